@@ -1,0 +1,1 @@
+"""The rules that every Age of Steam board shares. Nothing here knows of climbers."""

@@ -1,0 +1,43 @@
+"""How the engine says no."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+
+class Rule(StrEnum):
+    """A topic of the rulebook."""
+
+    TURN = "turn"
+    SHARES = "shares"
+    AUCTION = "auction"
+    ACTIONS = "actions"
+    CLIMBERS = "climbers"
+    BUILDING = "building"
+    TILES = "tiles"
+    SUMMIT = "summit"
+    MOVING = "moving"
+    DEATH_ZONE = "death-zone"
+    ENDING = "ending"
+    NOTATION = "notation"
+
+
+class IllegalAction(Exception):
+    """A move that cannot be made. The message is plain text, in a player's words."""
+
+    def __init__(self, message: str, rule: Rule) -> None:
+        super().__init__(message, rule)
+        self.message = message
+        self.rule = rule
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """Join words as a sentence would: "a, b and c"."""
+    *others, final = list(words) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

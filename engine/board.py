@@ -1,0 +1,110 @@
+"""The mountain: what is printed on the board and never changes."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import cached_property
+
+from msgspec import Struct
+
+from engine.base.goods import Colour
+from engine.base.hexes import Grid, Hex
+
+
+class Side(StrEnum):
+    NEPAL = "nepal"
+    TIBET = "tibet"
+
+
+class Terrain(StrEnum):
+    OPEN = "."
+    DEATH_ZONE = "x"
+    IMPASSABLE = "#"
+    CITY = "@"
+    ROUTE = "="
+    SKY = "_"
+
+
+class CityKind(StrEnum):
+    BASE = "base"
+    NUMBERED = "numbered"
+    NEW = "new"
+    STEP = "step"
+    SUMMIT = "summit"
+
+
+class City(Struct, frozen=True):
+    hex: Hex
+    name: str
+    side: Side
+    feet: int
+    kind: CityKind
+    colours: tuple[Colour, ...] = ()
+    """Empty for a New City, whose colour comes with its tile: see `State.accepts`."""
+    number: int | None = None
+    cubes: int = 0
+    """How many it starts with."""
+
+    @property
+    def column(self) -> str | None:
+        shade = "light" if self.side is Side.NEPAL else "dark"
+        return None if self.number is None else f"{shade}{self.number}"
+
+
+class SummitRoute(Struct, frozen=True):
+    side: Side
+    step: Hex
+    via: tuple[Hex, ...]
+    summit: Hex
+
+
+class Board(Struct, frozen=True, dict=True, cache_hash=True):
+    name: str
+    first_column_low: bool
+    death_zone_above: int
+    rows: tuple[str, ...]
+    """One `Terrain` symbol for each hex."""
+    cities: tuple[City, ...]
+    routes: tuple[SummitRoute, ...]
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(len(self.rows[0]), len(self.rows), first_column_low=self.first_column_low)
+
+    @cached_property
+    def terrain(self) -> Mapping[Hex, Terrain]:
+        places = self.grid.places.items()
+        return {label: Terrain(self.rows[row][column]) for label, (column, row) in places}
+
+    @cached_property
+    def city_at(self) -> Mapping[Hex, City]:
+        return {city.hex: city for city in self.cities}
+
+    @cached_property
+    def ground(self) -> frozenset[Hex]:
+        """The hexes that take a tile."""
+        buildable = (Terrain.OPEN, Terrain.DEATH_ZONE)
+        return frozenset(label for label, kind in self.terrain.items() if kind in buildable)
+
+    @cached_property
+    def takes_track(self) -> frozenset[Hex]:
+        """The hexes that track may point into."""
+        return self.ground | {city.hex for city in self.cities if city.kind is not CityKind.SUMMIT}
+
+    @cached_property
+    def base_camps(self) -> tuple[Hex, ...]:
+        return tuple(city.hex for city in self.cities if city.kind is CityKind.BASE)
+
+    @cached_property
+    def death_zone(self) -> frozenset[Hex]:
+        return frozenset(city.hex for city in self.cities if city.feet > self.death_zone_above)
+
+    def route(self, side: Side) -> SummitRoute:
+        return next(route for route in self.routes if route.side is side)
+
+    def name_of(self, place: Hex) -> str:
+        """A city's name, or any other hex's label."""
+        return self.city_at[place].name if place in self.city_at else place
+
+    def effort(self, start: Hex, end: Hex) -> int:
+        """The engine levels that the link between two cities takes."""
+        return 2 if start in self.death_zone or end in self.death_zone else 1

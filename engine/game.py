@@ -1,0 +1,106 @@
+"""The way in: start a game, list the legal moves, apply one."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from engine.actions import Action, CallOff, Move, Remove, Resign
+from engine.base.refusals import IllegalAction, Rule
+from engine.board import Board
+from engine.chance import Chance
+from engine.events import Constraint, Departure, Event, Forced, Outcome, PhaseEnded, TurnBegan
+from engine.rules import auction, build, climbers, close, move, shares, specials
+from engine.rules.ending import end_game, result_after_turn
+from engine.rules.leaving import leave
+from engine.rules.setup import LAST_TURN, lay_out
+from engine.state import Ending, Phase, Result, State
+
+RULES_VERSION = 1
+"""Raised whenever the same moves and dice could give a different game."""
+
+
+class _PhaseRules(Protocol):
+    def begin(self, state: State) -> State: ...
+    def moves(self, state: State) -> Iterator[Move]: ...
+    def constraint(self, state: State) -> Constraint: ...
+    def play(self, state: State, move: Move, chance: Chance) -> Outcome: ...
+
+
+_RULES: Mapping[Phase, _PhaseRules] = {
+    Phase.SHARES: shares,
+    Phase.AUCTION: auction,
+    Phase.ACTIONS: specials,
+    Phase.CLIMBERS: climbers,
+    Phase.BUILD: build,
+    Phase.MOVE: move,
+}
+
+
+def new_game(board: Board, players: int, chance: Chance, *, last_turn: int = LAST_TURN) -> State:
+    return lay_out(board, players, chance, last_turn)
+
+
+def legal_moves(state: State) -> Iterator[Move]:
+    """What the seat that is due may do. Track is listed a tile at a time."""
+    return iter(()) if state.result else _RULES[state.phase].moves(state)
+
+
+def apply(state: State, seat: int | None, action: Action, chance: Chance) -> Outcome:
+    """Make a decision, then play on until somebody has a real choice or the game is over.
+
+    Raises `IllegalAction` if the rules forbid it.
+    """
+    state, events = _decide(state, seat, action, chance)
+    while not state.result:
+        if not state.queue:
+            state, following = _end_phase(state, chance)
+        elif len(choices := list(islice(legal_moves(state), 2))) == 1:
+            rules = _RULES[state.phase]
+            events.append(Forced(rules.constraint(state)))
+            state, following = rules.play(state, choices[0], chance)
+        else:
+            break
+        events += following
+    return state, events
+
+
+def _decide(state: State, seat: int | None, action: Action, chance: Chance) -> Outcome:
+    if state.result:
+        raise IllegalAction("The game is over.", Rule.ENDING)
+    if isinstance(action, CallOff):
+        return end_game(state, Result(Ending.CALLED_OFF, None))
+    if isinstance(action, Resign | Remove):
+        if seat is None:
+            raise IllegalAction("Only a player can leave the game.", Rule.ENDING)
+        reason = Departure.RESIGNED if isinstance(action, Resign) else Departure.REMOVED
+        return leave(state, seat, reason)
+    if seat != state.due:
+        raise IllegalAction("It is not your turn.", Rule.TURN)
+    return _RULES[state.phase].play(state, action, chance)
+
+
+def _end_phase(state: State, chance: Chance) -> Outcome:
+    ended = PhaseEnded(state.position)
+    if state.phase is Phase.MOVE:
+        state, events = _close_turn(replace(state, phase=Phase.CLOSE), chance)
+        return state, [ended, *events]
+    phases = [phase for phase in _RULES if phase is not Phase.CLIMBERS or state.turn == 1]
+    return _begin(state, phases[phases.index(state.phase) + 1]), [ended]
+
+
+def _close_turn(state: State, chance: Chance) -> Outcome:
+    state, accounts = close.settle_accounts(state)
+    following: list[Event]
+    if result := result_after_turn(state):
+        over, following = end_game(state, result)
+        return over, [*accounts, PhaseEnded(state.position), *following]
+    state, growth = close.grow_goods(state, chance)
+    following = [PhaseEnded(state.position), TurnBegan(state.turn + 1, state.order)]
+    state = _begin(replace(state, turn=state.turn + 1), Phase.SHARES)
+    return state, [*accounts, *growth, *following]
+
+
+def _begin(state: State, phase: Phase) -> State:
+    return _RULES[phase].begin(replace(state, phase=phase))

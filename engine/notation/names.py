@@ -1,0 +1,90 @@
+"""Matching typed names, whatever their case, spaces and accents, and by unique prefix."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+
+from engine.base.hexes import Hex
+from engine.base.refusals import IllegalAction, Rule, listed
+from engine.board import Board
+
+T = TypeVar("T")
+
+_LINKING_WORDS = {"to", "from", "via", "on", "at"}
+_LONGEST_NAME_IN_WORDS = 8
+
+
+def fold(text: str) -> str:
+    """Only the letters and digits, in lower case and without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def quoted(text: str) -> str:
+    return f'"{text if len(text) <= 40 else text[:39] + "…"}"'
+
+
+def unclear(message: str) -> IllegalAction:
+    return IllegalAction(message, Rule.NOTATION)
+
+
+def pick(text: str, choices: Mapping[str, T], what: str) -> T:
+    """The one choice that the text names."""
+    names = _matches(fold(text), choices)
+    if len({choices[name] for name in names}) == 1:
+        return choices[names[0]]
+    if names:
+        raise unclear(f"{quoted(text)} could be {listed(names, 'or')}. Which one?")
+    problem = f"{quoted(text)} is not {what}" if text else f"Name {what}"
+    raise unclear(f"{problem}. Choose {listed(choices, 'or')}.")
+
+
+def places(text: str, board: Board, likely: Collection[Hex] = ()) -> list[Hex]:
+    """The cities and hexes in a text. A prefix that fits just one `likely` city means that one."""
+    found = []
+    for item in text.split(","):
+        words = [word for word in re.split(r"[\s>→]+", item) if fold(word)]
+        while words:
+            place, length = _first_place(words, board, likely)
+            if place:
+                found.append(place)
+            words = words[length:]
+    return found
+
+
+def _first_place(words: list[str], board: Board, likely: Collection[Hex]) -> tuple[Hex | None, int]:
+    cities = {city.name: city.hex for city in board.cities}
+    whole_names = {fold(name): city for name, city in cities.items()}
+    longest = min(len(words), _LONGEST_NAME_IN_WORDS)
+    phrases = [(" ".join(words[:length]), length) for length in range(longest, 0, -1)]
+    label = fold(words[0]).upper()
+
+    for phrase, length in phrases:
+        if length == 1 and label in board.terrain:
+            return label, 1
+        if fold(phrase) in whole_names:
+            return whole_names[fold(phrase)], length
+    if label.lower() in _LINKING_WORDS:
+        return None, 1
+    for phrase, length in phrases:
+        if names := _matches(fold(phrase), cities):
+            fitting = [name for name in names if cities[name] in likely] or names
+            return pick(phrase, {name: cities[name] for name in fitting}, "a city"), length
+
+    guesses = get_close_matches(label.lower(), whole_names, n=1)
+    hint = f"Did you mean {board.name_of(whole_names[guesses[0]])}?" if guesses else None
+    example = board.city_at[board.base_camps[0]]
+    hint = hint or f"Use a name like {example.name} or a label like {example.hex}."
+    raise unclear(f"{quoted(words[0])} is not a city or hex on this board. {hint}")
+
+
+def _matches(key: str, names: Collection[str]) -> list[str]:
+    """Whole names first, then their beginnings, then the beginnings of their later words."""
+    if not key:
+        return []
+    return (
+        [name for name in names if fold(name) == key]
+        or [name for name in names if fold(name).startswith(key)]
+        or [name for name in names if any(fold(word).startswith(key) for word in name.split())]
+    )

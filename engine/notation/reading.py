@@ -1,0 +1,117 @@
+"""Turning a line of text into an action. Whether it is legal is for the rules to say."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+from engine import actions
+from engine.actions import Action
+from engine.base.goods import Colour
+from engine.base.hexes import Hex
+from engine.base.refusals import listed
+from engine.base.tiles import tile_of
+from engine.board import Side
+from engine.notation.building import read_build
+from engine.notation.climbing import read_delivery, read_plod
+from engine.notation.names import fold, pick, places, quoted, unclear
+from engine.state import Phase, Special, State
+
+LONGEST_TEXT = 1000
+
+_Reader = Callable[[str, State], Action]
+
+
+def parse_action(text: str, state: State) -> Action:
+    """Read a move for the seat that is due. Raises `IllegalAction` if the text is unclear."""
+    if len(text) > LONGEST_TEXT:
+        raise unclear(f"That is too long for a move: keep it under {LONGEST_TEXT} characters.")
+    verb, rest = _first_word(text)
+    if reader := _MOVES.get(fold(verb)) or _DEPARTURES.get(fold(verb)):
+        return reader(rest, state)
+    problem = f"{quoted(verb)} is not a move. " if verb else ""
+    raise unclear(f"{problem}A move starts with {listed(_MOVES, 'or')}.")
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    first, *rest = text.split(maxsplit=1) or [""]
+    return first, "".join(rest).strip()
+
+
+def _number(text: str, example: str) -> int:
+    if not (digits := re.fullmatch(r"\$?(-?[0-9]{1,18})", text)):
+        raise unclear(f'That needs a whole number, as in "{example}".')
+    return int(digits[1])
+
+
+def _place(text: str, state: State, likely: Collection[Hex] = ()) -> Hex:
+    named = places(text, state.board, likely)
+    if len(named) != 1:
+        example = state.board.name_of(state.board.base_camps[0])
+        raise unclear(f"Name one place, such as {example}.")
+    return named[0]
+
+
+def _alone(action: Action) -> _Reader:
+    def read(text: str, state: State) -> Action:
+        if text:
+            raise unclear(f"That move takes nothing after it. Leave out {quoted(text)}.")
+        return action
+
+    return read
+
+
+def _pass(text: str, state: State) -> Action:
+    meaning = actions.IssueShares(0) if state.phase is Phase.SHARES else actions.Pass()
+    return _alone(meaning)(text, state)
+
+
+def _special(text: str, state: State) -> Action:
+    return actions.Choose(pick(text, {special.label: special for special in Special}, "an action"))
+
+
+def _resupply(text: str, state: State) -> Action:
+    word, rest = _first_word(text)
+    colour = pick(word, {colour.value: colour for colour in Colour}, "a cube colour")
+    return actions.PlaceCube(colour, _place(rest, state))
+
+
+def _lay(text: str, state: State) -> Action:
+    place, tracks = _first_word(text)
+    if not re.fullmatch(r"[0-5]-[0-5]([\s,]+[0-5]-[0-5])?", tracks):
+        raise unclear(
+            'Give a hex and the edges that each track joins, as in "lay F12 0-3". '
+            "Edges are numbered 0 to 5, clockwise from the top."
+        )
+    tile = tile_of((int(one), int(other)) for one, other in re.findall(r"(\d)-(\d)", tracks))
+    return actions.Lay(_place(place, state), tile)
+
+
+def _claim(text: str, state: State) -> Action:
+    names = {side.title(): side for side in Side}
+    for route in state.board.routes:
+        names |= dict.fromkeys(map(state.board.name_of, (route.step, route.summit)), route.side)
+    return actions.Claim(pick(text, names, "a Summit route"))
+
+
+_MOVES: Mapping[str, _Reader] = {
+    "shares": lambda text, _: actions.IssueShares(_number(text, "shares 2")),
+    "bid": lambda text, _: actions.Bid(_number(text, "bid 3")),
+    "drop": _alone(actions.Drop()),
+    "action": _special,
+    "resupply": _resupply,
+    "climber": lambda text, state: actions.PlaceClimber(
+        _place(text, state, likely=state.board.base_camps)
+    ),
+    "build": read_build,
+    "lay": _lay,
+    "claim": _claim,
+    "deliver": read_delivery,
+    "plod": read_plod,
+    "engine": _alone(actions.ImproveEngine()),
+    "pass": _pass,
+}
+
+_DEPARTURES: Mapping[str, _Reader] = {
+    "resign": _alone(actions.Resign()),
+    "remove": _alone(actions.Remove()),
+    "end": _alone(actions.CallOff()),
+}

@@ -1,0 +1,94 @@
+"""Who wins, and how everyone ranks."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.events import GameEnded, Outcome
+from engine.state import Ending, Phase, Player, Result, State
+
+POINTS_PER_INCOME = 3
+POINTS_PER_SHARE = -3
+POINTS_PER_CLAIM = 1
+
+
+class Score(NamedTuple):
+    income: int
+    shares: int
+    claims: int
+
+    @property
+    def total(self) -> int:
+        return sum(self)
+
+
+class Standing(NamedTuple):
+    place: int
+    seat: int
+    score: Score
+    summited: int
+    home: int
+
+
+def score(player: Player) -> Score:
+    return Score(
+        POINTS_PER_INCOME * player.income,
+        POINTS_PER_SHARE * player.shares,
+        POINTS_PER_CLAIM * len(player.claims),
+    )
+
+
+def climbers_home(state: State, seat: int) -> int:
+    """How many of a seat's climbers have summited and stand on a Base Camp."""
+    climbers = state.players[seat].climbers
+    return sum(each.summited and each.at in state.board.base_camps for each in climbers)
+
+
+def standings(state: State) -> list[Standing]:
+    """Everyone, best first. Ties share a place."""
+    merits = [_merit(state, seat) for seat in range(len(state.players))]
+    return sorted(
+        Standing(
+            place=1 + sum(other > merits[seat] for other in merits),
+            seat=seat,
+            score=score(player),
+            summited=_summited(player),
+            home=climbers_home(state, seat),
+        )
+        for seat, player in enumerate(state.players)
+    )
+
+
+def result_after_turn(state: State) -> Result | None:
+    if state.finishers:
+        return Result(Ending.FINISHED, standings(state)[0].seat)
+    if result := result_by_survival(state):
+        return result
+    return Result(Ending.TURN_LIMIT, None) if state.turn >= state.last_turn else None
+
+
+def result_by_survival(state: State) -> Result | None:
+    match state.order:
+        case ():
+            return Result(Ending.NOBODY_LEFT, None)
+        case (survivor,):
+            return Result(Ending.LAST_PLAYER, survivor)
+    return None
+
+
+def end_game(state: State, result: Result) -> Outcome:
+    state = state.with_bagged(state.drawn)
+    over = replace(state, phase=Phase.OVER, result=result, queue=(), drawn=(), auction=None)
+    return over, [GameEnded(result)]
+
+
+def _summited(player: Player) -> int:
+    return sum(climber.summited for climber in player.climbers)
+
+
+def _merit(state: State, seat: int) -> tuple[int, ...]:
+    """A finisher has both climbers home, and so ranks above everyone who has not."""
+    player = state.players[seat]
+    promptness = -state.finishers.index(seat) if seat in state.finishers else 0
+    home = climbers_home(state, seat)
+    return (not player.out, home, _summited(player), score(player).total, promptness)

@@ -1,0 +1,243 @@
+"""Move goods: deliveries, Slow Plods and the engine."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from engine.actions import Deliver, ImproveEngine, Move, Pass, Plod
+from engine.base.goods import Colour, without_cube
+from engine.base.hexes import Hex
+from engine.base.network import adjacency, link_between
+from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.routes import Route, delivery_routes
+from engine.board import CityKind, Side
+from engine.chance import Chance
+from engine.events import (
+    Constraint,
+    Delivered,
+    EngineImproved,
+    Event,
+    Finished,
+    Outcome,
+    Passed,
+    Plodded,
+    Summited,
+)
+from engine.rules.ending import climbers_home
+from engine.state import Climb, Phase, Player, Special, State
+
+FEE = 2
+BEST_ENGINE = 6
+ROUNDS = 2
+
+
+def begin(state: State) -> State:
+    pushing = [s for s in state.order if state.players[s].special is Special.SUMMIT_PUSH]
+    others = [seat for seat in state.order if seat not in pushing]
+    return replace(state, queue=(*pushing * ROUNDS, *others * ROUNDS))
+
+
+def moves(state: State) -> Iterator[Move]:
+    yield Pass()
+    if not _engine_objection(state.player):
+        yield ImproveEngine()
+    yield from plods(state)
+    yield from deliveries(state)
+
+
+def constraint(state: State) -> Constraint:
+    return Constraint.NO_MOVE
+
+
+def play(state: State, move: Move, chance: Chance) -> Outcome:
+    match move:
+        case Deliver():
+            after, events = _deliver(state, move)
+        case Plod():
+            after, events = _plod(state, move)
+        case ImproveEngine():
+            after, events = _improve_engine(state)
+        case Pass():
+            after, events = state, [Passed(state.seat, Phase.MOVE)]
+        case _:
+            raise IllegalAction(
+                "It is time to move: deliver, plod, improve your engine or pass.", Rule.MOVING
+            )
+    seat = state.seat
+    if climbers_home(after, seat) < len(Side):
+        return after.advanced(), events
+    queue = tuple(other for other in after.queue if other != seat)
+    after = replace(after, queue=queue, finishers=(*after.finishers, seat))
+    return after, [*events, Finished(seat)]
+
+
+def usable_links(state: State, seat: int) -> dict[Hex, list[Hex]]:
+    """The cities one link from each city, counting the Summit routes that this seat claimed."""
+    routes = map(state.board.route, state.players[seat].claims)
+    return adjacency([*state.links, *(link_between(route.step, route.summit) for route in routes)])
+
+
+def fee(player: Player) -> int:
+    return 0 if player.special is Special.SHERPA else FEE
+
+
+def oxygen_needed(state: State, route: Route) -> int:
+    return max(_effort(state, route) - state.player.engine, 0)
+
+
+def standing_at(state: State, side: Side) -> Hex:
+    city = state.player.climber(side).at
+    assert city
+    return city
+
+
+def deliveries(state: State) -> Iterator[Deliver]:
+    if state.player.cash < fee(state.player):
+        return
+    beside = usable_links(state, state.seat)
+    for side in Side:
+        start = standing_at(state, side)
+        for colour in dict.fromkeys(state.cubes[start]):
+            accepting = {city for city in beside if colour in state.accepts(city)}
+            routes = delivery_routes(
+                start, beside, accepting.__contains__, _power(state), state.board.effort
+            )
+            yield from (Deliver(side, colour, route) for route in routes)
+
+
+def plods(state: State) -> Iterator[Plod]:
+    beside = usable_links(state, state.seat)
+    for side in Side:
+        start = standing_at(state, side)
+        for city in beside.get(start, ()):
+            if _is_down(state, start, city) and _effort(state, (start, city)) <= _power(state):
+                yield Plod(side, city)
+
+
+def _deliver(state: State, move: Deliver) -> Outcome:
+    seat, player, route = state.seat, state.player, move.route
+    start = standing_at(state, move.climber)
+    _require_cube(state, move, start)
+    _require_links(state, route)
+    _require_first_stop(state, move.colour, route)
+    oxygen = _require_power(state, route)
+    if player.cash < fee(player):
+        raise IllegalAction(
+            f"A delivery has a ${FEE} climbing fee, and you have ${player.cash}.", Rule.MOVING
+        )
+
+    events: list[Event] = [Delivered(seat, move.climber, move.colour, route, fee(player), oxygen)]
+    state = _climbed(state, move.climber, route, oxygen)
+    if state.player.climber(move.climber).summited and not player.climber(move.climber).summited:
+        events.append(Summited(seat, move.climber))
+    cubes = {**state.cubes, start: without_cube(state.cubes[start], move.colour)}
+    state = replace(state, cubes=cubes).with_bagged((move.colour,))
+    income = player.income + len(route) - 1
+    return state.with_player(seat, cash=player.cash - fee(player), income=income), events
+
+
+def _plod(state: State, move: Plod) -> Outcome:
+    route = (standing_at(state, move.climber), move.city)
+    _require_links(state, route)
+    if not _is_down(state, *route):
+        start, end = map(state.board.name_of, route)
+        raise IllegalAction(f"A Slow Plod goes down, and {end} is not below {start}.", Rule.MOVING)
+    oxygen = _require_power(state, route)
+    plodded = Plodded(state.seat, move.climber, route, oxygen)
+    return _climbed(state, move.climber, route, oxygen), [plodded]
+
+
+def _improve_engine(state: State) -> Outcome:
+    if objection := _engine_objection(state.player):
+        raise IllegalAction(objection, Rule.MOVING)
+    level = state.player.engine + 1
+    after = state.with_player(state.seat, engine=level, improved_engine=True)
+    return after, [EngineImproved(state.seat, level)]
+
+
+def _engine_objection(player: Player) -> str | None:
+    if player.engine >= BEST_ENGINE:
+        return f"Your engine is already at {BEST_ENGINE}, the highest level."
+    return "You can improve your engine only once a turn." if player.improved_engine else None
+
+
+def _climbed(state: State, side: Side, route: Route, oxygen: int) -> State:
+    # Only a delivery can end on a Summit: each is above its Step, and a Slow Plod goes down.
+    summits = state.board.city_at[route[-1]].kind is CityKind.SUMMIT
+    climbers = tuple(
+        replace(each, at=route[-1], summited=each.summited or summits)
+        if each.side is side
+        else each
+        for each in state.player.climbers
+    )
+    state = state.with_player(state.seat, climbers=climbers, oxygen=state.player.oxygen - oxygen)
+    return replace(state, climbs=(*state.climbs, Climb(state.seat, route)))
+
+
+def _power(state: State) -> int:
+    return state.player.engine + state.player.oxygen
+
+
+def _effort(state: State, route: Route) -> int:
+    return sum(state.board.effort(*link) for link in pairwise(route))
+
+
+def _is_down(state: State, start: Hex, end: Hex) -> bool:
+    return state.board.city_at[end].feet < state.board.city_at[start].feet
+
+
+def _require_cube(state: State, move: Deliver, start: Hex) -> None:
+    name = state.board.name_of(start)
+    if len(move.route) < 2 or move.route[0] != start:
+        raise IllegalAction(
+            f"Your {move.climber.title()} climber is at {name}, "
+            "so the route starts there and goes to another city.",
+            Rule.MOVING,
+        )
+    if move.colour not in state.cubes[start]:
+        there = listed(dict.fromkeys(state.cubes[start])) or "none at all"
+        raise IllegalAction(f"{name} has no {move.colour} cube. It has {there}.", Rule.MOVING)
+
+
+def _require_links(state: State, route: Route) -> None:
+    beside, name = usable_links(state, state.seat), state.board.name_of
+    for start, end in pairwise(route):
+        if end in beside.get(start, ()):
+            continue
+        if any({start, end} == {each.step, each.summit} for each in state.board.routes):
+            raise IllegalAction(
+                "You can use a Summit route only after claiming it yourself.", Rule.SUMMIT
+            )
+        linked = listed(map(name, beside.get(start, ()))) or "nothing yet"
+        raise IllegalAction(
+            f"{name(start)} has no link to {name(end)}. It is linked to {linked}.", Rule.MOVING
+        )
+    if len(set(route)) < len(route):
+        raise IllegalAction("A route cannot visit a city twice.", Rule.MOVING)
+
+
+def _require_first_stop(state: State, colour: Colour, route: Route) -> None:
+    name = state.board.name_of
+    for city in route[1:-1]:
+        if colour in state.accepts(city):
+            raise IllegalAction(
+                f"A {colour} cube must stop at {name(city)}, the first city that accepts it.",
+                Rule.MOVING,
+            )
+    if colour not in state.accepts(route[-1]):
+        accepted = listed(state.accepts(route[-1])) or "no cubes"
+        raise IllegalAction(f"{name(route[-1])} accepts {accepted}, not {colour}.", Rule.MOVING)
+
+
+def _require_power(state: State, route: Route) -> int:
+    """The oxygen that the route uses up."""
+    player, effort = state.player, _effort(state, route)
+    if effort > _power(state):
+        thin_air = not state.board.death_zone.isdisjoint(route)
+        raise IllegalAction(
+            f"That takes engine {effort}{', as Death Zone links count double' if thin_air else ''}."
+            f" You have engine {player.engine} and {player.oxygen} oxygen.",
+            Rule.DEATH_ZONE if thin_air else Rule.MOVING,
+        )
+    return oxygen_needed(state, route)

@@ -1,0 +1,137 @@
+"""Which tile may lie where, whoever pays for it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from engine.actions import Lay
+from engine.base.hexes import EDGES, Hex
+from engine.base.network import Link, Network, joined_to, link_between
+from engine.base.refusals import IllegalAction, Rule
+from engine.base.tiles import SHAPES, Track, other_end
+from engine.board import Terrain
+from engine.state import State
+
+_joined_to = lru_cache(maxsize=256)(joined_to)
+
+_OBSTACLES = {
+    Terrain.SKY: "off the map",
+    Terrain.IMPASSABLE: "impassable",
+    Terrain.ROUTE: "part of a printed Summit route",
+}
+
+
+def supplied_cities(state: State, new_links: tuple[Link, ...] = ()) -> frozenset[Hex]:
+    """The Base Camps, and the cities joined to one by completed links."""
+    return _joined_to(state.board.base_camps, state.links + new_links)
+
+
+def lay_tile(state: State, lay: Lay) -> tuple[State, tuple[Link, ...]]:
+    """The state with the tile on it, and the links that the tile completes."""
+    _require_ground(state, lay.hex)
+    old = state.tiles.get(lay.hex, ())
+    added = [track for track in lay.tile if track not in old]
+    if not added:
+        raise IllegalAction(f"A tile on {lay.hex} must add or change some track.", Rule.BUILDING)
+    require_fit(state, lay)
+    _require_stock(state, lay)
+
+    network = state.network._replace(tiles={**state.tiles, lay.hex: lay.tile})
+    ends = [_cities_reached(network, lay.hex, track) for track in added]
+    links = _completed_links(state, network, lay, added, ends)
+    supplied = supplied_cities(state, links)
+    if any(supplied.isdisjoint(cities) for cities in ends):
+        raise IllegalAction(
+            f"Track on {lay.hex} would not lead back to a Base Camp. "
+            "Start from a Base Camp, or from a city linked to one.",
+            Rule.BUILDING,
+        )
+    return replace(state, tiles=network.tiles, links=tuple(sorted(state.links + links))), links
+
+
+def require_fit(state: State, lay: Lay) -> None:
+    """The checks that need no more than the hex and its neighbours."""
+    for track in state.tiles.get(lay.hex, ()):
+        if track not in lay.tile and not _is_redirected(state.network, lay, track):
+            raise IllegalAction(
+                f"The track on {lay.hex} must stay. Only the last piece of a partial link "
+                "can be redirected, and it keeps the end that leads back to its city.",
+                Rule.BUILDING,
+            )
+    if lay.tile not in SHAPES:
+        raise IllegalAction(f"No tile has the track that {lay.hex} would need.", Rule.TILES)
+    board = state.board
+    for track in lay.tile:
+        for edge in track:
+            ahead = board.grid.neighbours[lay.hex][edge]
+            if ahead is None:
+                raise IllegalAction(f"Track on {lay.hex} cannot run off the map.", Rule.BUILDING)
+            if ahead not in board.takes_track:
+                what = _OBSTACLES.get(board.terrain[ahead], "a Summit: claim its route instead")
+                raise IllegalAction(
+                    f"Track cannot enter {board.name_of(ahead)}, which is {what}.", Rule.BUILDING
+                )
+
+
+def candidate_lays(state: State) -> Iterator[Lay]:
+    """Every legal lay and few others: each new track must at least touch track or a city."""
+    board, network, supplied = state.board, state.network, supplied_cities(state)
+    for place in sorted(board.ground):
+        old = state.tiles.get(place, ())
+        trails = [network.follow(place, edge) for edge in EDGES]
+        if not old and not any(trail.city in supplied for trail in trails):
+            continue
+        around = board.grid.neighbours[place]
+        clear = {edge for edge in EDGES if around[edge] in board.takes_track}
+        touching = {edge for edge in EDGES if trails[edge].city or trails[edge].hexes}
+        for tile in SHAPES:
+            if all(clear.issuperset(track) and touching.intersection(track) for track in tile):
+                yield Lay(place, tile)
+
+
+def _require_ground(state: State, place: Hex) -> None:
+    if place not in state.board.ground:
+        what = _OBSTACLES.get(state.board.terrain.get(place, Terrain.SKY), "a city")
+        name = state.board.name_of(place)
+        raise IllegalAction(f"Tiles go on open ground, and {name} is {what}.", Rule.BUILDING)
+
+
+def _require_stock(state: State, lay: Lay) -> None:
+    shape = SHAPES[lay.tile]
+    in_use = sum(SHAPES[tile] is shape for place, tile in state.tiles.items() if place != lay.hex)
+    if in_use >= shape.copies:
+        raise IllegalAction(
+            f'{lay.hex} needs the tile "{shape.name}", and the box has none left.', Rule.TILES
+        )
+
+
+def _is_redirected(network: Network, lay: Lay, old: Track) -> bool:
+    return any(
+        network.is_loose(lay.hex, loose) and other_end(lay.tile, kept) is not None
+        for kept, loose in (old, old[::-1])
+    )
+
+
+def _cities_reached(network: Network, place: Hex, track: Track) -> list[Hex]:
+    return [city for edge in track if (city := network.follow(place, edge).city)]
+
+
+def _completed_links(
+    state: State, network: Network, lay: Lay, added: list[Track], ends: list[list[Hex]]
+) -> tuple[Link, ...]:
+    links = [link_between(*cities) for cities in ends if len(cities) == 2]
+    if len(links) == 2 and _crosses_itself(network, lay.hex, added[0]):
+        links.pop()
+    for link in links:
+        one, other = map(state.board.name_of, link)
+        if link[0] == link[1]:
+            raise IllegalAction(f"Track cannot run from {one} back to itself.", Rule.BUILDING)
+        if link in state.links or links.count(link) > 1:
+            raise IllegalAction(f"{one} and {other} can have only one direct link.", Rule.BUILDING)
+    return tuple(links)
+
+
+def _crosses_itself(network: Network, place: Hex, track: Track) -> bool:
+    """Whether both tracks of a tile belong to one link."""
+    return any(place in network.follow(place, edge).hexes for edge in track)

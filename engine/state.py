@@ -1,0 +1,181 @@
+"""Everything that changes during a game. All of it is frozen, and none of it is secret."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from engine.base.auction import Auction
+from engine.base.finance import Ledger
+from engine.base.goods import NEW_CITIES, Colour, Cubes, Dice, Display
+from engine.base.hexes import Hex
+from engine.base.network import Link, Network
+from engine.base.routes import Route
+from engine.base.tiles import Tile
+from engine.board import Board, Side
+
+
+class Phase(StrEnum):
+    SHARES = "shares"
+    AUCTION = "auction"
+    ACTIONS = "actions"
+    CLIMBERS = "climbers"
+    BUILD = "build"
+    MOVE = "move"
+    CLOSE = "close"
+    """Income, expenses, income reduction and goods growth, in which nobody decides anything."""
+    OVER = "over"
+
+
+class Special(StrEnum):
+    """The five actions of the Select Actions phase."""
+
+    SUMMIT_PUSH = "summit-push"
+    SHERPA = "sherpa"
+    OXYGEN = "oxygen"
+    RESUPPLY = "resupply"
+    TURN_ORDER_PASS = "turn-order-pass"
+
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ").title()
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    LAST_PLAYER = "last-player"
+    NOBODY_LEFT = "nobody-left"
+    TURN_LIMIT = "turn-limit"
+    CALLED_OFF = "called-off"
+
+
+class Result(Struct, frozen=True):
+    ending: Ending
+    winner: int | None
+
+
+class Climber(Struct, frozen=True):
+    side: Side
+    """The side it started on, which is also its name."""
+    at: Hex | None
+    """None once its player is out."""
+    summited: bool = False
+
+
+class Climb(Struct, frozen=True):
+    seat: int
+    route: Route
+
+
+class Player(Struct, frozen=True):
+    cash: int
+    shares: int
+    engine: int
+    income: int = 0
+    oxygen: int = 0
+    special: Special | None = None
+    climbers: tuple[Climber, ...] = ()
+    claims: tuple[Side, ...] = ()
+    improved_engine: bool = False
+    out: bool = False
+
+    @property
+    def ledger(self) -> Ledger:
+        """The accounts if the turn closed now."""
+        return Ledger(self.cash, self.income, self.shares, self.engine)
+
+    def climber(self, side: Side) -> Climber:
+        return next(climber for climber in self.climbers if climber.side is side)
+
+
+class Position(Struct, frozen=True):
+    """A state without its board: what is saved after every step."""
+
+    turn: int
+    last_turn: int
+    phase: Phase
+    players: tuple[Player, ...]
+    """By seat."""
+    order: tuple[int, ...]
+    """The seats still in the game, in player order."""
+    queue: tuple[int, ...]
+    """The seats yet to decide in this phase, starting with the one that is due."""
+    new_cities: Mapping[Hex, str]
+    cubes: Mapping[Hex, Cubes]
+    display: Display
+    bag: Mapping[Colour, int]
+    tiles: Mapping[Hex, Tile] = {}
+    links: tuple[Link, ...] = ()
+    auction: Auction | None = None
+    drawn: Cubes = ()
+    """Resupply cubes waiting to be placed."""
+    built: tuple[Hex, ...] = ()
+    """Where the player now building has built this turn. A claim is listed by its Summit."""
+    climbs: tuple[Climb, ...] = ()
+    """This turn's deliveries and Slow Plods."""
+    dice: Dice | None = None
+    """The latest goods growth roll."""
+    finishers: tuple[int, ...] = ()
+    result: Result | None = None
+
+    def on(self, board: Board) -> "State":
+        return State(*astuple(self), board=board)
+
+
+class State(Position, frozen=True, kw_only=True):
+    board: Board
+
+    @property
+    def position(self) -> Position:
+        return Position(*astuple(self)[:-1])
+
+    @property
+    def due(self) -> int | None:
+        """The seat that must decide next; None once the game is over."""
+        return self.queue[0] if self.queue else None
+
+    @property
+    def seat(self) -> int:
+        """`due`, for code that knows the game is running."""
+        return self.queue[0]
+
+    @property
+    def player(self) -> Player:
+        return self.players[self.queue[0]]
+
+    @property
+    def network(self) -> Network:
+        return Network(self.board.grid, self.board.city_at, self.tiles)
+
+    @property
+    def cubes_in_bag(self) -> int:
+        return sum(self.bag.values())
+
+    @property
+    def columns(self) -> dict[str, Hex]:
+        """The city that each column of the goods display feeds."""
+        numbered = {city.column: city.hex for city in self.board.cities if city.column}
+        return numbered | {letter: city for city, letter in self.new_cities.items()}
+
+    def accepts(self, city: Hex) -> tuple[Colour, ...]:
+        if letter := self.new_cities.get(city):
+            return (NEW_CITIES[letter].colour,)
+        return self.board.city_at[city].colours
+
+    def with_player(self, seat: int, **changes: Any) -> Self:
+        players = list(self.players)
+        players[seat] = replace(players[seat], **changes)
+        return replace(self, players=tuple(players))
+
+    def with_cube(self, city: Hex, colour: Colour) -> Self:
+        return replace(self, cubes={**self.cubes, city: (*self.cubes[city], colour)})
+
+    def with_bagged(self, cubes: Cubes) -> Self:
+        bag = {colour: count + cubes.count(colour) for colour, count in self.bag.items()}
+        return replace(self, bag=bag)
+
+    def advanced(self) -> Self:
+        """The same state with the next seat due."""
+        return replace(self, queue=self.queue[1:], built=())
