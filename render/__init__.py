@@ -1,0 +1,13 @@
+"""Pictures of a game: a state goes in, and a PNG with its alt text comes out."""
+
+from render.pictures import Picture, draw_altitudes, draw_board, draw_empty_board
+from render.seats import SeatColour, SeatLabel
+
+__all__ = [
+    "Picture",
+    "SeatColour",
+    "SeatLabel",
+    "draw_altitudes",
+    "draw_board",
+    "draw_empty_board",
+]
