@@ -1,0 +1,12 @@
+"""Computer players. They see only the state, and remember nothing between decisions.
+
+`survey` finds the links that could be built, `atlas` the moves that those would allow, and `guide`
+how far each city is from finishing. `search` uses them to plan the next few turns, and a module for
+each phase turns that plan into a move.
+"""
+
+from engine.computer.advice import Advice
+from engine.computer.choosing import choose, choose_at_random
+from engine.computer.levels import Level
+
+__all__ = ["Advice", "Level", "choose", "choose_at_random"]

@@ -1,0 +1,97 @@
+"""Which track to build and which routes to claim."""
+
+from collections.abc import Iterator
+
+from engine.actions import Build, Claim, Pass, Path
+from engine.base.network import Link
+from engine.base.refusals import IllegalAction
+from engine.computer.advice import Advice
+from engine.computer.planner import Planner
+from engine.computer.search import Plan
+from engine.computer.survey import survey
+from engine.rules.build import (
+    BUILDS_PER_TURN,
+    TILE_COST,
+    allows,
+    construct,
+    tiles_within_means,
+)
+from engine.rules.paths import lays_for
+from engine.rules.track import supplied_cities
+from engine.state import State
+from engine.ways import ways_between
+
+
+def build(planner: Planner) -> Advice:
+    state, plan = planner.state, planner.plan()
+    needed_now = plan.turn_end.built[len(planner.start.built) :]
+    for link in needed_now:
+        if advice := _complete(planner, link, "this turn"):
+            return advice
+    spare = plan.turn_end.spare_cash
+    for link in links_for_later(planner, plan):
+        if planner.guide.atlas.builds[link] > BUILDS_PER_TURN:
+            advice = _begin(state, link, min(tiles_within_means(state), spare // TILE_COST))
+        elif planner.prices[link] <= spare + 1:
+            advice = _complete(planner, link, "in a later turn")
+        else:
+            continue
+        if advice:
+            return advice
+    return Advice(Pass(), "Nothing that you can build now is worth its cost to your climb.")
+
+
+def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
+    """The links that later turns need and this turn's spare builds can go on, soonest first."""
+    known, end = planner.guide.atlas, plan.turn_end
+    builds, reached = end.builds, set(supplied_cities(planner.state, end.built))
+    for link in dict.fromkeys(link for _, leg in planner.legs(plan) for link in leg.missing):
+        if link in end.built or reached.isdisjoint(link) or builds <= 0:
+            continue
+        if known.builds[link] <= builds or known.builds[link] > BUILDS_PER_TURN:
+            builds -= known.builds[link]
+            reached.update(link)
+            yield link
+
+
+def _complete(planner: Planner, link: Link, when: str) -> Advice | None:
+    state = planner.state
+    if route := planner.guide.atlas.summit_routes.get(link):
+        claim, summit = Claim(route.side), state.board.name_of(route.summit)
+        reason = f"You need this claim to climb {summit}, and it earns 1 income."
+        return Advice(claim, reason) if allows(state, claim) else None
+    one, other = map(state.board.name_of, link)
+    for move in _ways(state, link):
+        if _is_safe(state, move):
+            return Advice(move, f"This links {one} and {other}, for a climber to use {when}.")
+    return None
+
+
+def _ways(state: State, link: Link) -> Iterator[Build]:
+    yield Build((_path(state, link),))
+    yield from (way.build for way in ways_between(state, *link))
+
+
+def _begin(state: State, link: Link, tiles: int) -> Advice | None:
+    """Lay the first tiles of a link that is too long for one turn."""
+    path = _path(state, link)
+    for length in range(len(path) - 1, 2, -1):
+        move = Build((path[:length],))
+        if len(lays_for(state, move.paths)) <= tiles and _is_safe(state, move):
+            goal = state.board.name_of(path[-1])
+            return Advice(move, f"This heads for {goal}, which is too far to link in one turn.")
+    return None
+
+
+def _path(state: State, link: Link) -> Path:
+    path = survey(state).prospects[link].path
+    return path if path[0] in supplied_cities(state) else path[::-1]
+
+
+def _is_safe(state: State, move: Build) -> bool:
+    """Whether a build is legal and walls off no Step."""
+    try:
+        after, _ = construct(state, move)
+    except IllegalAction:
+        return False
+    return survey(after).open_camps >= survey(state).open_camps

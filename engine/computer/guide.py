@@ -1,0 +1,94 @@
+"""How many moves a climber needs from each city, if no cube were ever used up."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from typing import NamedTuple, TypeAlias
+
+from engine.base.goods import Colour
+from engine.base.hexes import Hex
+from engine.computer import worth
+from engine.computer.atlas import Atlas, Leg
+from engine.rules.move import BEST_ENGINE
+
+Cube: TypeAlias = tuple[Hex, Colour]
+
+Spot: TypeAlias = tuple[Hex, bool]
+"""Where a climber stands, and whether it has summited."""
+
+LEAST_ENGINE = 4
+"""What it takes to pass a Step and reach the Summit, when both are in the Death Zone."""
+
+
+class Signpost(NamedTuple):
+    moves: float
+    leg: Leg | None
+    """The first of those moves."""
+
+
+_NO_WAY = Signpost(worth.HOPELESS, None)
+
+
+class Guide:
+    def __init__(self, atlas: Atlas, delays: Mapping[Cube, float]) -> None:
+        """`delays` is the wait to expect, in moves, for each colour of cube in each city."""
+        self.atlas = atlas
+        self.delays = delays
+        self._summits = {route.summit for route in atlas.board.routes}
+        self._signposts: dict[int, dict[Spot, Signpost]] = {}
+        self._estimates: dict[tuple[tuple[Spot, ...], int], tuple[float, int]] = {}
+        self._arrivals: dict[Hex, list[tuple[int, Hex, float, Leg]]] = defaultdict(list)
+        for start, plods in atlas.plods.items():
+            self._add_arrivals(start, plods, delay=0)
+        for cube, deliveries in atlas.deliveries.items():
+            self._add_arrivals(cube[0], deliveries, delays[cube])
+
+    def after(self, spot: Spot, leg: Leg) -> Spot:
+        end = leg.route[-1]
+        return end, spot[1] or end in self._summits
+
+    def signpost(self, spot: Spot, engine: int) -> Signpost:
+        if engine not in self._signposts:
+            self._signposts[engine] = self._work_back(engine)
+        return self._signposts[engine].get(spot, _NO_WAY)
+
+    def estimate(self, spots: tuple[Spot, ...], engine: int) -> tuple[float, int]:
+        """The moves that these climbers need in all, and the engine to aim for."""
+        if (spots, engine) not in self._estimates:
+            self._estimates[spots, engine] = min(
+                (
+                    (aim - engine) * worth.UPGRADE
+                    + sum(self.signpost(spot, aim).moves for spot in spots),
+                    aim,
+                )
+                for aim in range(max(engine, LEAST_ENGINE), BEST_ENGINE + 1)
+            )
+        return self._estimates[spots, engine]
+
+    def itinerary(self, spot: Spot, engine: int) -> Iterator[tuple[Spot, Leg]]:
+        while leg := self.signpost(spot, engine).leg:
+            yield spot, leg
+            spot = self.after(spot, leg)
+
+    def _add_arrivals(self, start: Hex, legs: list[Leg], delay: float) -> None:
+        for leg in legs:
+            moves = 1 + delay + leg.builds * worth.BUILD
+            self._arrivals[leg.route[-1]].append((leg.effort, start, moves, leg))
+
+    def _work_back(self, engine: int) -> dict[Spot, Signpost]:
+        """Dijkstra's search, from the Base Camps up to the Summits and down again."""
+        best = {(camp, True): Signpost(0, None) for camp in self.atlas.board.base_camps}
+        frontier = sorted((0.0, spot) for spot in best)
+        while frontier:
+            remaining, (city, summited) = heappop(frontier)
+            if remaining > best[city, summited].moves:
+                continue
+            for before in (True, False) if summited and city in self._summits else (summited,):
+                for effort, start, moves, leg in self._arrivals[city]:
+                    if effort > engine:
+                        continue
+                    spot, total = (start, before), remaining + moves
+                    if total < best.get(spot, _NO_WAY).moves:
+                        best[spot] = Signpost(total, leg)
+                        heappush(frontier, (total, spot))
+        return best

@@ -1,0 +1,121 @@
+"""One seat's view of a position, and the plans that it makes from there."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.base.goods import Colour
+from engine.base.hexes import Hex
+from engine.base.network import Link
+from engine.board import Board, Side
+from engine.computer import worth
+from engine.computer.atlas import Atlas, Leg, atlas
+from engine.computer.guide import Cube, Guide, Spot
+from engine.computer.levels import Skill
+from engine.computer.search import Line, Plan, Search
+from engine.rules.build import BUILDS_PER_TURN, TILE_COST, builds_left, claim_cost
+from engine.rules.move import BEST_ENGINE, FEE, ROUNDS, fee
+from engine.state import Phase, State
+
+
+class Planner:
+    def __init__(self, state: State, seat: int, skill: Skill, seed: int) -> None:
+        self.state = state
+        self.seat = seat
+        self.skill = skill
+        self.seed = seed
+        self.player = state.players[seat]
+
+    def supposing(self, state: State) -> "Planner":
+        return Planner(state, self.seat, self.skill, self.seed)
+
+    @cached_property
+    def guide(self) -> Guide:
+        return _guide(atlas(self.state), tuple(self._delays().items()))
+
+    @cached_property
+    def prices(self) -> Mapping[Link, int]:
+        """What each unbuilt link and each Summit route costs."""
+        known = self.guide.atlas
+        claims = {
+            link: claim_cost(self.state, route.side) for link, route in known.summit_routes.items()
+        }
+        return {link: tiles * TILE_COST for link, tiles in known.builds.items()} | claims
+
+    @cached_property
+    def start(self) -> Line:
+        state, player = self.state, self.player
+        routes = self.guide.atlas.summit_routes
+        builds = {Phase.BUILD: builds_left(state), Phase.MOVE: 0}
+        return Line(
+            spots=tuple(map(self._spot, Side)),
+            engine=player.engine,
+            oxygen=player.oxygen,
+            cash=player.cash,
+            income=player.income,
+            shares=player.shares,
+            may_issue=state.phase is Phase.SHARES,
+            may_improve=not player.improved_engine,
+            # Until actions are selected, a player still holds last turn's.
+            fee=FEE if state.phase in (Phase.SHARES, Phase.AUCTION) else fee(player),
+            builds=builds.get(state.phase, BUILDS_PER_TURN),
+            built=tuple(link for link in routes if routes[link].side in player.claims),
+        )
+
+    def plan(self, **changes: Any) -> Plan:
+        """The best plan, supposing these changes to the line that it starts from."""
+        state = self.state
+        moves = state.queue.count(self.seat) if state.phase is Phase.MOVE else ROUNDS
+        search = Search(self.guide, state.cubes, self.prices, self.skill)
+        return search.best_plan(replace(self.start, **changes), moves)
+
+    def legs(self, plan: Plan) -> Iterator[tuple[Spot, Leg]]:
+        """Every leg from here to the finish, soonest first: the plan's, then the guide's."""
+        for line in plan.lines:
+            if line.before and line.leg:
+                yield line.before.spots[line.climber], line.leg
+        end, engine = plan.lines[-1], self.engine_aimed_at(plan)
+        for pair in zip_longest(*(self.guide.itinerary(spot, engine) for spot in end.spots)):
+            yield from filter(None, pair)
+
+    def engine_aimed_at(self, plan: Plan) -> int:
+        end = plan.lines[-1]
+        _, engine = self.guide.estimate(end.spots, end.engine)
+        return engine
+
+    def _spot(self, side: Side) -> Spot:
+        """Where a climber is or, before it is placed, where it would best start."""
+        for climber in self.player.climbers:
+            if climber.side is side and climber.at:
+                return climber.at, climber.summited
+        board = self.state.board
+        camps = ((camp, False) for camp in board.base_camps if board.city_at[camp].side is side)
+        return min(camps, key=lambda spot: self.guide.signpost(spot, BEST_ENGINE).moves)
+
+    def _delays(self) -> dict[Cube, float]:
+        state = self.state
+        coming = {city: state.display.get(column, ())[:1] for column, city in state.columns.items()}
+
+        def delay(city: Hex, colour: Colour) -> float:
+            if count := state.cubes[city].count(colour):
+                return worth.LAST_CUBE if count == 1 else 0
+            return worth.COMING_CUBE if colour in coming.get(city, ()) else worth.MISSING_CUBE
+
+        whims = _whims(state.board, self.seat, self.seed)
+        return {cube: delay(*cube) + whim * self.skill.whim for cube, whim in whims.items()}
+
+
+@lru_cache(maxsize=16)
+def _guide(known: Atlas, delays: tuple[tuple[Cube, float], ...]) -> Guide:
+    return Guide(known, dict(delays))
+
+
+@lru_cache(maxsize=16)
+def _whims(board: Board, seat: int, seed: int) -> dict[Cube, float]:
+    """A player's dislike of each cube. It lasts all game, so that the player keeps to a plan."""
+    random = Random(f"{seed}/{seat}")
+    return {(city, colour): random.random() for city in board.city_at for colour in Colour}
