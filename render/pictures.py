@@ -1,18 +1,24 @@
-"""The finished pictures."""
+"""The finished pictures: encoded, and described in words."""
 
 from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from engine import Board, Side, State
+from render.alt import describe_altitudes, describe_board, describe_game
+from render.altitudes import altitudes_image
+from render.board import board_image, empty_board_image
+from render.changes import changes_since
 from render.seats import SeatLabel
 
 
 class Picture(NamedTuple):
     data: bytes
+    """A PNG file."""
     alt: str
+    """Plain text of at most 1,024 characters."""
 
 
 def draw_board(
@@ -23,20 +29,22 @@ def draw_board(
     since: State | None = None,
     side: Side | None = None,
 ) -> Picture:
-    return _card(caption)
+    """The position, with whatever differs from `since` highlighted. `side` gives a close view."""
+    image = board_image(state, seats, caption=caption, since=since, side=side)
+    alt = describe_game(state, seats, caption, changes_since(since, state), side)
+    return Picture(encode(image), alt)
 
 
 def draw_empty_board(board: Board) -> Picture:
-    return _card(board.name)
+    return Picture(encode(empty_board_image(board)), describe_board(board))
 
 
 def draw_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> Picture:
-    return _card("Altitude by turn")
+    """`states` has the position once the climbers were placed, and then one for each turn."""
+    return Picture(encode(altitudes_image(states, seats)), describe_altitudes(states, seats))
 
 
-def _card(words: str) -> Picture:
-    image = Image.new("RGB", (400, 100), "white")
-    ImageDraw.Draw(image).text((10, 40), words, "black")
+def encode(image: Image.Image) -> bytes:
     file = BytesIO()
-    image.save(file, "PNG")
-    return Picture(file.getvalue(), words)
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=6)
+    return file.getvalue()

@@ -1,0 +1,123 @@
+"""Each picture in words, for those who cannot see it."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import shorten
+
+from engine import Board, Side, State, standings
+from engine.base.refusals import counted, listed
+from engine.state import Climber, Ending
+from render.changes import Changes
+from render.seats import SeatLabel
+
+LONGEST_ALT = 1024
+
+_LONGEST_NAME = 32
+_NO_WINNER = {
+    Ending.NOBODY_LEFT: "Nobody is left",
+    Ending.TURN_LIMIT: "Out of time: no winner",
+    Ending.CALLED_OFF: "Called off: no winner",
+}
+
+
+def verdict(state: State, names: Sequence[str]) -> str:
+    """How the game ended, or nothing while it runs."""
+    if not state.result:
+        return ""
+    if state.result.winner is None:
+        return _NO_WINNER[state.result.ending]
+    return f"{names[state.result.winner]} wins"
+
+
+def describe_game(
+    state: State, seats: Sequence[SeatLabel], caption: str, changes: Changes, side: Side | None
+) -> str:
+    names = [_name(seat) for seat in seats]
+    view = f"Close view of {side.title()}" if side else f"The {_plain(state.board.name)} board"
+    order = [standing.seat for standing in standings(state)] if state.result else state.order
+    return _paragraph(
+        [
+            f"{view}: {caption}",
+            verdict(state, names),
+            *(_player(state, seat, seats[seat], side) for seat in order),
+            *_news(state.board, names, changes),
+            f"{counted(len(state.links), 'link')} built",
+        ]
+    )
+
+
+def describe_board(board: Board) -> str:
+    sentences = [f"The {_plain(board.name)} board, {board.grid.columns} by {board.grid.rows} hexes"]
+    for side in Side:
+        cities = sorted((city.feet, city.name) for city in board.cities if city.side is side)
+        sentences.append(f"{side.title()}, going up: {listed(_plain(name) for _, name in cities)}")
+    return _paragraph(sentences)
+
+
+def describe_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> str:
+    sentences = ["A chart of each climber's altitude by turn"]
+    for seat, label in enumerate(seats):
+        feats = [feat for side in Side if (feat := _feat(states, seat, side))]
+        sentences.append(f"{_name(label)}: {listed(feats) or 'did not climb'}")
+    return _paragraph(sentences)
+
+
+def _feat(states: Sequence[State], seat: int, side: Side) -> str:
+    heights = []
+    for state in states:
+        for climber in state.players[seat].climbers:
+            if climber.side is side and climber.summited:
+                return f"summited in {side.title()} in turn {state.turn}"
+            if climber.side is side and climber.at:
+                heights.append(state.board.city_at[climber.at].feet)
+    return f"reached {max(heights):,} ft in {side.title()}" if heights else ""
+
+
+def _player(state: State, seat: int, label: SeatLabel, side: Side | None) -> str:
+    player, who = state.players[seat], f"{_name(label)} ({label.colour})"
+    if player.out:
+        return f"{who} is out"
+    places = [
+        _whereabouts(state.board, climber)
+        for climber in player.climbers
+        if side in (None, climber.side)
+    ]
+    means = f"${player.cash}, income {player.income}, engine {player.engine}"
+    return f"{who}: {means}" + (f", at {listed(places)}" if places else "")
+
+
+def _whereabouts(board: Board, climber: Climber) -> str:
+    place = _plain(board.name_of(climber.at or ""))
+    return f"{place} (summited)" if climber.summited else place
+
+
+def _news(board: Board, names: Sequence[str], changes: Changes) -> Iterator[str]:
+    if changes.tiles:
+        yield f"New track on {listed(sorted(changes.tiles))}"
+    for seat, side in changes.claims:
+        yield f"{names[seat]} claimed the {side.title()} Summit route"
+    for climb in changes.climbs:
+        start, end = board.name_of(climb.route[0]), board.name_of(climb.route[-1])
+        yield f"{names[climb.seat]} went from {start} to {end}"
+    if changes.cubes:
+        yield f"New cubes on {listed(map(board.name_of, changes.cubes))}"
+
+
+def _name(seat: SeatLabel) -> str:
+    return _plain(seat.name) or seat.colour.title()
+
+
+def _plain(name: str) -> str:
+    return _one_line(name)[:_LONGEST_NAME]
+
+
+def _one_line(words: str) -> str:
+    spaced = " ".join(words.split())
+    return "".join(each for each in spaced if unicodedata.category(each) not in ("Cc", "Cf", "Cs"))
+
+
+def _paragraph(sentences: Iterable[str]) -> str:
+    words = _one_line(" ".join(f"{sentence}." for sentence in sentences if sentence))
+    # An emoji is two characters to anything that counts in UTF-16.
+    doubles = sum(ord(each) > 0xFFFF for each in words[:LONGEST_ALT])
+    return shorten(words, max(LONGEST_ALT - doubles, LONGEST_ALT // 2), placeholder="…")

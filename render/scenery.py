@@ -1,0 +1,149 @@
+"""The painting behind the hexes: sky, far ranges, prayer flags and the mountain itself."""
+
+from itertools import cycle, pairwise
+from math import sin
+from random import Random
+from statistics import fmean
+
+from PIL import Image, ImageDraw, ImageFilter
+
+from engine.board import CityKind
+from render.layout import HEADER_HEIGHT, Layout
+from render.palette import PAPER, Ink, mix, ramp
+from render.sketch import Point, Sketch, stamp
+
+SKY: list[Ink] = [(16, 34, 78), (30, 72, 138), (72, 132, 194), (158, 196, 224), (250, 222, 196)]
+
+_FAR_RANGES: list[tuple[float, Ink, Ink]] = [
+    (0.74, (226, 228, 242), (160, 180, 216)),
+    (0.92, (150, 172, 208), (108, 134, 180)),
+]
+_SUNLIT: list[Ink] = [
+    (255, 250, 244),
+    (244, 248, 252),
+    (214, 230, 240),
+    (206, 202, 184),
+    (150, 174, 112),
+]
+_SHADED: list[Ink] = [
+    (128, 150, 202),
+    (136, 164, 206),
+    (118, 152, 184),
+    (126, 126, 120),
+    (72, 108, 76),
+]
+_FLAGS: list[Ink] = [(70, 150, 240), PAPER, (226, 66, 56), (60, 176, 100), (250, 208, 60)]
+
+_SLOPE = 0.72
+_FACET = 1.15
+
+
+def paint_scenery(layout: Layout) -> Image.Image:
+    peak = _peak(layout)
+    skyline = _skyline(layout, peak)
+    horizon = min(max(y for _, y in skyline) + layout.radius / 2, layout.size[1])
+    canvas = paint_sky(layout.size, horizon)
+    for depth, sunlit, shaded in _FAR_RANGES:
+        _paint_range(canvas, horizon * depth, sunlit, shaded)
+    for edge in (0, canvas.width):
+        _hang_flags(canvas, (peak[0], peak[1] + 14), (edge, peak[1] + 1.1 * layout.radius))
+    canvas.paste(_faces(layout, peak), mask=_below(skyline, layout.size))
+    return canvas
+
+
+def paint_sky(size: tuple[int, int], horizon: float) -> Image.Image:
+    column = Image.new("RGB", (1, size[1]))
+    column.putdata([ramp(SKY, y / horizon) for y in range(size[1])])
+    return column.resize(size, Image.Resampling.NEAREST)
+
+
+def _peak(layout: Layout) -> Point:
+    summits = [city.hex for city in layout.board.cities if city.kind is CityKind.SUMMIT]
+    spots = [layout.land[place] for place in summits] or list(layout.land.values())
+    top = min(y for _, y in spots) - 2.25 * layout.radius
+    return (fmean(x for x, _ in spots), max(top, HEADER_HEIGHT - 8))
+
+
+def _skyline(layout: Layout, peak: Point) -> list[Point]:
+    """A ragged ridge that clears every hex."""
+    radius, chance = layout.radius, Random(1)
+    tops: dict[float, float] = {}
+    for x, y in layout.land.values():
+        tops[x] = min(y, tops.get(x, y))
+    crests = [peak, *((x, max(y - 1.42 * radius, HEADER_HEIGHT)) for x, y in tops.items())]
+    xs = sorted({*range(0, layout.size[0] + radius, radius // 2), *(x for x, _ in crests)})
+    return [
+        (
+            x,
+            min(top + _SLOPE * abs(x - middle) for middle, top in crests)
+            + chance.uniform(-0.07, 0.07) * radius,
+        )
+        for x in xs
+    ]
+
+
+def _below(ridge: list[Point], size: tuple[int, int]) -> Image.Image:
+    width, height = size
+    mask = Image.new("L", (2 * width, 2 * height))
+    outline = [*ridge, (ridge[-1][0], height), (ridge[0][0], height)]
+    ImageDraw.Draw(mask).polygon([(2 * x, 2 * y) for x, y in outline], 255)
+    return mask.reduce(2)
+
+
+def _faces(layout: Layout, peak: Point) -> Image.Image:
+    """Triangles of snow, ice, scree and pasture, lit from the left."""
+    (width, height), chance = layout.size, Random(2)
+    step = _FACET * layout.radius
+    reach = int(max(peak[0], width - peak[0]) / step) + 3
+
+    def knot(column: int, row: int) -> Point:
+        return (
+            peak[0] + step * (column + row % 2 / 2 + chance.uniform(-0.28, 0.28) * bool(row)),
+            peak[1] + step * 1.25 * (row + chance.uniform(-0.3, 0.3) * bool(row)),
+        )
+
+    rows = range(-int(peak[1] / step) - 2, int((height - peak[1]) / step) + 2)
+    mesh = [[knot(column, row) for column in range(-reach, reach)] for row in rows]
+    image = Image.new("RGB", layout.size)
+    draw = ImageDraw.Draw(image)
+    for upper, lower in pairwise(mesh):
+        for (a, b), (c, d) in zip(pairwise(upper), pairwise(lower), strict=True):
+            for facet in ((a, b, c), (b, c, d)) if a[0] < c[0] else ((a, c, d), (a, b, d)):
+                x, y = fmean(x for x, _ in facet), fmean(y for _, y in facet)
+                descent = (y - peak[1]) / (height - peak[1])
+                # Ribs fan out from the peak, as the gullies of a real face do.
+                rib = sin(9 * (x - peak[0]) / (abs(y - peak[1]) + 4 * step))
+                shade = (0.62 if x > peak[0] else 0.22) + 0.2 * rib + chance.uniform(-0.2, 0.2)
+                ink = ramp([ramp(_SUNLIT, descent), ramp(_SHADED, descent)], shade)
+                draw.polygon(facet, ink)
+    return image.filter(ImageFilter.BoxBlur(0.5))
+
+
+def _paint_range(canvas: Image.Image, level: float, sunlit: Ink, shaded: Ink) -> None:
+    chance = Random(round(level))
+    tall, step = 260, 130
+    sketch = Sketch(canvas.width, tall, 1, zoom=2)
+    foot = tall / 2
+    for middle in chance.sample(
+        range(-canvas.width // 2, canvas.width, step), canvas.width // step * 3 // 2
+    ):
+        top = (middle + chance.uniform(-30, 30), chance.uniform(-foot, -foot + 70))
+        spread = (foot - top[1]) * 1.15
+        kink = (top[0] + chance.uniform(-18, 6), top[1] + 50)
+        sketch.polygon([top, (top[0] + spread, foot), (top[0] - spread, foot)], shaded)
+        sketch.polygon([top, kink, (top[0] + 40, foot), (top[0] - spread, foot)], sunlit)
+    canvas.paste(mix(sunlit, shaded, 0.7), (0, round(level + tall * 0.7), *canvas.size))
+    stamp(canvas, sketch.finish(), (canvas.width / 2, level + tall / 4))
+
+
+def _hang_flags(canvas: Image.Image, start: Point, end: Point) -> None:
+    span, drop, sag = end[0] - start[0], end[1] - start[1], 34
+    count = max(int(abs(span) / 15), 1)
+    shares = [index / count for index in range(count + 1)]
+    cord = [(span * (t - 0.5), drop * (t - 0.5) + 4 * sag * t * (1 - t)) for t in shares]
+    sketch = Sketch(abs(span) + 20, drop + 4 * sag, 1, zoom=2)
+    for (x0, y0), (x1, y1), ink in zip(cord[::2], cord[1::2], cycle(_FLAGS), strict=False):
+        x1, y1 = x0 + 1.5 * (x1 - x0), y0 + 1.5 * (y1 - y0)
+        sketch.polygon([(x0, y0), (x1, y1), (x1 + 4, y1 + 25), (x0 + 4, y0 + 25)], ink)
+    sketch.line(cord, 1.5, PAPER)
+    stamp(canvas, sketch.finish(), (start[0] + span / 2, start[1] + drop / 2))

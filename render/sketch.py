@@ -1,0 +1,109 @@
+"""Smooth shapes, which Pillow does not draw by itself, and placing them on a picture."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil, cos, pi, sin
+from typing import TypeAlias
+
+from PIL import Image, ImageDraw
+
+from render.lettering import CAP_HEIGHT, Weight, fitted, font
+from render.palette import Ink
+
+Point: TypeAlias = tuple[float, float]
+
+ORIGIN: Point = (0, 0)
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+
+class Sketch:
+    """A sprite in the making, drawn large and then reduced.
+
+    Lengths count in `unit` pixels, and positions from the centre. Paint replaces what is under
+    it, so anything translucent goes on first.
+    """
+
+    def __init__(self, width: float, height: float, unit: float, *, zoom: int = 3) -> None:
+        self._zoom = zoom
+        self._scale = unit * zoom
+        size = (2 * zoom * ceil(width * unit / 2), 2 * zoom * ceil(height * unit / 2))
+        self._image = Image.new("RGBA", size)
+        self._draw = ImageDraw.Draw(self._image)
+
+    def polygon(self, corners: Sequence[Point], ink: Ink, *, grown: float = 0) -> None:
+        """`grown` adds a margin with rounded corners."""
+        self._draw.polygon([self._pixel(corner) for corner in corners], ink)
+        if grown:
+            self.line([*corners, corners[0]], 2 * grown, ink)
+
+    def line(self, points: Sequence[Point], width: float, ink: Ink) -> None:
+        for start, end in pairwise(points):
+            ends = [self._pixel(start), self._pixel(end)]
+            self._draw.line(ends, ink, round(width * self._scale))
+        for point in points:
+            self.disc(point, width / 2, ink)
+
+    def disc(self, at: Point, radius: float, ink: Ink) -> None:
+        self._draw.circle(self._pixel(at), max(radius * self._scale - 0.5, 0), ink)
+
+    def box(self, at: Point, width: float, height: float, ink: Ink, *, corner: float) -> None:
+        x, y = at
+        bounds = (
+            self._pixel((x - width / 2, y - height / 2)),
+            self._pixel((x + width / 2, y + height / 2)),
+        )
+        self._draw.rounded_rectangle(bounds, corner * self._scale, ink)
+
+    def write(
+        self, at: Point, words: str, size: float, ink: Ink, weight: Weight = Weight.HEAVY
+    ) -> None:
+        baseline = self._pixel((at[0], at[1] + size * CAP_HEIGHT / 2))
+        self._draw.text(baseline, words, ink, font(round(size * self._scale), weight), anchor="ms")
+
+    def fit(self, words: str, size: float, weight: Weight, width: float) -> tuple[str, float]:
+        """The words and size to write so as to stay within a width."""
+        words, pixels = fitted(words, round(size * self._scale), weight, width * self._scale)
+        return words, pixels / self._scale
+
+    def finish(self) -> Image.Image:
+        return self._image.reduce(self._zoom)
+
+    def _pixel(self, point: Point) -> Point:
+        width, height = self._image.size
+        return (width / 2 + point[0] * self._scale, height / 2 + point[1] * self._scale)
+
+
+def stamp(canvas: Image.Image, image: Image.Image, at: Point, align: float = CENTRE) -> None:
+    corner = (round(at[0] - image.width * align), round(at[1] - image.height / 2))
+    canvas.paste(image, corner, image)
+
+
+def stamp_row(
+    canvas: Image.Image, images: Sequence[Image.Image], at: Point, gap: float, align: float = CENTRE
+) -> None:
+    x, y = at
+    x -= align * (sum(image.width + gap for image in images) - gap)
+    for image in images:
+        stamp(canvas, image, (x, y), LEFT)
+        x += image.width + gap
+
+
+def spaced(count: int, pitch: float) -> list[float]:
+    """The offsets of things in a row centred on zero."""
+    return [(index - (count - 1) / 2) * pitch for index in range(count)]
+
+
+def regular(sides: int, radius: float, *, turn: float = 0) -> list[Point]:
+    """A regular polygon with a corner straight up, turned by this share of one side."""
+    angles = (2 * pi * (corner + turn) / sides for corner in range(sides))
+    return [(radius * sin(angle), -radius * cos(angle)) for angle in angles]
+
+
+def hexagon(radius: float) -> list[Point]:
+    """Flat on top. Edge n runs from corner n to the next."""
+    return regular(6, radius, turn=-0.5)
+
+
+def star(radius: float) -> list[Point]:
+    tips, notches = regular(5, radius), regular(5, radius * 0.46, turn=0.5)
+    return [corner for pair in zip(tips, notches, strict=True) for corner in pair]
