@@ -6,8 +6,8 @@ from engine.actions import Build, Claim, Pass, Path
 from engine.base.network import Link
 from engine.base.refusals import IllegalAction
 from engine.computer.advice import Advice
+from engine.computer.line import Plan
 from engine.computer.planner import Planner
-from engine.computer.search import Plan
 from engine.computer.survey import survey
 from engine.rules.build import (
     BUILDS_PER_TURN,

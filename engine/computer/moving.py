@@ -35,10 +35,11 @@ def move(planner: Planner) -> Advice:
     if not line.leg.colour:
         return Advice(Plod(side, end), f"A Slow Plod takes {climber} down to {name} with no fee.")
     delivery = _longest_like(state, side, line.leg)
+    camps = state.board.base_camps
     summited = line.spots[line.climber][1]
     if summited and not start.spots[line.climber][1]:
         where = "to the Summit"
-    elif summited and end in state.board.base_camps:
+    elif summited and end in camps and line.leg.route[0] not in camps:
         where = f"home to {name}"
     else:
         where = f"to {name}"

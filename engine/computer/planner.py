@@ -15,11 +15,15 @@ from engine.board import Board, Side
 from engine.computer import worth
 from engine.computer.atlas import Atlas, Leg, atlas
 from engine.computer.guide import Cube, Guide, Spot
-from engine.computer.levels import Skill
-from engine.computer.search import Line, Plan, Search
+from engine.computer.levels import SKILLS, Level, Skill
+from engine.computer.line import Line, Plan
+from engine.computer.rivals import Forecast, forecast
+from engine.computer.search import Search
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST, builds_left, claim_cost
 from engine.rules.move import BEST_ENGINE, FEE, ROUNDS, fee
 from engine.state import Phase, State
+
+_IMAGINED_RIVAL = SKILLS[Level.NORMAL]._replace(whim=0)
 
 
 class Planner:
@@ -47,6 +51,19 @@ class Planner:
         return {link: tiles * TILE_COST for link, tiles in known.builds.items()} | claims
 
     @cached_property
+    def rivals(self) -> list["Planner"]:
+        """The players still climbing, as this one imagines them, if it watches them at all."""
+        state = self.state
+        seats = (seat for seat in state.order if seat not in (self.seat, *state.finishers))
+        if not self.skill.watches_rivals:
+            return []
+        return [Planner(state, seat, _IMAGINED_RIVAL, self.seed) for seat in seats]
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return forecast(self.state, self.seat, {rival.seat: rival.plan() for rival in self.rivals})
+
+    @cached_property
     def start(self) -> Line:
         state, player = self.state, self.player
         routes = self.guide.atlas.summit_routes
@@ -70,7 +87,7 @@ class Planner:
         """The best plan, supposing these changes to the line that it starts from."""
         state = self.state
         moves = state.queue.count(self.seat) if state.phase is Phase.MOVE else ROUNDS
-        search = Search(self.guide, state.cubes, self.prices, self.skill)
+        search = Search(self.guide, state.cubes, self.prices, self.forecast, self.skill)
         return search.best_plan(replace(self.start, **changes), moves)
 
     def legs(self, plan: Plan) -> Iterator[tuple[Spot, Leg]]:

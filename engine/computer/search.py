@@ -1,117 +1,68 @@
-"""A beam search over one player's next few turns, as if nobody else were moving."""
+"""A beam search over one player's next few turns."""
 
-from collections.abc import Iterator, Mapping
-from math import ceil
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.base.finance import MOST_SHARES, SHARE_PRICE, Ledger
 from engine.base.goods import Cubes
 from engine.base.hexes import Hex
 from engine.base.network import Link
 from engine.computer import worth
 from engine.computer.atlas import Leg
-from engine.computer.guide import Cube, Guide, Spot
+from engine.computer.guide import Cube, Guide
 from engine.computer.levels import Skill
-from engine.rules.build import BUILDS_PER_TURN
-from engine.rules.move import BEST_ENGINE, FEE, ROUNDS
-
-
-class Line(Struct, frozen=True):
-    """Where a line of play leaves the player."""
-
-    spots: tuple[Spot, ...]
-    engine: int
-    oxygen: int
-    cash: int
-    """Below zero while the turn's shares are yet to be counted."""
-    income: int
-    shares: int
-    may_issue: bool
-    may_improve: bool
-    fee: int
-    builds: int
-    built: tuple[Link, ...]
-    carried: tuple[Cube, ...] = ()
-    spent: float = 0
-    """The moves made, and the risks run in making them."""
-    before: "Line | None" = None
-    climber: int = 0
-    leg: Leg | None = None
-
-    @property
-    def ledger(self) -> Ledger:
-        return Ledger(self.cash, self.income, self.shares, self.engine)
-
-    @property
-    def spare_cash(self) -> int:
-        """What could go on something else and still leave enough for expenses."""
-        return min(self.cash, self.ledger.balance)
-
-    def shares_needed(self, extra_spending: int = 0) -> int:
-        cash, balance = self.cash - extra_spending, self.ledger.balance - extra_spending
-        # A share adds a dollar to the expenses of the very turn that it is issued in.
-        needed = max(0, ceil(-cash / SHARE_PRICE), ceil(-balance / (SHARE_PRICE - 1)))
-        return min(needed, MOST_SHARES - self.shares)
-
-
-class Plan(NamedTuple):
-    cost: float
-    lines: list[Line]
-    """The start, then the line after each move."""
-    moves_this_turn: int
-
-    @property
-    def turn_end(self) -> Line:
-        """The line after this turn's moves, before income and expenses."""
-        return self.lines[: self.moves_this_turn + 1][-1]
+from engine.computer.line import Line, Plan
+from engine.computer.rivals import Forecast
+from engine.rules.move import BEST_ENGINE, ROUNDS
 
 
 class Search(NamedTuple):
     guide: Guide
     cubes: Mapping[Hex, Cubes]
     prices: Mapping[Link, int]
+    forecast: Forecast
     skill: Skill
 
     def best_plan(self, start: Line, moves_this_turn: int) -> Plan:
-        beam, finishes = [start], list[tuple[float, Line]]()
+        ends: list[tuple[float, Line]] = []
+        openings = [start]
         for turn in range(self.skill.turns_ahead):
-            for moves_left in reversed(range(ROUNDS if turn else moves_this_turn)):
-                lines = [after for line in beam for after in self._moves(line, turn)]
-                # Nothing is gained by finishing with a move to spare.
-                finishes += [
-                    (self._final_cost(line) + moves_left, line)
-                    for line in lines
-                    if self._is_home(line)
-                ]
-                beam = self._best(lines, closing=not moves_left)
+            lines, finishes = self._play_turn(openings, ROUNDS if turn else moves_this_turn)
             if finishes:
+                # Nothing is gained by finishing with a move to spare.
+                moves = moves_this_turn + turn * ROUNDS
+                ends = [(moves + line.risk - line.next_turn().wealth, line) for line in finishes]
                 break
-            ends, beam = beam, [_next_turn(line) for line in beam]
-        cost, line = min(
-            finishes or zip(map(self._cost, beam), ends, strict=True), key=lambda end: end[0]
-        )
-        return Plan(cost, _history(line), moves_this_turn)
+            ranked = ((self._cost(line.next_turn()), line) for line in lines)
+            ends = sorted(ranked, key=itemgetter(0))[: self.skill.breadth]
+            openings = [line.next_turn() for _, line in ends if line.next_turn().income >= 0]
+            if not openings:
+                break
+        cost, line = min(ends, key=itemgetter(0))
+        return Plan(cost, line.history(), moves_this_turn)
 
-    def _best(self, lines: list[Line], *, closing: bool) -> list[Line]:
-        """The most promising lines, with no two alike."""
-        lines.sort(key=self._cost)
-        likeness = attrgetter("spots", "engine", "oxygen", "may_improve")
+    def _play_turn(self, lines: list[Line], moves: int) -> tuple[list[Line], list[Line]]:
+        """The most promising ways to play a turn, and every way found to finish in it."""
+        finishes: list[Line] = []
+        for _ in range(moves):
+            following = [after for line in lines for after in self._moves(line)]
+            finishes += filter(self._is_home, following)
+            lines = self._most_promising(following)
+        return lines, finishes
+
+    def _most_promising(self, lines: Iterable[Line]) -> list[Line]:
+        """The best few, no two alike: twice the breadth, as the accounts are yet to judge them."""
         best: dict[object, Line] = {}
-        for line in lines:
-            best.setdefault(likeness(line), line)
-            if len(best) >= self.skill.breadth * (2 if closing else 1):
+        for line in sorted(lines, key=self._cost):
+            best.setdefault((line.spots, line.engine, line.oxygen, line.may_improve), line)
+            if len(best) == 2 * self.skill.breadth:
                 break
-        if not closing:
-            return list(best.values())
-        closed = sorted(best.values(), key=lambda line: self._cost(_next_turn(line)))
-        return closed[: self.skill.breadth]
+        return list(best.values())
 
-    def _moves(self, line: Line, turn: int) -> Iterator[Line]:
-        idle = replace(line, before=line, leg=None, spent=line.spent + 1)
+    def _moves(self, line: Line) -> Iterator[Line]:
+        idle = replace(line, before=line, leg=None, moves=line.moves + 1)
         yield idle
         if line.may_improve and line.engine < BEST_ENGINE:
             yield replace(idle, engine=line.engine + 1, may_improve=False)
@@ -119,7 +70,7 @@ class Search(NamedTuple):
         for climber, (city, _) in enumerate(line.spots):
             legs = list(atlas.plods[city])
             for colour in dict.fromkeys(self.cubes[city]):
-                if self.cubes[city].count(colour) > line.carried.count((city, colour)):
+                if self._copies_left(line, (city, colour)):
                     legs += atlas.deliveries[city, colour]
             for leg in legs:
                 if leg.effort <= power and (after := self._climb(line, climber, leg)):
@@ -136,13 +87,14 @@ class Search(NamedTuple):
                 built = (*built, link)
         if builds < 0:
             return None
-        carried, spent = line.carried, line.spent + 1
+        carried, risk = line.carried, line.risk
         if leg.colour:
             cube = leg.route[0], leg.colour
-            carried, spent = (*carried, cube), spent + self.guide.delays[cube]
+            carried = (*carried, cube)
+            risk += self._risk(line, cube)
             cash -= line.fee
             income += len(leg.route) - 1
-        if cash < 0 and not (line.may_issue and -cash <= (MOST_SHARES - line.shares) * SHARE_PRICE):
+        if cash + line.credit < 0:
             return None
         spots = list(line.spots)
         spots[climber] = self.guide.after(spots[climber], leg)
@@ -155,11 +107,27 @@ class Search(NamedTuple):
             builds=builds,
             built=built,
             carried=carried,
-            spent=spent,
+            moves=line.moves + 1,
+            risk=risk,
             before=line,
             climber=climber,
             leg=leg,
         )
+
+    def _copies_left(self, line: Line, cube: Cube) -> int:
+        city, colour = cube
+        return self.cubes[city].count(colour) - line.carried.count(cube)
+
+    def _risk(self, line: Line, cube: Cube) -> float:
+        """What it costs to count on a cube. Taking one that a rival counts on is a gain."""
+        risk = self.guide.delays[cube]
+        if rivals := self.forecast.get(cube):
+            copies = self._copies_left(line, cube)
+            if copies <= sum(moves <= line.moves for moves in rivals):
+                return risk + worth.LOST_RACE
+            if copies <= len(rivals):
+                return risk - worth.WON_RACE
+        return risk
 
     def _is_home(self, line: Line) -> bool:
         camps = self.guide.atlas.board.base_camps
@@ -168,35 +136,5 @@ class Search(NamedTuple):
 
     def _cost(self, line: Line) -> float:
         to_go, _ = self.guide.estimate(line.spots, line.engine)
-        ruin = worth.BANKRUPTCY if line.income < 0 else 0
-        return line.spent + to_go + ruin - _wealth(line) - line.oxygen * worth.OXYGEN
-
-    def _final_cost(self, line: Line) -> float:
-        return line.spent - _wealth(_next_turn(line))
-
-
-def _wealth(line: Line) -> float:
-    debt = line.shares * (worth.SHARE + line.shares * worth.DEBT)
-    return line.cash * worth.DOLLAR + line.income * worth.INCOME - debt
-
-
-def _next_turn(line: Line) -> Line:
-    issued = line.shares_needed() if line.may_issue else 0
-    shares = line.shares + issued
-    ledger = Ledger(line.cash + issued * SHARE_PRICE, line.income, shares, line.engine)
-    return replace(
-        line,
-        cash=ledger.cash,
-        income=ledger.income,
-        shares=shares,
-        may_issue=True,
-        may_improve=True,
-        fee=FEE,
-        # Builds to spare can go on track that a later turn needs.
-        builds=BUILDS_PER_TURN + min(line.builds, BUILDS_PER_TURN),
-        spent=line.spent + (worth.BANKRUPTCY if ledger.is_bankrupt else 0),
-    )
-
-
-def _history(line: Line) -> list[Line]:
-    return [*_history(line.before), line] if line.before else [line]
+        danger = line.risk + line.peril + (worth.BANKRUPTCY if line.income < 0 else 0)
+        return line.moves + to_go + danger - line.wealth - line.oxygen * worth.OXYGEN

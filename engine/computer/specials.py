@@ -8,8 +8,8 @@ from engine.base.goods import Colour
 from engine.computer import worth
 from engine.computer.advice import Advice
 from engine.computer.guide import Cube
+from engine.computer.line import Plan
 from engine.computer.planner import Planner
-from engine.computer.search import Plan
 from engine.game import legal_moves
 from engine.state import Special
 
@@ -49,11 +49,18 @@ def appraise(planner: Planner, plan: Plan, specials: Iterable[Special]) -> dict[
             case Special.RESUPPLY:
                 return _resupply_gain(planner, plan)
             case Special.SUMMIT_PUSH:
-                return RACE_WORTH * _contested_cubes(planner, plan)
+                return _push_gain(planner, plan)
             case Special.TURN_ORDER_PASS:
                 return PASS_WORTH
 
     return {special: gain(special) for special in specials}
+
+
+def _push_gain(planner: Planner, plan: Plan) -> float:
+    if not planner.skill.watches_rivals:
+        return RACE_WORTH * _contested_cubes(planner, plan)
+    pushing = planner.state.with_player(planner.seat, special=Special.SUMMIT_PUSH)
+    return plan.cost - planner.supposing(pushing).plan().cost
 
 
 def _contested_cubes(planner: Planner, plan: Plan) -> int:

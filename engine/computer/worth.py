@@ -1,13 +1,14 @@
 """What things are worth. The game is a race, so the unit is one move."""
 
-DOLLAR = 0.03
-INCOME = 0.13
-SHARE = 0.25
+DOLLAR = 0.05
+INCOME = 0.17
+SHARE = 0.45
 """What a share costs, before counting the dollars that it brings."""
-DEBT = 0.004
-"""Times the square of the shares issued: the last ones are all that stands before bankruptcy."""
+SAFE_SHARES = 9
+PERIL = 0.04
+"""For each dollar lost a turn, times each share beyond the safe number."""
 OXYGEN = 0.4
-BUILD = 0.1
+BUILD = 0.28
 UPGRADE = 1.15
 """More than the move it takes, since the engine grows only once a turn and so cannot wait."""
 
@@ -17,6 +18,9 @@ COMING_CUBE = 2.0
 """The wait for a cube at the top of its column."""
 LAST_CUBE = 0.15
 """The risk in counting on a cube with no other of its colour beside it."""
+LOST_RACE = 1.2
+"""Counting on a cube that a rival should reach first."""
+WON_RACE = 0.5
 
 HOPELESS = 50.0
 """A climber that has no way to finish."""
