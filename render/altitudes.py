@@ -20,9 +20,9 @@ _SIZE = (1400, 1500)
 _LEFT, _RIGHT = 160, 1360
 _TOPS = {Side.NEPAL: 260, Side.TIBET: 905}
 _PLOT_HEIGHT = 510
-_INSET = 44
+_INSET = 52
 _MOST_TURN_MARKS = 16
-_MOST_HEIGHT_MARKS = 6
+_MOST_HEIGHT_MARKS = 7
 
 
 class Stop(NamedTuple):
@@ -115,10 +115,10 @@ def _draw_journeys(
     canvas: Image.Image, axes: _Axes, journeys: list[list[Stop]], seats: Sequence[SeatLabel]
 ) -> None:
     def point(stop: Stop, nudge: float) -> Point:
-        return (axes.x(stop.time) + 1.6 * nudge, axes.y(stop.feet) + nudge)
+        return (axes.x(stop.time) + 2.2 * nudge, axes.y(stop.feet) + nudge)
 
     # Climbers often travel together, so each line is nudged clear of the others.
-    lines = list(zip(journeys, seats, spaced(len(seats), 9), strict=True))
+    lines = list(zip(journeys, seats, spaced(len(seats), 8), strict=True))
     middle = (canvas.width / 2, axes.top + _PLOT_HEIGHT / 2)
     sketch = Sketch(canvas.width, _PLOT_HEIGHT, 1, zoom=2)
     for stops, seat, nudge in lines:

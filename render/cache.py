@@ -51,5 +51,5 @@ def _weight(image: Image) -> int:
     return image.width * image.height * _BYTES_PER_PIXEL + _BYTES_PER_ENTRY
 
 
-sprite = ImageCache(megabytes=24)
-backdrop = ImageCache(megabytes=42)
+sprite = ImageCache(megabytes=16)
+backdrop = ImageCache(megabytes=32)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from PIL import Image
 
@@ -21,8 +21,9 @@ from render.sketch import ORIGIN, Point, Sketch, hexagon, spaced, stamp
 _SWELL = 1.16
 _ICE: Ink = (190, 216, 234)
 _INSIDE = 0.93
-_CLIMBERS_Y = -0.36
 _MOST_LOOSE_CUBES = 8
+
+Party: TypeAlias = Sequence[tuple[SeatColour, Climber]]
 
 
 class Contents(NamedTuple):
@@ -32,7 +33,7 @@ class Contents(NamedTuple):
     column: str | None
     cubes: Cubes = ()
     new_cubes: Counter[Colour] | None = None
-    climbers: Sequence[tuple[SeatColour, Climber]] = ()
+    climbers: Party = ()
 
 
 def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Contents) -> None:
@@ -46,24 +47,29 @@ def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Content
         stamp(canvas, _halo(radius), centre)
     rim = DANGER if city.hex in board.death_zone else NIGHT
     stamp(canvas, _city(city, contents.accepts, rim, radius), centre)
+    if contents.climbers:
+        _draw_climbers(canvas, contents.climbers, centre, radius, span=1.8 if is_alone else 1.4)
+        # The climbers hide what is printed under them, and the colours must still be readable.
+        if contents.accepts:
+            stamp(canvas, _colour_tab(contents.accepts, radius), (x, y - 0.89 * radius))
+    else:
+        stamp(canvas, _small_print(city, contents.accepts, radius), centre)
     if contents.column:
         badge = column_badge(contents.column, 0.37 * radius)
-        stamp(canvas, badge, (x - 0.5 * radius, y - 0.78 * radius))
-    if contents.climbers:
-        _draw_climbers(canvas, contents.climbers, centre, radius)
-    else:
-        stamp(canvas, _height(city.feet, radius), (x, y + _CLIMBERS_Y * radius))
+        stamp(canvas, badge, (x - 0.55 * radius, y - 0.84 * radius))
     _draw_cubes(canvas, contents.cubes, contents.new_cubes or Counter(), centre, radius)
 
 
 def _draw_climbers(
-    canvas: Image.Image, climbers: Sequence[tuple[SeatColour, Climber]], centre: Point, radius: int
+    canvas: Image.Image, climbers: Party, centre: Point, radius: int, *, span: float
 ) -> None:
-    pitch = min(0.56, 1.84 / len(climbers)) * radius
-    size = min(0.46 * radius, pitch / 1.1)
+    size = min(0.6, span / len(climbers)) * radius
+    y = centre[1] - 0.12 * radius - size * 0.52
+    pitch = 1.02 * size
+    stamp(canvas, _ledge(len(climbers), size), (centre[0], y))
     for (colour, climber), offset in zip(climbers, spaced(len(climbers), pitch), strict=True):
         piece = token(colour, size, climber.side, summited=climber.summited)
-        stamp(canvas, piece, (centre[0] + offset, centre[1] + _CLIMBERS_Y * radius))
+        stamp(canvas, piece, (centre[0] + offset, y))
 
 
 def _draw_cubes(
@@ -79,7 +85,7 @@ def _draw_cubes(
             for colour, count in counts.items()
         ]
     else:
-        pitch, first_row = 1.03 * size, 5 if len(cubes) == _MOST_LOOSE_CUBES else 4
+        pitch, first_row = 1.03 * size, {5: 3, 8: 5}.get(len(cubes), 4)
         pieces = [
             cube(colour, size, is_new=index >= count - new[colour])
             for colour, count in counts.items()
@@ -105,12 +111,6 @@ def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Ima
             edge = y * _INSIDE * APOTHEM
             sketch.polygon([(left, 0), (right, 0), (right / 2, edge), (left / 2, edge)], tone)
 
-    for colour, x in zip(accepts, spaced(len(accepts), 1 / len(inks)), strict=True):
-        size = min(0.25, 0.9 / len(accepts))
-        sketch.write((x * 0.92, -0.68), LETTERS[colour], size, legible_on(GOODS[colour]))
-    if not accepts:
-        sketch.write((0, -0.66), "NEW" if city.kind is CityKind.NEW else "STEP", 0.21, NIGHT)
-
     plate = {CityKind.BASE: NIGHT, CityKind.SUMMIT: GOLD}.get(city.kind, PAPER)
     sketch.box((0, 0.055), 2.02, 0.35, WHITE if plate is NIGHT else NIGHT, corner=0.11)
     sketch.box((0, 0.055), 1.98, 0.31, plate, corner=0.09)
@@ -120,11 +120,41 @@ def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Ima
 
 
 @sprite
-def _height(feet: int, radius: int) -> Image.Image:
-    sketch = Sketch(1.3, 0.4, radius)
-    sketch.box(ORIGIN, 1.14, 0.28, (*NIGHT, 170), corner=0.14)
-    words, size = sketch.fit(f"{feet:,} ft", 0.215, Weight.PLAIN, 1.04)
-    sketch.write(ORIGIN, words, size, WHITE, Weight.PLAIN)
+def _small_print(city: City, accepts: tuple[Colour, ...], radius: int) -> Image.Image:
+    """The letters of a city's colours, and its elevation."""
+    sketch = Sketch(1.3, 1.7, radius)
+    ground = GOODS[accepts[0]] if accepts else _ICE
+    if len(accepts) > 1:
+        ground = NIGHT
+        sketch.box((0, -0.29), 1.12, 0.25, (*ground, 190), corner=0.12)
+    feet, size = sketch.fit(f"{city.feet:,} ft", 0.215, Weight.PLAIN, 1.04)
+    sketch.write((0, -0.29), feet, size, legible_on(ground), Weight.PLAIN)
+
+    for colour, x in zip(accepts, spaced(len(accepts), 1.1 / (len(accepts) or 1)), strict=True):
+        size = min(0.34, 0.9 / len(accepts))
+        sketch.write((x, -0.6), LETTERS[colour], size, legible_on(GOODS[colour]))
+    if not accepts:
+        sketch.write((0, -0.6), "NEW" if city.kind is CityKind.NEW else "STEP", 0.25, NIGHT)
+    return sketch.finish()
+
+
+@sprite
+def _colour_tab(accepts: tuple[Colour, ...], radius: int) -> Image.Image:
+    cell = min(0.3, 0.72 / len(accepts))
+    sketch = Sketch(0.9, 0.4, radius)
+    sketch.box(ORIGIN, cell * len(accepts) + 0.05, 0.32, WHITE, corner=0.06)
+    for colour, x in zip(accepts, spaced(len(accepts), cell), strict=True):
+        sketch.box((x, 0), cell, 0.27, GOODS[colour], corner=0.03)
+        sketch.write((x, 0), LETTERS[colour], min(0.25, cell), legible_on(GOODS[colour]))
+    return sketch.finish()
+
+
+@sprite
+def _ledge(climbers: int, size: float) -> Image.Image:
+    """A dark ground, against which climbers stand out on a city of any colour."""
+    width = 1.02 * climbers + 0.1
+    sketch = Sketch(width + 0.1, 1.2, size)
+    sketch.box(ORIGIN, width, 1.1, NIGHT, corner=0.4)
     return sketch.finish()
 
 

@@ -20,6 +20,8 @@ GOLD: Ink = (255, 205, 56)
 DANGER: Ink = (200, 30, 60)
 ROSE: Ink = (250, 200, 204)
 
+SKY: Sequence[Ink] = ((16, 34, 78), (30, 72, 138), (72, 132, 194), (158, 196, 224), (250, 222, 196))
+
 GOODS: Mapping[Colour, Ink] = {
     Colour.RED: (216, 50, 42),
     Colour.BLUE: (38, 134, 228),

@@ -11,7 +11,10 @@ from render.alt import describe_altitudes, describe_board, describe_game
 from render.altitudes import altitudes_image
 from render.board import board_image, empty_board_image
 from render.changes import changes_since
+from render.palette import SKY, ramp
 from render.seats import SeatLabel
+
+_SKY_SHADES = 64
 
 
 class Picture(NamedTuple):
@@ -46,5 +49,14 @@ def draw_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> Pictu
 
 def encode(image: Image.Image) -> bytes:
     file = BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=6)
+    quantise(image).save(file, "PNG", compress_level=6)
     return file.getvalue()
+
+
+def quantise(image: Image.Image) -> Image.Image:
+    """Pillow's one fast method would band the sky, so the sky has palette entries set aside."""
+    sample = image.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
+    found = sample.quantize(256 - _SKY_SHADES, Image.Quantize.FASTOCTREE)
+    sky = [level for shade in range(_SKY_SHADES) for level in ramp(SKY, shade / _SKY_SHADES)]
+    found.putpalette([*sky, *(found.getpalette() or ())[: 3 * (256 - _SKY_SHADES)]])
+    return image.quantize(palette=found, dither=Image.Dither.NONE)

@@ -69,15 +69,15 @@ def token(
     """A seat's shape. A climber bears its side's initial until it earns a star."""
     ink, shape = SEATS[colour], _SHAPES[colour]
     sketch = Sketch(1.3, 1.3, size)
-    sketch.polygon(shape, GOLD if summited else WHITE, grown=0.14)
-    sketch.polygon(shape, NIGHT, grown=0.085)
-    sketch.polygon(shape, ink, grown=0.015)
+    sketch.polygon(shape, WHITE, grown=0.115)
+    sketch.polygon(shape, NIGHT, grown=0.07)
+    sketch.polygon(shape, ink, grown=0.025)
     drop = 0.07 if colour is SeatColour.WHITE else 0
     if summited:
-        points = [(x, y + drop) for x, y in star(0.3)]
+        points = [(x, y + drop) for x, y in star(0.25)]
         sketch.polygon(points, legible_on(ink), grown=0.015)
     elif side:
-        sketch.write((0, drop), side[0].upper(), 0.52, legible_on(ink))
+        sketch.write((0, drop), side[0].upper(), 0.46, legible_on(ink))
     return sketch.finish()
 
 

@@ -1,6 +1,7 @@
 """The printed Summit routes, and who has claimed them."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from PIL import Image
 
@@ -9,14 +10,13 @@ from engine.board import SummitRoute
 from render.cache import sprite
 from render.changes import Changes
 from render.layout import Layout
-from render.lettering import Weight, text
 from render.palette import GOLD, NIGHT, PAPER
 from render.pieces import token
 from render.seats import SeatLabel
 from render.sketch import ORIGIN, Point, Sketch, spaced, stamp
 from render.tiles import curve
 
-_CLAIM = 0.36
+_CLAIM = 0.34
 
 
 def draw_ropes(canvas: Image.Image, layout: Layout) -> None:
@@ -37,13 +37,13 @@ def draw_claims(
         owners = [seat for seat, player in enumerate(state.players) if route.side in player.claims]
         if not owners or not (spot := _claims_spot(layout, route)):
             continue
-        x, y = spot
         is_new = any(side is route.side for _, side in changes.claims)
         stamp(canvas, _tray(len(owners), radius, is_new=is_new), spot)
-        stamp(canvas, text("CLAIMED", 0.19 * radius, NIGHT, Weight.HEAVY), (x, y - 0.23 * radius))
-        for seat, offset in zip(owners, spaced(len(owners), _CLAIM * radius), strict=True):
-            claim = token(seats[seat].colour, 0.9 * _CLAIM * radius)
-            stamp(canvas, claim, (x + offset, y + 0.1 * radius))
+        rows = [owners[start : start + 2] for start in range(0, len(owners), 2)]
+        for row, down in zip(rows, spaced(len(rows), _CLAIM * radius), strict=True):
+            for seat, right in zip(row, spaced(len(row), _CLAIM * radius), strict=True):
+                claim = token(seats[seat].colour, 0.92 * _CLAIM * radius)
+                stamp(canvas, claim, (spot[0] + right, spot[1] + down))
 
 
 def _claims_spot(layout: Layout, route: SummitRoute) -> Point | None:
@@ -55,15 +55,15 @@ def _rope(entry: int, way_out: int, radius: int) -> Image.Image:
     points = curve(entry, way_out)
     sketch = Sketch(2, 2, radius)
     sketch.line(points, 0.07, PAPER)
-    for knot in points[::4]:
-        sketch.disc(knot, 0.085, PAPER)
+    for knot in points[::3]:
+        sketch.disc(knot, 0.075, PAPER)
     return sketch.finish()
 
 
 @sprite
 def _tray(claims: int, radius: int, *, is_new: bool) -> Image.Image:
-    width = max(claims * _CLAIM + 0.08, 1.04)
-    sketch = Sketch(width + 0.1, 0.9, radius)
-    sketch.box(ORIGIN, width + 0.06, 0.8, NIGHT, corner=0.15)
-    sketch.box(ORIGIN, width, 0.74, GOLD if is_new else PAPER, corner=0.12)
+    width, height = min(claims, 2) * _CLAIM + 0.08, ceil(claims / 2) * _CLAIM + 0.08
+    sketch = Sketch(1, 1, radius)
+    sketch.box(ORIGIN, width + 0.06, height + 0.06, NIGHT, corner=0.17)
+    sketch.box(ORIGIN, width, height, GOLD if is_new else PAPER, corner=0.14)
     return sketch.finish()

@@ -9,10 +9,8 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from engine.board import CityKind
 from render.layout import HEADER_HEIGHT, Layout
-from render.palette import PAPER, Ink, mix, ramp
+from render.palette import PAPER, SKY, Ink, mix, ramp
 from render.sketch import Point, Sketch, stamp
-
-SKY: list[Ink] = [(16, 34, 78), (30, 72, 138), (72, 132, 194), (158, 196, 224), (250, 222, 196)]
 
 _FAR_RANGES: list[tuple[float, Ink, Ink]] = [
     (0.74, (226, 228, 242), (160, 180, 216)),
@@ -42,16 +40,16 @@ def paint_scenery(layout: Layout) -> Image.Image:
     peak = _peak(layout)
     skyline = _skyline(layout, peak)
     horizon = min(max(y for _, y in skyline) + layout.radius / 2, layout.size[1])
-    canvas = paint_sky(layout.size, horizon)
+    canvas = _sky(layout.size, horizon)
     for depth, sunlit, shaded in _FAR_RANGES:
         _paint_range(canvas, horizon * depth, sunlit, shaded)
-    for edge in (0, canvas.width):
+    for edge in (0, canvas.width) if 0 < peak[0] < canvas.width else ():
         _hang_flags(canvas, (peak[0], peak[1] + 14), (edge, peak[1] + 1.1 * layout.radius))
     canvas.paste(_faces(layout, peak), mask=_below(skyline, layout.size))
     return canvas
 
 
-def paint_sky(size: tuple[int, int], horizon: float) -> Image.Image:
+def _sky(size: tuple[int, int], horizon: float) -> Image.Image:
     column = Image.new("RGB", (1, size[1]))
     column.putdata([ramp(SKY, y / horizon) for y in range(size[1])])
     return column.resize(size, Image.Resampling.NEAREST)

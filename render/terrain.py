@@ -78,15 +78,15 @@ def _write_sign(canvas: Image.Image, layout: Layout, places: list[Hex]) -> None:
     xs, ys = zip(*(layout.centres[place] for place in places), strict=True)
     x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
     detail = f"above {layout.board.death_zone_above:,} ft"
-    stamp(canvas, text("DEATH ZONE", 0.5 * radius, WHITE, Weight.HEAVY), (x, y - 0.19 * radius))
-    stamp(canvas, text(detail, 0.29 * radius, ROSE), (x, y + 0.23 * radius))
+    stamp(canvas, text("DEATH ZONE", 0.46 * radius, WHITE, Weight.HEAVY), (x, y - 0.07 * radius))
+    stamp(canvas, text(detail, 0.27 * radius, ROSE), (x, y + 0.28 * radius))
 
 
 @sprite
 def _ground(radius: int, *, is_deadly: bool) -> Image.Image:
     sketch = Sketch(2.1, 1.9, radius)
-    sketch.polygon(hexagon(1), (*SLATE, 120))
-    sketch.polygon(hexagon(0.982), (*ROSE, 225) if is_deadly else (*WHITE, 105))
+    sketch.polygon(hexagon(1), (*SLATE, 150))
+    sketch.polygon(hexagon(0.978), (*ROSE, 225) if is_deadly else (*WHITE, 85))
     return sketch.finish()
 
 

@@ -1,21 +1,23 @@
 """The look of one tile: its curves, and a clear spot for its label."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 
 from PIL import Image
 
+from engine.base.hexes import Hex
 from engine.base.tiles import Tile, Track
 from render.cache import sprite
 from render.layout import APOTHEM
-from render.palette import GOLD, NIGHT, PAPER, Ink
+from render.lettering import Weight
+from render.palette import GOLD, NIGHT, PAPER, SLATE, Ink
 from render.sketch import ORIGIN, Point, Sketch, hexagon, regular
 
-LABEL_SIZE = 0.3
-
 _STEPS = 24
+_CITY_OVERHANG = 0.18
 _BED: Ink = (44, 42, 54)
+_BALLAST: Ink = (214, 196, 164)
 _FRESH: Ink = (255, 234, 140)
 _FRESH_RIM: Ink = (206, 122, 0)
 _EDGE_MIDDLES = regular(6, APOTHEM)
@@ -24,9 +26,9 @@ _HANDLES = {1: 0.444, 2: 0.619, 3: 0.667}
 _LABEL_SPOTS: list[Point] = [
     ORIGIN,
     *((0, y) for y in (-0.42, 0.42, -0.58, 0.58)),
-    *((x, 0) for x in (-0.47, 0.47)),
+    *((x, 0) for x in (-0.5, 0.5)),
     *((x, y) for x in (-0.3, 0.3) for y in (-0.3, 0.3)),
-    *((x, y) for x in (-0.24, 0.24) for y in (-0.56, 0.56)),
+    *((x, y) for x in (-0.24, 0.24) for y in (-0.6, 0.6)),
 ]
 
 
@@ -34,7 +36,7 @@ _LABEL_SPOTS: list[Point] = [
 def curve(start: int, end: int) -> list[Point]:
     """Points along the track from one edge to another, in radii from the centre of the hex."""
     (x0, y0), (x1, y1) = _EDGE_MIDDLES[start], _EDGE_MIDDLES[end]
-    handle = 1 - _HANDLES[min((start - end) % 6, (end - start) % 6)]
+    handle = 1 - _HANDLES[_sixths(start, end)]
     points = []
     for t in (step / _STEPS for step in range(_STEPS + 1)):
         near = (1 - t) ** 3 + 3 * (1 - t) ** 2 * t * handle
@@ -48,11 +50,14 @@ def tile_sprite(tile: Tile, radius: int) -> Image.Image:
     sketch = Sketch(2, 1.9, radius)
     for track in tile:
         points = _overshooting(track)
-        # The pale verge cuts through any track below, so that a crossing reads as a bridge.
-        sketch.polygon(_ribbon(points[1:-1], 0.36), PAPER)
-        sketch.polygon(_ribbon(points, 0.23), _BED)
-        for start in range(2, _STEPS, _STEPS // 4):
-            sketch.polygon(_ribbon(points[start + 1 : start + 4], 0.06), PAPER)
+        if track != tile[0]:
+            # A pale verge cuts through the track below, so that a crossing reads as a bridge.
+            sketch.polygon(_ribbon(points[3:-3], 0.4), PAPER)
+        pitch = _STEPS // 4 if _sixths(*track) == 1 else _STEPS // 6
+        for index in range(pitch // 2, _STEPS, pitch):
+            sketch.polygon(_sleeper(*curve(*track)[index - 1 : index + 2]), _BED)
+        sketch.polygon(_ribbon(points, 0.2), _BED)
+        sketch.polygon(_ribbon(points, 0.04), _BALLAST)
     return sketch.finish()
 
 
@@ -86,19 +91,40 @@ def arrowhead(ink: Ink, degrees: int, radius: int) -> Image.Image:
     return sketch.finish()
 
 
-@cache
-def label_spot(tile: Tile) -> Point:
-    """The first spot that is well clear of the track or, failing that, the clearest."""
+@sprite
+def label_tag(place: Hex, radius: int) -> Image.Image:
+    """A label on a ground of its own, for a tile that may leave it no clear spot."""
+    width = 0.14 + 0.15 * len(place)
+    sketch = Sketch(width + 0.1, 0.4, radius)
+    sketch.box(ORIGIN, width, 0.3, PAPER, corner=0.1)
+    sketch.write(ORIGIN, place, 0.25, SLATE, Weight.PLAIN)
+    return sketch.finish()
+
+
+@lru_cache(maxsize=2048)
+def label_spot(tile: Tile, city_edges: tuple[int, ...]) -> Point:
+    """The first spot that is well clear of track and cities or, failing that, the clearest."""
+    obstacles = [(point, 0.0) for track in tile for point in curve(*track)[::2]]
+    obstacles += [(_EDGE_MIDDLES[edge], _CITY_OVERHANG) for edge in city_edges]
 
     def clearance(spot: Point) -> float:
         gaps = (
-            hypot(max(abs(x - spot[0]) - 0.27, 0), max(abs(y - spot[1]) - 0.11, 0))
-            for track in tile
-            for x, y in curve(*track)
+            hypot(max(abs(x - spot[0]) - 0.25, 0), max(abs(y - spot[1]) - 0.11, 0)) - bulk
+            for (x, y), bulk in obstacles
         )
         return min([0.24, *gaps])
 
     return max(_LABEL_SPOTS, key=clearance)
+
+
+def _sixths(start: int, end: int) -> int:
+    return min((start - end) % 6, (end - start) % 6)
+
+
+def _sleeper(before: Point, at: Point, after: Point) -> list[Point]:
+    dx, dy = after[0] - before[0], after[1] - before[1]
+    reach = 0.036 / hypot(dx, dy)
+    return _ribbon([(at[0] + way * dx * reach, at[1] + way * dy * reach) for way in (-1, 1)], 0.31)
 
 
 def _overshooting(track: Track) -> list[Point]:

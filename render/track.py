@@ -16,7 +16,7 @@ from render.lettering import text
 from render.palette import SEATS, SLATE, Ink
 from render.seats import SeatLabel
 from render.sketch import spaced, stamp
-from render.tiles import LABEL_SIZE, arrowhead, curve, fresh_ground, glow, label_spot, tile_sprite
+from render.tiles import arrowhead, curve, fresh_ground, glow, label_spot, label_tag, tile_sprite
 
 
 def draw_tiles(
@@ -31,12 +31,15 @@ def draw_tiles(
 
 
 def draw_labels(canvas: Image.Image, layout: Layout, tiles: Mapping[Hex, Tile]) -> None:
-    radius = layout.radius
+    board, radius = layout.board, layout.radius
     for place, (x, y) in layout.centres.items():
-        if place in layout.board.ground:
-            right, down = label_spot(tiles.get(place, ()))
-            label = text(place, LABEL_SIZE * radius, SLATE)
-            stamp(canvas, label, (x + right * radius, y + down * radius))
+        if tile := tiles.get(place):
+            around = board.grid.neighbours[place]
+            city_edges = tuple(edge for edge in EDGES if around[edge] in board.city_at)
+            right, down = label_spot(tile, city_edges)
+            stamp(canvas, label_tag(place, radius), (x + right * radius, y + down * radius))
+        elif place in board.ground:
+            stamp(canvas, text(place, 0.33 * radius, SLATE), (x, y))
 
 
 def draw_climbs(
