@@ -1,0 +1,1 @@
+"""The Discord front. Everything that imports discord is here, and no rule is."""

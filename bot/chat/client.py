@@ -1,0 +1,61 @@
+"""The bot itself."""
+
+import logging
+from concurrent.futures import Executor
+
+import discord
+from discord import app_commands
+
+from bot.chat.commands import add_commands
+from bot.chat.courier import DiscordCourier
+from bot.chat.desk import Desk, explain
+from bot.chat.syncing import sync_if_changed
+from bot.table.staff import Staff
+from bot.table.table import Table
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+
+
+class EverestBot(discord.AutoShardedClient):
+    def __init__(self, table: Table, thinker: Executor | None = None) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.staff = Staff(table, DiscordCourier(self), thinker)
+        self.desk = Desk(table, self.staff)
+        self.tree = app_commands.CommandTree(
+            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
+        )
+        self.tree.error(_on_command_error)
+        add_commands(self.tree, self.desk)
+
+    async def setup_hook(self) -> None:
+        assert self.application_id
+        invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        log.info("Invite the bot to a server with %s", invite)
+        await sync_if_changed(self.tree)
+        await self.staff.resume()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.desk.answer_press(interaction)
+
+
+async def _on_command_error(
+    interaction: discord.Interaction, error: app_commands.AppCommandError
+) -> None:
+    """For what goes wrong before or after the desk, which explains the rest itself."""
+    if interaction.response.is_done() or isinstance(error, app_commands.CommandInvokeError):
+        log.warning("A command could not be answered: %s", error)
+    else:
+        await interaction.response.send_message(explain(error), ephemeral=True)

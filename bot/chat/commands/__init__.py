@@ -1,0 +1,11 @@
+"""The slash commands. Each only translates: the table does the work and writes the answer."""
+
+from discord import app_commands
+
+from bot.chat.commands import admin, game, moves, questions
+from bot.chat.desk import Desk
+
+
+def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+    for module in (game, moves, questions, admin):
+        module.add_commands(tree, desk)

@@ -1,0 +1,44 @@
+"""Commands that only look."""
+
+from discord import Interaction, app_commands
+from discord.app_commands import describe
+
+from bot.chat.desk import Desk
+from bot.table import questions
+from bot.table.log import log
+from engine import Side
+
+
+def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+    @tree.command()
+    @describe(side="A close view of one side")
+    @app_commands.choices(side=[app_commands.Choice(name=s.title(), value=s.value) for s in Side])
+    async def board(interaction: Interaction, side: str | None = None) -> None:
+        """See the board."""
+        await desk.answer(interaction, questions.board, Side(side) if side else None)
+
+    @tree.command()
+    async def status(interaction: Interaction) -> None:
+        """Whose turn it is, and where everyone stands."""
+        await desk.answer(interaction, questions.status)
+
+    @tree.command()
+    async def moves(interaction: Interaction) -> None:
+        """What the player who is due can do."""
+        await desk.answer(interaction, questions.moves)
+
+    @tree.command()
+    async def goods(interaction: Interaction) -> None:
+        """The cubes on the mountain, in the display and in the bag."""
+        await desk.answer(interaction, questions.goods)
+
+    @tree.command()
+    async def tiles(interaction: Interaction) -> None:
+        """The track tiles left in the box."""
+        await desk.answer(interaction, questions.tiles)
+
+    @tree.command(name="log")
+    @describe(page="The latest, unless you name one")
+    async def log_(interaction: Interaction, page: int | None = None) -> None:
+        """Every move so far."""
+        await desk.answer(interaction, log, page)

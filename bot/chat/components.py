@@ -1,0 +1,79 @@
+"""The table's controls as Discord components, and back.
+
+A component's id holds all that is needed to act on it, so nothing is kept in memory and controls
+work after any restart.
+"""
+
+import re
+from itertools import count
+from typing import NamedTuple
+
+import discord
+from discord import ui
+
+from bot.table.messages import Menu, Message, Stamp, Tone
+from bot.table.text import clipped
+
+LABEL_LENGTH = 80
+OPTION_LENGTH = 100
+
+_ID = re.compile(r"ev:(?P<game>\d+):(?P<revision>-?\d+)?:\d+:(?P<command>.+)")
+_STYLES = {
+    Tone.PLAIN: discord.ButtonStyle.secondary,
+    Tone.MAIN: discord.ButtonStyle.primary,
+    Tone.DANGER: discord.ButtonStyle.danger,
+}
+
+
+class Press(NamedTuple):
+    stamp: Stamp
+    command: str
+
+
+def view_of(message: Message) -> ui.View | None:
+    if not message.controls:
+        return None
+    assert message.stamp
+    game, revision = message.stamp
+    # The running number keeps ids distinct when two controls share a command.
+    prefixes = (f"ev:{game}:{'' if revision is None else revision}:{n}:" for n in count())
+    view = ui.View(timeout=None)
+    for row, controls in enumerate(message.controls):
+        if isinstance(controls, Menu):
+            view.add_item(_select(controls, next(prefixes) + controls.verb, row))
+            continue
+        for button in controls:
+            view.add_item(
+                ui.Button(
+                    label=clipped(button.label, LABEL_LENGTH),
+                    custom_id=next(prefixes) + button.command,
+                    style=_STYLES[button.tone],
+                    disabled=not button.enabled,
+                    row=row,
+                )
+            )
+    view.stop()  # Otherwise discord.py would hold on to it for good.
+    return view
+
+
+def press_of(interaction: discord.Interaction) -> Press | None:
+    data: dict[str, object] = dict(interaction.data or {})
+    found = _ID.fullmatch(str(data.get("custom_id")))
+    if found is None:
+        return None
+    stamp = Stamp(int(found["game"]), int(found["revision"]) if found["revision"] else None)
+    values = data.get("values")
+    return Press(stamp, " ".join([found["command"], *(values if isinstance(values, list) else [])]))
+
+
+def _select(menu: Menu, custom_id: str, row: int) -> ui.Select[ui.View]:
+    options = [
+        discord.SelectOption(
+            label=clipped(option.label, OPTION_LENGTH),
+            value=option.value,
+            description=clipped(option.detail, OPTION_LENGTH) or None,
+        )
+        for option in menu.options
+    ]
+    placeholder = clipped(menu.placeholder, OPTION_LENGTH)
+    return ui.Select(custom_id=custom_id, placeholder=placeholder, options=options, row=row)

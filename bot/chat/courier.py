@@ -1,0 +1,70 @@
+"""Posting to Discord channels, and telling passing faults from lasting ones."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.chat.components import view_of
+from bot.table.errands import TryLater
+from bot.table.messages import Message
+from bot.table.outbox import Blocked, Gone
+
+_UNKNOWN_CHANNEL = 10003
+
+
+def files_of(message: Message) -> list[discord.File]:
+    if message.attachment is None:
+        return []
+    name, data, alt = message.attachment
+    return [discord.File(io.BytesIO(data), name, description=alt)]
+
+
+class DiscordCourier:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    async def send(self, channel_id: int, message: Message, nonce: str) -> int | None:
+        # A partial channel reaches archived threads too, which the cache forgets.
+        channel = self._client.get_partial_messageable(channel_id)
+        mentions = discord.AllowedMentions.none()
+        mentions.users = [discord.Object(user_id) for user_id in message.pings]
+        with suppress(_AlreadyDeleted), _faults_sorted():
+            sent = await channel.send(
+                message.text,
+                files=files_of(message),
+                view=view_of(message) or discord.utils.MISSING,
+                allowed_mentions=mentions,
+                nonce=nonce,
+            )
+            return sent.id
+        return None
+
+    async def retract(self, channel_id: int, message_id: int) -> None:
+        channel = self._client.get_partial_messageable(channel_id)
+        # A prompt that cannot be deleted does no harm: its controls know that they are old.
+        with suppress(Blocked, _AlreadyDeleted), _faults_sorted():
+            await channel.get_partial_message(message_id).delete()
+
+
+class _AlreadyDeleted(Exception):
+    pass
+
+
+@contextmanager
+def _faults_sorted() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code == _UNKNOWN_CHANNEL:
+            raise Gone from error
+        if error.status == HTTPStatus.NOT_FOUND:
+            raise _AlreadyDeleted from error
+        if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500:
+            raise TryLater(f"Discord answered {error.status}") from error
+        raise Blocked(f"Discord answered {error.status}: {error.text}") from error
+    except (aiohttp.ClientError, discord.RateLimited, OSError) as error:
+        raise TryLater(repr(error)) from error

@@ -1,0 +1,113 @@
+"""Where interactions meet the table: acknowledge, ask, and always answer."""
+
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Concatenate, ParamSpec
+
+import discord
+from discord.app_commands import Choice
+
+from bot.chat.components import OPTION_LENGTH, press_of, view_of
+from bot.chat.courier import files_of
+from bot.storage.errors import Conflict, StorageError
+from bot.table import controls
+from bot.table.messages import Caller, Message, Option, Refusal, Stamp
+from bot.table.staff import Staff
+from bot.table.table import Table
+from bot.table.text import clipped, pages
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+
+
+class Desk:
+    def __init__(self, table: Table, staff: Staff) -> None:
+        self.table = table
+        self._staff = staff
+
+    async def answer(
+        self,
+        interaction: discord.Interaction,
+        request: Callable[Concatenate[Table, Caller, P], Awaitable[Message]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Put a request to the table, and show the caller its answer or its refusal privately."""
+        # A control on a private message changes that message; anything else gets a new one.
+        in_place = interaction.message is not None and interaction.message.flags.ephemeral
+        await interaction.response.defer(ephemeral=True, thinking=not in_place)
+        try:
+            message = await request(self.table, self._caller(interaction), *args, **kwargs)
+        except Exception as error:
+            message = Message(explain(error))
+        await self._show(interaction, message)
+
+    async def answer_press(self, interaction: discord.Interaction) -> None:
+        if press := press_of(interaction):
+            await self.answer(interaction, _pressed, *press)
+
+    async def suggest(
+        self,
+        interaction: discord.Interaction,
+        request: Callable[Concatenate[Table, Caller, P], Awaitable[list[Option]]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> list[Choice[str]]:
+        try:
+            options = await request(self.table, self._caller(interaction), *args, **kwargs)
+        except (Refusal, StorageError):
+            return []
+        return [
+            Choice(name=clipped(option.label, OPTION_LENGTH), value=option.value)
+            for option in options
+            if len(option.value) <= OPTION_LENGTH
+        ]
+
+    def _caller(self, interaction: discord.Interaction) -> Caller:
+        member = interaction.user
+        if not (interaction.guild_id and interaction.channel_id) or isinstance(
+            member, discord.User
+        ):
+            raise Refusal("Everest is played in a server. Try that in one of its channels.")
+        has_role = any(map(member.get_role, self.table.settings.moderator_roles))
+        return Caller(
+            guild_id=interaction.guild_id,
+            channel_id=interaction.channel_id,
+            user_id=member.id,
+            name=member.display_name,
+            is_moderator=interaction.permissions.manage_guild or has_role,
+        )
+
+    async def _show(self, interaction: discord.Interaction, message: Message) -> None:
+        first, *rest = pages(message.text)
+        await interaction.edit_original_response(
+            content=first, attachments=files_of(message), view=view_of(message)
+        )
+        for page in rest:
+            await interaction.followup.send(page, ephemeral=True)
+
+
+async def _pressed(table: Table, caller: Caller, stamp: Stamp, command: str) -> Message:
+    return await controls.press(table, replace(caller, stamp=stamp), command)
+
+
+def explain(error: Exception) -> str:
+    match error:
+        case Refusal():
+            return str(error)
+        case Conflict():
+            return "Somebody else got there at the same moment, so nothing changed. Try again."
+        case StorageError():
+            log.error("The database refused a command: %s", error)
+            return (
+                "My database is full, locked or out of reach, so nothing changed. "
+                "Try again in a minute, and tell the host if it keeps happening."
+            )
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    return (
+        f"Something went wrong, and nothing changed. The host can look up `{reference}` in the log."
+    )

@@ -1,0 +1,61 @@
+"""The host's commands."""
+
+import asyncio
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.console import errors, output
+from bot.settings import Settings, load_settings
+from bot.storage.address import database_url
+from bot.storage.inspection import describe_database
+
+ConfigFile = Annotated[
+    Path | None, typer.Option(help="The settings file. By default config.toml, if there is one.")
+]
+
+_SET_UP_STEPS = """\
+Everest needs a Discord bot token.
+
+1. Create an application at https://discord.com/developers/applications
+2. On its Bot page, choose Reset Token and copy the token. No privileged intent is needed.
+3. Set DISCORD_TOKEN to it, and run `everest run` again.
+4. Open the invite link that it logs, to add the bot to your server.
+5. Type /game new in a channel.
+
+To see a game without Discord, try `everest demo` or `everest play`."""
+
+
+def run(config: ConfigFile = None) -> None:
+    """Run the Discord bot. DISCORD_TOKEN is all that it needs."""
+    settings = load_settings(config)
+    if not settings.token.get_secret_value():
+        errors.print(_SET_UP_STEPS)
+        raise typer.Exit(2)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level="WARNING")
+    logging.getLogger("bot").setLevel(settings.log_level.upper())
+    # Imported late: discord.py takes longer to load than most other commands take to run.
+    from bot.chat.serving import serve
+
+    asyncio.run(serve(settings))
+
+
+def check(config: ConfigFile = None) -> None:
+    """Check the settings and the database, without connecting to Discord."""
+    settings = load_settings(config)
+    for name in Settings.model_fields:
+        output.print(f"{name} = {_shown(settings, name)}")
+    if not settings.token.get_secret_value():
+        output.print("There is no token yet: set DISCORD_TOKEN before `everest run`.")
+    output.print(asyncio.run(describe_database(settings.database)))
+
+
+def _shown(settings: Settings, name: str) -> str:
+    value = getattr(settings, name)
+    if name == "database" and "://" in value:
+        return database_url(value).set(query={}).render_as_string(hide_password=True)
+    if isinstance(value, frozenset):
+        return str(sorted(value))
+    return "(not set)" if value is None or not str(value) else str(value)

@@ -1,0 +1,39 @@
+"""A table with no Discord: its channel is a folder and, for `play`, the terminal."""
+
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.table.messages import Caller
+from bot.table.outbox import Courier
+from bot.table.staff import Staff
+from bot.table.table import Table
+from bot.table.text import bold
+
+HOST = Caller(guild_id=0, channel_id=0, user_id=0, name="Host", is_moderator=True)
+
+
+@asynccontextmanager
+async def local_table(file: Path, courier: Courier) -> AsyncIterator[tuple[Table, Staff]]:
+    async with Database(str(file)) as database:
+        table = Table(database, Settings.model_construct())
+        staff = Staff(table, courier)
+        try:
+            yield table, staff
+        finally:
+            await staff.stop()
+
+
+def without_discord_markup(text: str, names: Mapping[int, str]) -> str:
+    """Ordinary Markdown, with mentions, timestamps and small print spelled out."""
+
+    def date(found: re.Match[str]) -> str:
+        return f"{datetime.fromtimestamp(int(found[1]), UTC).astimezone():%d %b %H:%M}"
+
+    text = re.sub(r"(?<!\\)<@(\d+)>", lambda found: bold(names[int(found[1])]), text)
+    text = re.sub(r"(?<!\\)<t:(\d+):\w>", date, text)
+    return re.sub(r"(?m)^-# (.*)", r"*\1*", text).replace("\n", "  \n")

@@ -1,0 +1,95 @@
+"""The terminal as a front: showing posts, and turning typed lines into requests."""
+
+from pathlib import Path
+
+from rich.markdown import Markdown
+
+from bot.cli.console import output
+from bot.cli.local import without_discord_markup
+from bot.table import log, questions, rewind
+from bot.table.game import Game
+from bot.table.messages import Caller, Message, Refusal
+from bot.table.play import play
+from bot.table.table import Table
+from engine import Side
+
+HELP = (
+    "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
+    "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
+    "Or ask: moves, status, board [side], goods, tiles, log [page], undo, redo, help, quit."
+)
+
+
+class Terminal:
+    def __init__(self, picture_file: Path) -> None:
+        self._picture_file = picture_file
+        self._names: dict[int, str] = {}
+
+    def learn_names(self, game: Game) -> None:
+        self._names = {seat.user_id: seat.name for seat in game.seats if seat.user_id}
+
+    def show(self, message: Message) -> None:
+        if message.text:
+            text = without_discord_markup(message.text, self._names)
+            output.print(Markdown(text), soft_wrap=False)
+        if message.attachment:
+            self._picture_file.write_bytes(message.attachment.data)
+            output.print(f"The board is in {self._picture_file}.", style="dim")
+
+    async def send(self, channel_id: int, message: Message, nonce: str) -> None:
+        self.show(message)
+
+    async def retract(self, channel_id: int, message_id: int) -> None:
+        """What is printed stays printed."""
+
+
+async def obey(table: Table, terminal: Terminal, caller: Caller, line: str) -> bool:
+    """Whether the line was accepted."""
+    try:
+        if answer := await _answer(table, caller, line.strip().removeprefix("/")):
+            terminal.show(answer)
+    except Refusal as refusal:
+        terminal.show(Message(str(refusal)))
+        return False
+    return True
+
+
+async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
+    match line.lower().split():
+        case [] | ["#", *_]:
+            return None
+        case ["help"]:
+            return Message(HELP)
+        case ["board"]:
+            return await questions.board(table, caller)
+        case ["board", side] if side in list(Side):
+            return await questions.board(table, caller, Side(side))
+        case ["status"]:
+            return await questions.status(table, caller)
+        case ["moves"]:
+            return await questions.moves(table, caller)
+        case ["goods"]:
+            return await questions.goods(table, caller)
+        case ["tiles"]:
+            return await questions.tiles(table, caller)
+        case ["log"]:
+            return await log.log(table, caller)
+        case ["log", page] if page.isdecimal():
+            return await log.log(table, caller, int(page))
+        case ["undo"]:
+            await rewind.undo(table, caller, await _before_last_persons_move(table, caller))
+            return None
+        case ["redo"]:
+            await rewind.redo(table, caller, confirmed=True)
+            return None
+    answer = await play(table, caller, line.removeprefix("move "))
+    # A move that was made is told by the channel; an answer with a question was not one.
+    return answer if answer.is_question else None
+
+
+async def _before_last_persons_move(table: Table, caller: Caller) -> int:
+    async with table.look(caller) as game:
+        for step in reversed(await game.history.steps(await game.history.line())):
+            if step.parent is not None and step.user_id is not None:
+                return step.parent
+    raise Refusal("You have not made a move yet, so there is nothing to undo.")

@@ -1,0 +1,53 @@
+"""The export format."""
+
+import hashlib
+from typing import Any
+
+from msgspec import Struct, json, to_builtins
+
+from engine import Board
+from engine.chance import Draw
+from engine.state import Position
+
+FORMAT = "everest-game"
+VERSION = 1
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    colour: str
+    computer: str | None = None
+
+
+class Seal(Struct, frozen=True):
+    hash: str
+    secret: str | None
+    """Only once it has been revealed."""
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    move: str
+    """In notation, except that the first is "start"."""
+    seat: int | None = None
+    draws: tuple[Draw, ...] = ()
+    seal: int | None = None
+    """Which seal the draws came from."""
+
+
+class Record(Struct, frozen=True):
+    rules: int
+    board: Board
+    seats: tuple[Seat, ...]
+    seals: tuple[Seal, ...]
+    steps: tuple[Step, ...]
+    state: Position
+
+
+def write_record(record: Record) -> bytes:
+    content = {"format": FORMAT, "version": VERSION, **to_builtins(record)}
+    return json.format(json.encode({**content, "checksum": checksum(content)}), indent=1)
+
+
+def checksum(content: dict[str, Any]) -> str:
+    """Of the content, so that indentation, line endings and the order of keys do not matter."""
+    return hashlib.sha256(json.encode(content, order="sorted")).hexdigest()

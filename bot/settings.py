@@ -1,0 +1,115 @@
+"""The host's settings: config.toml, overridden by EVEREST_* variables."""
+
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.storage.address import database_url
+from engine.rules.setup import LAST_TURN
+
+DEFAULT_FILE = Path("config.toml")
+
+LogLevel = Literal["debug", "info", "warning", "error"]
+
+
+class SettingsError(Exception):
+    """Settings that cannot be used. The message names each problem."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="EVEREST_", env_ignore_empty=True, frozen=True)
+
+    token: SecretStr = Field(
+        SecretStr(""), validation_alias=AliasChoices("everest_token", "discord_token")
+    )
+    database: str = "everest.db"
+    moderator_roles: Annotated[frozenset[int], NoDecode] = frozenset()
+    turn_limit: int = Field(LAST_TURN, ge=1, le=99)
+    log_level: LogLevel = "info"
+
+    @field_validator("token", "log_level", mode="before")
+    @classmethod
+    def _tidy(cls, value: object, info: Any) -> object:
+        if not isinstance(value, str):
+            return value
+        return value.strip() if info.field_name == "token" else value.strip().lower()
+
+    @field_validator("moderator_roles", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        if isinstance(value, str):
+            return value.strip("[] ").replace(",", " ").replace('"', " ").split()
+        return [value] if isinstance(value, int) else value
+
+    @field_validator("database")
+    @classmethod
+    def _usable_database(cls, value: str) -> str:
+        database_url(value)
+        return value
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Read the named file, which must exist, or else config.toml if there is one."""
+    if path is None and DEFAULT_FILE.exists():
+        path = DEFAULT_FILE
+    values = _read_file(path) if path else {}
+    problems = [_unknown_key(key) for key in values if key not in Settings.model_fields]
+    known = {key: value for key, value in values.items() if key in Settings.model_fields}
+    if "token" in known:
+        known["everest_token"] = known.pop("token")
+    try:
+        settings = Settings(**known)
+    except ValidationError as error:
+        problems += map(_bad_value, error.errors())
+    if problems:
+        where = f"{path} or the EVEREST_* variables" if path else "the EVEREST_* variables"
+        raise SettingsError("\n  ".join([f"Please fix {where}:", *problems]))
+    return settings
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        data = path.read_bytes()
+        is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return tomllib.loads("\n".join(text.splitlines()))
+    except OSError as error:
+        raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"Cannot read {path}: save it as UTF-8 text.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}.") from error
+
+
+def _unknown_key(key: str) -> str:
+    nearest = get_close_matches(key.lower(), Settings.model_fields, n=1, cutoff=0)[0]
+    return f"{key} is not a setting. Did you mean {nearest}?"
+
+
+def _bad_value(error: Mapping[str, Any]) -> str:
+    key = str(error["loc"][0])
+    problem = error["msg"].removeprefix("Value error, ")
+    if key.endswith("token"):
+        return "token must be text in quotes."
+    if key == "database":
+        return f"database: {problem}."  # The value may hold a password.
+    if key == "log_level":
+        nearest = get_close_matches(str(error["input"]), get_args(LogLevel), n=1, cutoff=0)[0]
+        problem += f'. Did you mean "{nearest}"?'
+    return f"{key} = {error['input']!r}: {problem}"

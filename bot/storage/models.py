@@ -1,0 +1,137 @@
+"""The tables. A change here needs a migration."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, BigInteger, Enum, Index, MetaData
+from sqlmodel import Field, SQLModel
+
+
+class Row(SQLModel):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+def _word(choices: type[StrEnum]) -> Enum:
+    """Plain text rather than a database enum, so that a new member needs no migration."""
+    return Enum(choices, native_enum=False, length=16)
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    OVER = "over"
+    CANCELLED = "cancelled"
+
+
+class StepKind(StrEnum):
+    START = "start"
+    MOVE = "move"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+class Decider(StrEnum):
+    PLAYER = "player"
+    COMPUTER = "computer"
+    MODERATOR = "moderator"
+
+
+class PostKind(StrEnum):
+    STORY = "story"
+    PROMPT = "prompt"
+    """Replaces the game's last prompt. Its text is written when it is sent."""
+
+
+class BoardRow(Row, table=True):
+    """A board as it was when a game began, shared by all the games that began with it."""
+
+    __tablename__ = "board"
+
+    digest: str = Field(primary_key=True)
+    document: bytes
+
+
+class GameRow(Row, table=True):
+    __tablename__ = "game"
+    __table_args__ = (Index("ix_game_guild_id", "guild_id", "status"),)
+
+    id: int = Field(default=None, primary_key=True)
+    guild_id: int = Field(sa_type=BigInteger)
+    channel_id: int = Field(sa_type=BigInteger, index=True)
+    holds_channel: int | None = Field(sa_type=BigInteger, unique=True)
+    """The channel again, until the game ends: being unique, it allows one game to a channel."""
+    creator_id: int | None = Field(sa_type=BigInteger)
+    status: Status = Field(default=Status.LOBBY, sa_type=_word(Status))
+    created_at: datetime
+    board: str = Field(foreign_key="board.digest")
+    turn_limit: int
+    secrets: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The last is in use. Any before it were revealed by an ending that was then undone."""
+    revision: int = -1
+    """The latest step."""
+    head: int = -1
+    """The step whose position is on the table: the latest, or the one that it restored."""
+    pictured: str | None = None
+    """The moment that the channel last saw a picture of."""
+    prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
+    computer_due: bool = Field(default=False, index=True)
+
+
+class SeatRow(Row, table=True):
+    """A game's seats, in order of `id`, are the engine's seats 0, 1 and so on."""
+
+    __tablename__ = "seat"
+
+    id: int = Field(default=None, primary_key=True)
+    game_id: int = Field(foreign_key="game.id", index=True)
+    user_id: int | None = Field(default=None, sa_type=BigInteger, index=True)
+    computer: str | None = None
+    """The level, if a computer plays this seat."""
+    name: str
+    colour: str
+
+
+class StepRow(Row, table=True):
+    """Steps are only ever added. Following `parent` from a game's head gives its line of play."""
+
+    __tablename__ = "step"
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    revision: int = Field(primary_key=True)
+    parent: int | None
+    """The game's head just before this step."""
+    kind: StepKind = Field(sa_type=_word(StepKind))
+    decider: Decider = Field(sa_type=_word(Decider))
+    user_id: int | None = Field(sa_type=BigInteger)
+    seat: int | None
+    action: str | None
+    at: datetime
+    secret: int
+    """Which of the game's secrets the draws came from."""
+    draws: bytes
+    events: bytes
+    state: bytes
+
+
+class PostRow(Row, table=True):
+    """Something that a channel is owed. It is deleted once sent."""
+
+    __tablename__ = "post"
+
+    id: int = Field(default=None, primary_key=True)
+    game_id: int = Field(foreign_key="game.id")
+    guild_id: int = Field(sa_type=BigInteger)
+    channel_id: int = Field(sa_type=BigInteger, index=True)
+    kind: PostKind = Field(sa_type=_word(PostKind))
+    nonce: str
+    text: str = ""
+    shot: str | None = None
+    """Which picture to draw, if any."""
+    ping: bool = False

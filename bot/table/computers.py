@@ -1,0 +1,53 @@
+"""Letting computer players take their turns."""
+
+import asyncio
+from concurrent.futures import Executor
+
+from bot.storage.models import Decider
+from bot.table.game import Game
+from bot.table.table import Table
+from engine import apply
+from engine.actions import Move
+from engine.chance import fingerprint
+from engine.computer import Level, choose
+
+
+class Computers:
+    def __init__(self, table: Table, thinker: Executor | None) -> None:
+        self._table = table
+        self._thinker = thinker
+
+    async def take_turns(self, game_id: int) -> None:
+        """Think outside any transaction, then commit the whole run of moves as one telling."""
+        async with self._table.look(game_id) as seen:
+            pass
+        if not seen.row.computer_due:
+            return
+        run = await self._think(seen)
+        async with self._table.open(game_id) as game:
+            if game.row.computer_due and _situation(game) == _situation(seen):
+                for move in run:
+                    game.act(game.state.due, move, Decider.COMPUTER)
+
+    async def _think(self, game: Game) -> list[Move]:
+        """The moves up to the next person's, or to the end of the turn."""
+        loop = asyncio.get_running_loop()
+        state, run = game.state, []
+        while state.due is not None and state.turn == game.state.turn:
+            if (level := game.seats[state.due].computer) is None:
+                break
+            advice = await loop.run_in_executor(
+                self._thinker, choose, state, Level(level), public_seed(game)
+            )
+            run.append(advice.move)
+            state, _ = apply(state, state.due, advice.move, game.chance())
+        return run
+
+
+def public_seed(game: Game) -> int:
+    """From the posted hash, so that it tells a computer nothing about the dice."""
+    return int(fingerprint(game.row.secrets[-1])[:8], 16)
+
+
+def _situation(game: Game) -> object:
+    return game.row.revision, [seat.computer for seat in game.seats]

@@ -1,0 +1,66 @@
+"""Background work that runs when there is some, one task to a key."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+log = logging.getLogger(__name__)
+
+_FIRST_RETRY_SECONDS = 1
+_LONGEST_RETRY_SECONDS = 60
+
+
+class TryLater(Exception):
+    """The work met a passing fault."""
+
+
+class Errands:
+    def __init__(
+        self, work: Callable[[int], Awaitable[None]], passing: tuple[type[Exception], ...] = ()
+    ) -> None:
+        """Work that raises `TryLater` or one of `passing` is tried again, at growing intervals."""
+        self._work = work
+        self._passing: tuple[type[Exception], ...] = (TryLater, *passing)
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._wanted: set[int] = set()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def start(self, key: int) -> None:
+        """Run the work for a key: now or, if it is already running, once more afterwards."""
+        self._wanted.add(key)
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.create_task(self._run(key))
+
+    async def finish(self) -> None:
+        while self._tasks:
+            await asyncio.wait(list(self._tasks.values()))
+
+    async def cancel(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self._tasks.clear()
+
+    async def _run(self, key: int) -> None:
+        delay = _FIRST_RETRY_SECONDS
+        try:
+            while key in self._wanted:
+                self._wanted.discard(key)
+                try:
+                    await self._work(key)
+                except self._passing as fault:
+                    log.warning("%s: trying again in %d s: %s", self._label(key), delay, fault)
+                    self._wanted.add(key)
+                    await asyncio.sleep(delay)
+                    delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
+        except Exception:
+            log.exception("%s failed", self._label(key))
+        finally:
+            del self._tasks[key]
+
+    def _label(self, key: int) -> str:
+        return f"{getattr(self._work, '__name__', 'work')}({key})"

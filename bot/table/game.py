@@ -1,0 +1,159 @@
+"""One game, as it is held for the length of a transaction."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
+
+from msgspec import json
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.models import Decider, GameRow, SeatRow, Status, StepKind, StepRow
+from bot.storage.packing import pack
+from bot.table.history import History
+from bot.table.messages import Caller, Refusal, Stamp
+from bot.table.narration import Narrator
+from bot.table.results import final_standings
+from bot.table.story import Moment, Story
+from bot.table.text import bold
+from engine import Board, SecretChance, State, apply, encode_state, notate
+from engine.actions import Action
+from engine.chance import Draw, fingerprint
+from engine.events import Event
+from engine.saving import encode_events
+
+ASIDES = {Decider.MODERATOR: "by a moderator"}
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+@dataclass
+class Game:
+    session: AsyncSession
+    now: datetime
+    row: GameRow
+    seats: list[SeatRow]
+    board: Board
+    position: State | None = None
+    """None in the lobby."""
+    story: Story = field(init=False)
+    history: History = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.story = Story(self.row)
+        self.history = History(self.session, self.row, self.board)
+
+    @property
+    def state(self) -> State:
+        if self.position is None:
+            raise Refusal("The game has not started. Use `/game join`, then `/game start`.")
+        return self.position
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.row.id, self.row.revision)
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def narrator(self) -> Narrator:
+        return Narrator(self.board, self.names)
+
+    def who(self, seat: int) -> str:
+        return bold(self.seats[seat].name)
+
+    def seat_of(self, user_id: int) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)
+
+    def require_running(self) -> None:
+        if self.state.result or self.row.status is not Status.RUNNING:
+            raise Refusal("This game is over. Start another with `/game new`.")
+
+    def require_player(self, caller: Caller) -> int:
+        """The caller's seat, in a running game that they are still in."""
+        self.require_running()
+        seat = self.seat_of(caller.user_id)
+        if seat is None:
+            raise Refusal("You are not in this game. You can watch with `/board` and `/status`.")
+        if self.state.players[seat].out:
+            raise Refusal("You are out of this game. You can watch with `/board` and `/status`.")
+        return seat
+
+    def chance(self) -> SecretChance:
+        return SecretChance(self.row.secrets[-1])
+
+    def act(
+        self, seat: int | None, action: Action, decider: Decider, user_id: int | None = None
+    ) -> list[Event]:
+        """Apply an action, save it as a step and tell the channel."""
+        before, chance = self.state, self.chance()
+        state, events = apply(before, seat, action, chance)
+        step = self.add_step(StepKind.MOVE, decider, user_id, state, events, chance.draws)
+        step.seat, step.action = seat, notate(action)
+
+        phase_ends = count()
+        for told in self.narrator.tell(events, ASIDES.get(decider, "")):
+            if isinstance(told, str):
+                self.story.say(told)
+            else:
+                self.story.show(told.position.phase, Moment(step.revision, next(phase_ends)))
+        if state.result:
+            self.announce_ending()
+
+        same_wait = (state.turn, state.phase, state.due) == (before.turn, before.phase, seat)
+        self.story.prompt(ping=not (same_wait and decider is Decider.PLAYER))
+        return events
+
+    def add_step(
+        self,
+        kind: StepKind,
+        decider: Decider,
+        user_id: int | None,
+        state: State,
+        events: Sequence[Event] = (),
+        draws: Sequence[Draw] = (),
+    ) -> StepRow:
+        row = self.row
+        step = StepRow(
+            game_id=row.id,
+            revision=row.revision + 1,
+            parent=None if kind is StepKind.START else row.head,
+            kind=kind,
+            decider=decider,
+            user_id=user_id,
+            seat=None,
+            action=None,
+            at=self.now,
+            secret=len(row.secrets) - 1,
+            draws=json.encode(draws),
+            events=pack(encode_events(events)),
+            state=pack(encode_state(state)),
+        )
+        self.session.add(step)
+        self.position = state
+        row.revision = row.head = step.revision
+        self.set_status(Status.OVER if state.result else Status.RUNNING)
+        return step
+
+    def set_status(self, status: Status) -> None:
+        self.row.status = status
+        self.row.holds_channel = self.row.channel_id if status is Status.RUNNING else None
+
+    def draw_secret(self, secret: str | None = None) -> None:
+        secret = secret or new_secret()
+        self.row.secrets = [*self.row.secrets, secret]
+        self.story.say(
+            "-# The dice are sealed, and their secret will be shown at the end. "
+            f"Its SHA-256 is `{fingerprint(secret)}`."
+        )
+
+    def announce_ending(self) -> None:
+        for line in final_standings(self.state, self.names):
+            self.story.say(line)
+        self.story.say(f"-# The dice secret was `{self.row.secrets[-1]}`.")
+        self.story.show("end", Moment(self.row.revision))

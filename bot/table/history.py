@@ -1,0 +1,80 @@
+"""Reading a game's saved steps."""
+
+from collections.abc import Sequence
+
+from msgspec import json
+from sqlmodel import col, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.models import GameRow, StepKind, StepRow
+from bot.storage.packing import unpack
+from bot.table.story import Moment
+from engine import Board, State, decode_state
+from engine.chance import Draw
+from engine.events import Event, PhaseEnded
+from engine.saving import decode_events
+
+
+def events_of(step: StepRow) -> list[Event]:
+    return decode_events(unpack(step.events))
+
+
+def draws_of(step: StepRow) -> tuple[Draw, ...]:
+    return json.decode(step.draws, type=tuple[Draw, ...])
+
+
+class History:
+    def __init__(self, session: AsyncSession, game: GameRow, board: Board) -> None:
+        self._session = session
+        self._game = game
+        self._board = board
+
+    async def step(self, revision: int) -> StepRow:
+        step = await self._session.get(StepRow, (self._game.id, revision))
+        if step is None:
+            raise ValueError(f"step {revision} is missing")
+        return step
+
+    async def steps(self, revisions: Sequence[int]) -> list[StepRow]:
+        if not revisions:
+            return []
+        query = select(StepRow).where(
+            StepRow.game_id == self._game.id,
+            col(StepRow.revision).between(min(revisions), max(revisions)),
+        )
+        found = {step.revision: step for step in await self._session.exec(query)}
+        return [found[revision] for revision in revisions]
+
+    async def line(self, head: int | None = None) -> list[int]:
+        """The revisions that lead to a step, from the start. By default, the line of play."""
+        query = select(StepRow.revision, StepRow.parent).where(StepRow.game_id == self._game.id)
+        parents = dict((await self._session.exec(query)).all())
+        line = [self._game.head if head is None else head]
+        while (parent := parents[line[-1]]) is not None:
+            line.append(parent)
+        return line[::-1]
+
+    async def latest_undo(self) -> StepRow | None:
+        """The latest undo that has not been redone."""
+        query = select(StepRow).where(
+            StepRow.game_id == self._game.id, col(StepRow.kind).in_([StepKind.UNDO, StepKind.REDO])
+        )
+        undos: list[StepRow] = []
+        for step in await self._session.exec(query.order_by(col(StepRow.revision))):
+            undos = [*undos, step] if step.kind is StepKind.UNDO else undos[:-1]
+        return undos[-1] if undos else None
+
+    async def state_at(self, moment: Moment) -> State:
+        step = await self.step(moment.revision)
+        if moment.phase_end is None:
+            return decode_state(unpack(step.state), self._board)
+        return self._phase_ends_in(step)[moment.phase_end]
+
+    async def phase_ends(self) -> list[State]:
+        """The position at the end of every phase in the line of play."""
+        steps = await self.steps(await self.line())
+        return [state for step in steps for state in self._phase_ends_in(step)]
+
+    def _phase_ends_in(self, step: StepRow) -> list[State]:
+        ends = (event for event in events_of(step) if isinstance(event, PhaseEnded))
+        return [end.position.on(self._board) for end in ends]

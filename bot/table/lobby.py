@@ -1,0 +1,136 @@
+"""Gathering players and starting a game."""
+
+from bot.storage.models import Decider, SeatRow, Status, StepKind
+from bot.table.game import Game
+from bot.table.messages import Caller, Message, Refusal
+from bot.table.story import Moment
+from bot.table.table import Table
+from bot.table.text import tidy_name
+from engine import Board, new_game, shipped_board
+from engine.base.refusals import listed
+from engine.computer import Level
+from engine.events import TurnBegan
+from engine.rules.setup import PLAYER_COUNTS
+from render import SeatColour
+
+_COMPUTER_NAMES = ("Yak", "Chough", "Pika", "Tahr", "Monal")
+
+
+async def new(
+    table: Table, caller: Caller, colour: SeatColour | None = None, board: Board | None = None
+) -> Message:
+    async with table.create(caller, board or shipped_board()) as game:
+        seat = add_seat(game, caller.name, colour, user_id=caller.user_id)
+        game.story.say(f"{game.who(0)} is getting up a game of **Age of Steam: Everest**.")
+    return Message(f"You are in, playing {seat.colour}. Use `/game start` once others have joined.")
+
+
+async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        if (number := game.seat_of(caller.user_id)) is None:
+            seat = add_seat(game, caller.name, colour, user_id=caller.user_id)
+            game.story.say(f"{game.who(-1)} joins.")
+        elif colour is None or colour == game.seats[number].colour:
+            raise Refusal("You are already in. Use `/game start` once everyone has joined.")
+        else:
+            seat = game.seats[number]
+            seat.colour = _free_colour(game, colour)
+            game.story.prompt()
+    return Message(f"You are in, playing {seat.colour}.")
+
+
+async def leave(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        number = game.seat_of(caller.user_id)
+        if number is None:
+            raise Refusal("You are not in this game. You can join it with `/game join`.")
+        game.story.say(f"{game.who(number)} leaves.")
+        await game.session.delete(game.seats.pop(number))
+        people = [seat.user_id for seat in game.seats if seat.user_id]
+        if not people:
+            cancel(game, "Nobody is left, so the game is off.")
+        elif game.row.creator_id not in people:
+            game.row.creator_id = people[0]
+        game.story.prompt()
+    return Message("You have left the game.")
+
+
+async def start(table: Table, caller: Caller, secret: str | None = None) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        require_organiser(game, caller, "start it")
+        begin(game, caller.user_id, secret)
+    return Message("The game has started. Good luck!")
+
+
+def begin(game: Game, user_id: int | None, secret: str | None = None) -> None:
+    if len(game.seats) < PLAYER_COUNTS[0]:
+        raise Refusal("Everest needs 2 to 4 players. Someone else can join with `/game join`.")
+    game.story.say("The expedition sets out! The first to summit and return on both sides wins.")
+    game.draw_secret(secret)
+    chance = game.chance()
+    state = new_game(game.board, len(game.seats), chance, last_turn=game.row.turn_limit)
+    events = [TurnBegan(state.turn, state.order)]
+    game.add_step(StepKind.START, Decider.PLAYER, user_id, state, events, chance.draws)
+    game.story.say(*game.narrator.lines(events))
+    game.story.show("start", Moment(game.row.revision))
+    game.story.prompt()
+
+
+def add_seat(
+    game: Game,
+    name: str,
+    colour: SeatColour | None = None,
+    *,
+    user_id: int | None = None,
+    computer: str | None = None,
+) -> SeatRow:
+    if len(game.seats) >= PLAYER_COUNTS[-1]:
+        raise Refusal("This game is full. You can watch, or start another in a different channel.")
+    seat = SeatRow(
+        game_id=game.row.id,
+        user_id=user_id,
+        computer=computer,
+        name=tidy_name(name),
+        colour=_free_colour(game, colour),
+    )
+    game.seats.append(seat)
+    game.session.add(seat)
+    game.story.prompt()
+    return seat
+
+
+def add_computer_seat(game: Game, level: Level) -> SeatRow:
+    return add_seat(game, computer_name(game), computer=level.value)
+
+
+def computer_name(game: Game) -> str:
+    return next(name for name in _COMPUTER_NAMES if name not in game.names)
+
+
+def cancel(game: Game, notice: str) -> None:
+    game.set_status(Status.CANCELLED)
+    game.story.say(notice)
+    game.story.prompt()
+
+
+def require_lobby(game: Game) -> None:
+    if game.row.status is not Status.LOBBY:
+        game.require_running()
+        raise Refusal("This game has already started. See where it stands with `/status`.")
+
+
+def require_organiser(game: Game, caller: Caller, deed: str) -> None:
+    if caller.user_id != game.row.creator_id and not caller.is_moderator:
+        creator = game.seat_of(game.row.creator_id or 0) or 0
+        raise Refusal(f"This is {game.who(creator)}'s game: only they or a moderator can {deed}.")
+
+
+def _free_colour(game: Game, wish: SeatColour | None) -> str:
+    taken = {seat.colour for seat in game.seats}
+    free = [colour for colour in SeatColour if colour not in taken]
+    if wish and wish not in free:
+        raise Refusal(f"Somebody has {wish}. Choose {listed(free, 'or')}.")
+    return (wish or free[0]).value

@@ -1,0 +1,92 @@
+"""Who is asking and what they are told, in terms that any front can show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+MENU_SIZE = 25
+
+
+class Stamp(NamedTuple):
+    """What a control was made for. Without a revision, it works for the whole game."""
+
+    game: int
+    revision: int | None = None
+
+
+@dataclass(frozen=True)
+class Caller:
+    guild_id: int
+    channel_id: int
+    user_id: int
+    name: str
+    is_moderator: bool = False
+    stamp: Stamp | None = None
+    """Set if the request came from a control."""
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    MAIN = auto()
+    DANGER = auto()
+
+
+class Button(NamedTuple):
+    label: str
+    command: str
+    """A verb from `controls`, then its argument."""
+    tone: Tone = Tone.PLAIN
+    enabled: bool = True
+
+
+class Option(NamedTuple):
+    """A line of a menu or of autocomplete. It is plain text, not Markdown."""
+
+    label: str
+    value: str
+    detail: str = ""
+
+
+class Menu(NamedTuple):
+    placeholder: str
+    verb: str
+    """Takes the chosen option's value as its argument."""
+    options: Sequence[Option]
+
+
+Controls: TypeAlias = Sequence[Menu | Sequence[Button]]
+"""Up to five rows."""
+
+
+class Attachment(NamedTuple):
+    name: str
+    data: bytes
+    alt: str
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    controls: Controls = ()
+    stamp: Stamp | None = None
+    attachment: Attachment | None = None
+    pings: tuple[int, ...] = ()
+    is_question: bool = False
+    """The request is not carried out until the caller confirms it."""
+
+
+class Refusal(Exception):
+    """A request that changed nothing. The message says why, and what would work."""
+
+
+class OutOfDate(Refusal):
+    """A control was made for a game or a position that is no longer on the table."""
+
+
+def require_moderator(caller: Caller) -> None:
+    if not caller.is_moderator:
+        raise Refusal(
+            "That is for moderators: members with Manage Server or the moderator role. "
+            "Ask one of them."
+        )

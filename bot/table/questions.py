@@ -1,0 +1,127 @@
+"""Answers about the position, for players and spectators alike."""
+
+from collections.abc import Iterator
+
+from bot.table.asking import question
+from bot.table.choices import describe, detour, main_moves
+from bot.table.game import Game
+from bot.table.messages import Caller, Message
+from bot.table.pictures import Scene, seat_labels
+from bot.table.prompts import prompt
+from bot.table.results import final_standings
+from bot.table.table import Table
+from bot.table.text import escape
+from engine import Phase, Side, State
+from engine.base.goods import NEW_CITIES
+from engine.base.refusals import counted, listed
+from engine.base.tiles import left_in_box
+from render import SeatColour
+
+_MOST_MOVES_LISTED = 20
+
+
+async def board(table: Table, caller: Caller, side: Side | None = None) -> Message:
+    async with table.look(caller) as game:
+        scene = Scene("now", game.state, seat_labels(game), side=side)
+    return Message(_headline(game), attachment=await table.easel.board(scene))
+
+
+async def status(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        if game.position is None and (lobby := prompt(game, ping=False)):
+            return lobby
+    state = game.state
+    out = [seat for seat, player in enumerate(state.players) if player.out]
+    lines = [_headline(game), *(_player(game, seat) for seat in (*state.order, *out))]
+    if state.result:
+        lines += final_standings(state, game.names)
+    return Message("\n".join(lines))
+
+
+async def moves(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        game.require_running()
+    state = game.state
+    task, _, commands = question(state)
+    lines = [f"{game.who(state.seat)} is to {task}, with {commands}:"]
+    lines += (f"- {escape(choice)}" for choice in _choices(state))
+    return Message("\n".join(lines))
+
+
+async def goods(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        state = game.state
+    lines = ["**Cubes on the mountain**"]
+    lines += (
+        f"{escape(city.name)}: {', '.join(sorted(state.cubes[city.hex]))}"
+        for city in state.board.cities
+        if state.cubes[city.hex]
+    )
+    lines.append("**Still to come**, top cube first")
+    for column, cubes in state.display.items():
+        if cubes:
+            die = NEW_CITIES[column].under if column in NEW_CITIES else column
+            city = escape(state.board.name_of(state.columns[column]))
+            lines.append(f"{city} ({die[:-1]} {die[-1]}): {', '.join(cubes)}")
+    bag = listed(f"{count} {colour}" for colour, count in state.bag.items() if count)
+    return Message("\n".join([*lines, f"**In the bag:** {bag or 'nothing'}"]))
+
+
+async def tiles(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        box = left_in_box(game.state.tiles.values())
+    lines = (f"{shape.name.capitalize()}: {left} of {shape.copies}" for shape, left in box.items())
+    return Message("\n".join(["**Tiles left in the box**", *lines]))
+
+
+def _headline(game: Game) -> str:
+    state = game.state
+    if state.result:
+        return f"The game ended in turn {state.turn}. {game.narrator.outcome(state.result)}"
+    return f"Turn {state.turn}: waiting for {game.who(state.seat)} to {question(state).task}."
+
+
+def _player(game: Game, seat: int) -> str:
+    state, colour = game.state, SeatColour(game.seats[seat].colour)
+    player, who = state.players[seat], f"{colour.emoji} {game.who(seat)} ({colour})"
+    if player.out:
+        return f"{who} is out of the game."
+    facts = [
+        f"${player.cash}",
+        f"income {player.income}",
+        counted(player.shares, "share"),
+        f"engine {player.engine}",
+        f"{player.oxygen} oxygen",
+    ]
+    if player.special:
+        facts.append(f"action {player.special.label}")
+    if state.auction and seat in state.auction.bids:
+        facts.append(f"bid ${state.auction.bids[seat]}")
+    if state.auction and seat in state.auction.dropped:
+        facts.append("dropped out")
+    sentences = [f"{who}: {', '.join(facts)}."]
+    for climber in player.climbers:
+        place = escape(state.board.name_of(climber.at or ""))
+        summited = ", has summited" if climber.summited else ""
+        sentences.append(f"{climber.side.title()} climber at {place}{summited}.")
+    if player.claims:
+        sentences.append(f"Summit routes: {listed(side.title() for side in player.claims)}.")
+    return " ".join(sentences)
+
+
+def _choices(state: State) -> Iterator[str]:
+    choices = main_moves(state)
+    if state.drawn:
+        yield f"Put {listed(dict.fromkeys(state.drawn), 'or')} on any city"
+        return
+    if state.auction and state.player.cash > state.auction.lowest_bid:
+        yield f"Bid ${state.auction.lowest_bid} to ${state.player.cash}"
+        choices = choices[state.player.cash - state.auction.lowest_bid + 1 :]
+    hidden = max(len(choices) - _MOST_MOVES_LISTED, 0)
+    last = choices[-2:]
+    for choice in [*choices[: -2 - hidden], *last]:
+        yield f"{describe(state, choice)} {detour(state, choice)}".strip()
+    if hidden:
+        yield f"…and {hidden} more, which autocomplete offers"
+    if state.phase is Phase.BUILD:
+        yield "Or lay any other track: name a city, then each hex on the way"

@@ -1,0 +1,23 @@
+"""The standings at the end of a game."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.table.text import bold
+from engine import State, standings
+from engine.base.refusals import counted
+
+_PLACES = ("1st", "2nd", "3rd", "4th")
+
+
+def final_standings(state: State, names: Sequence[str]) -> Iterator[str]:
+    for place, seat, score, summited, home in standings(state):
+        if seat in state.finishers:
+            progress = "both climbers home"
+        elif state.players[seat].out:
+            progress = f"out, with {counted(summited, 'summit')}"
+        else:
+            progress = f"{counted(summited, 'summit')}, {home} home"
+        yield (
+            f"{_PLACES[place - 1]}: {bold(names[seat])}, {progress}. Score {score.total} "
+            f"(income {score.income:+}, shares {score.shares:+}, Summit routes {score.claims:+})."
+        )

@@ -1,0 +1,157 @@
+"""A moderator's undo and redo. Both add a step that restores an earlier position."""
+
+import re
+from typing import NamedTuple
+
+from bot.storage.models import Decider, Status, StepKind, StepRow
+from bot.table.game import Game
+from bot.table.history import draws_of
+from bot.table.log import retold
+from bot.table.messages import (
+    MENU_SIZE,
+    Button,
+    Caller,
+    Message,
+    Option,
+    Refusal,
+    Tone,
+    require_moderator,
+)
+from bot.table.story import Moment
+from bot.table.suggestions import matches
+from bot.table.table import Table
+from bot.table.text import bold, tidy_name, unescape
+from engine.base.refusals import counted
+
+_MOST_MOVES_SHOWN = 8
+
+
+class Change(NamedTuple):
+    """What restoring a step does to the line of play."""
+
+    target: int
+    going: list[StepRow]
+    returning: list[StepRow]
+
+    @property
+    def chance_was_seen(self) -> bool:
+        return any(map(draws_of, self.going))
+
+
+async def preview_undo(
+    table: Table, caller: Caller, moves: int | None = None, to: str | None = None
+) -> Message:
+    async with table.look(caller) as game:
+        _require_rewindable(game, caller)
+        change = await change_to(game, await _undo_target(game, moves, to))
+    return _preview(game, change, Button("Undo", f"undo-to {change.target}", Tone.DANGER))
+
+
+async def undo(table: Table, caller: Caller, target: int) -> Message:
+    async with table.open(caller) as game:
+        _require_rewindable(game, caller)
+        change = await change_to(game, await _undo_target(game, None, str(target)))
+        await _announce(game, caller, StepKind.UNDO, change)
+    return Message(f"Undid {counted(len(change.going), 'move')}. `/admin redo` reverses that.")
+
+
+async def redo(table: Table, caller: Caller, *, confirmed: bool = False) -> Message:
+    """Reverse the latest undo. It asks first only if moves made since then would go."""
+    async with table.open(caller) as game:
+        _require_rewindable(game, caller)
+        undone = await game.history.latest_undo()
+        if undone is None or undone.parent is None:
+            raise Refusal("There is no undo to reverse. `/admin undo` takes moves back.")
+        change = await change_to(game, undone.parent)
+        if change.going and not confirmed:
+            return _preview(game, change, Button("Redo", "redo", Tone.DANGER))
+        await _announce(game, caller, StepKind.REDO, change)
+    return Message(f"Brought back {counted(len(change.returning), 'move')}.")
+
+
+async def undo_points(table: Table, caller: Caller, typed: str) -> list[Option]:
+    async with table.look(caller) as game:
+        _require_rewindable(game, caller)
+        steps = await game.history.steps((await game.history.line())[:-1])
+    options = []
+    for step in reversed(steps):
+        label = f"After #{step.revision}: {unescape(retold(game, step)[0])}"
+        if matches(typed, label):
+            options.append(Option(label, str(step.revision)))
+        if len(options) == MENU_SIZE:
+            break
+    return options
+
+
+async def change_to(game: Game, target: int) -> Change:
+    old, new = set(await game.history.line()), set(await game.history.line(target))
+    going = await game.history.steps(sorted(old - new))
+    return Change(target, going, await game.history.steps(sorted(new - old)))
+
+
+async def restore(game: Game, kind: StepKind, decider: Decider, user_id: int, target: int) -> None:
+    state = await game.history.state_at(Moment(target))
+    if game.state.result and not state.result:
+        game.story.say("The old dice secret is known, so the game goes on with a new one.")
+        game.draw_secret()
+    game.add_step(kind, decider, user_id, state)
+    game.row.head = target
+    game.story.prompt()
+    if state.result:
+        game.story.say(game.narrator.outcome(state.result))
+        game.announce_ending()
+    else:
+        game.story.show("restored", Moment(game.row.revision), highlight=False)
+
+
+def _require_rewindable(game: Game, caller: Caller) -> None:
+    require_moderator(caller)
+    if game.row.status is Status.LOBBY:
+        raise Refusal(
+            "The game here has not started, so it has no moves to take back. "
+            "An earlier game cannot be reopened while a newer one holds the channel."
+        )
+
+
+async def _undo_target(game: Game, moves: int | None, to: str | None) -> int:
+    line = await game.history.line()
+    if len(line) == 1:
+        raise Refusal("No move has been made yet, so there is nothing to undo.")
+    if moves is not None and to is not None:
+        raise Refusal("Give either a number of moves or a point to go back to, not both.")
+    if to is not None:
+        number = re.match(r"(?:After )?#?([0-9]{1,9})\b", to.strip())
+        if not number or int(number[1]) not in line[:-1]:
+            raise Refusal("Pick an earlier point from the list, or give its number from `/log`.")
+        return int(number[1])
+    moves = 1 if moves is None else moves
+    if not 1 <= moves < len(line):
+        raise Refusal(f"You can undo from 1 to {counted(len(line) - 1, 'move')}.")
+    return line[-1 - moves]
+
+
+def _preview(game: Game, change: Change, confirm: Button) -> Message:
+    lines = _summary(game, change, "This would take back", "It would bring back")
+    if change.chance_was_seen:
+        lines.append("⚠️ Players have seen dice or a draw since then.")
+    return Message("\n".join(lines), [[confirm, Button("Keep playing", "dismiss")]], game.stamp)
+
+
+async def _announce(game: Game, caller: Caller, kind: StepKind, change: Change) -> None:
+    moderator = f"⏪ Moderator {bold(tidy_name(caller.name))}"
+    for line in _summary(game, change, f"{moderator} takes back", f"{moderator} brings back"):
+        game.story.say(line)
+    if change.chance_was_seen:
+        game.story.say("⚠️ Dice or a draw had been seen in those moves.")
+    await restore(game, kind, Decider.MODERATOR, caller.user_id, change.target)
+
+
+def _summary(game: Game, change: Change, taking: str, bringing: str) -> list[str]:
+    lines = []
+    for lead, steps in ((taking, change.going), (bringing, change.returning)):
+        if steps:
+            lines.append(f"{lead} {counted(len(steps), 'move')}:")
+            lines += (f"- {retold(game, step)[0]}" for step in steps[:_MOST_MOVES_SHOWN])
+        if len(steps) > _MOST_MOVES_SHOWN:
+            lines.append(f"- …and the {len(steps) - _MOST_MOVES_SHOWN} after those")
+    return lines

@@ -1,0 +1,89 @@
+"""Autocomplete: only what the caller may legally do now."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from bot.table.choices import describe, detour, main_moves, single_tiles, spelled
+from bot.table.messages import MENU_SIZE, Caller, Option
+from bot.table.play import require_turn
+from bot.table.table import Table
+from engine import IllegalAction, Phase, State, notate, parse_action
+from engine.actions import Build, Move
+from engine.notation.names import fold, places
+from engine.rules.build import allows
+
+
+async def moves(table: Table, caller: Caller, verb: str, typed: str) -> list[Option]:
+    """Moves with this verb, or with any if it is empty. Values leave the verb out."""
+    state = await _own_turn(table, caller)
+    return move_options(state, verb, typed)
+
+
+def move_options(state: State, verb: str, typed: str) -> list[Option]:
+    candidates: Iterable[Move] = main_moves(state)
+    typed_paths: Iterable[Move] = ()
+    if state.phase is Phase.BUILD and verb in ("build", ""):
+        candidates = chain(candidates, single_tiles(state))
+        typed_paths = _paths_from(state, typed if verb else typed.removeprefix("build"))
+    fitting = (
+        move
+        for move in candidates
+        if notate(move).startswith(verb)
+        and matches(typed, f"{spelled(state, move)} {notate(move)}")
+    )
+    return [
+        Option(
+            " ".join(filter(None, (describe(state, move), detour(state, move)))),
+            notate(move).removeprefix(verb).strip(),
+        )
+        for move in islice(_distinct(chain(typed_paths, fitting)), MENU_SIZE)
+    ]
+
+
+async def resupply_colours(table: Table, caller: Caller, typed: str) -> list[Option]:
+    drawn = dict.fromkeys((await _own_turn(table, caller)).drawn)
+    return [Option(colour, colour) for colour in drawn if matches(typed, colour)]
+
+
+async def resupply_cities(table: Table, caller: Caller, typed: str) -> list[Option]:
+    state = await _own_turn(table, caller)
+    cities = state.board.cities if state.drawn else ()
+    options = (
+        Option(f"{city.name} ({city.side.title()}, {city.hex})", city.hex) for city in cities
+    )
+    return [option for option in options if matches(typed, option.label)][:MENU_SIZE]
+
+
+def matches(typed: str, text: str) -> bool:
+    """Whether every typed word begins a word of the text, or a run of its words."""
+    words = [fold(word) for word in text.split()] if typed else []
+    runs = ["".join(words[index:]) for index in range(len(words))]
+    return all(any(run.startswith(fold(word)) for run in runs) for word in typed.split())
+
+
+async def _own_turn(table: Table, caller: Caller) -> State:
+    async with table.look(caller) as game:
+        require_turn(game, caller)
+        return game.state
+
+
+def _paths_from(state: State, typed: str) -> Iterator[Build]:
+    """The path as typed so far, and each way to take it one hex further."""
+    texts = [typed]
+    with suppress(IllegalAction):
+        if named := places(typed.rpartition(";")[2], state.board):
+            texts += (f"{typed} {hex_}" for hex_ in state.board.grid.neighbours[named[-1]] if hex_)
+    for text in texts:
+        with suppress(IllegalAction):
+            move = parse_action(f"build {text}", state)
+            if isinstance(move, Build) and allows(state, move):
+                yield move
+
+
+def _distinct(choices: Iterable[Move]) -> Iterator[Move]:
+    seen: set[Move] = set()
+    for move in choices:
+        if move not in seen:
+            seen.add(move)
+            yield move

@@ -1,0 +1,147 @@
+"""Opening a game: the one place where it is locked, loaded and committed."""
+
+import hashlib
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import TypeAlias
+
+from sqlmodel import col, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.storage.models import BoardRow, GameRow, SeatRow, Status
+from bot.storage.packing import pack, unpack
+from bot.table.game import Game
+from bot.table.messages import Caller, OutOfDate, Refusal
+from bot.table.pictures import Easel
+from bot.table.story import Moment
+from bot.table.text import tidy_name
+from engine import Board
+from engine.saving import decode_board, encode_board
+
+log = logging.getLogger(__name__)
+
+Clock: TypeAlias = Callable[[], datetime]
+
+
+class Unreadable(Refusal):
+    """A game whose saved board or position is damaged."""
+
+
+class Table:
+    """Each method takes a caller, meaning the latest game in their channel, or a game's id."""
+
+    def __init__(
+        self, database: Database, settings: Settings, clock: Clock = lambda: datetime.now(UTC)
+    ) -> None:
+        self.database = database
+        self.settings = settings
+        self.clock = clock
+        self.easel = Easel()
+        self.after_commit: list[Callable[[GameRow], None]] = []
+
+    @asynccontextmanager
+    async def look(self, which: Caller | int) -> AsyncIterator[Game]:
+        """The game as it stands. Nothing done to it is saved."""
+        async with self.database.reading() as session:
+            yield await self._load(session, await self.find(session, which))
+
+    @asynccontextmanager
+    async def open(self, which: Caller | int) -> AsyncIterator[Game]:
+        """The game, to oneself. Changes and their posts are committed together, or not at all."""
+        async with self.database.writing() as session:
+            game = await self._load(session, await self.find(session, which, lock=True))
+            if isinstance(which, Caller) and (seat := game.seat_of(which.user_id)) is not None:
+                game.seats[seat].name = tidy_name(which.name)
+            yield game
+            self._wrap_up(game)
+        self._committed(game)
+
+    @asynccontextmanager
+    async def create(self, caller: Caller, board: Board) -> AsyncIterator[Game]:
+        """A new, empty lobby in the caller's channel."""
+        async with self.database.writing() as session:
+            await self._require_room(session, caller)
+            row = GameRow(
+                guild_id=caller.guild_id,
+                channel_id=caller.channel_id,
+                holds_channel=caller.channel_id,
+                creator_id=caller.user_id,
+                created_at=self.clock(),
+                board=await _saved_board(session, board),
+                turn_limit=self.settings.turn_limit,
+            )
+            session.add(row)
+            await session.flush()
+            game = Game(session, self.clock(), row, [], board)
+            yield game
+            self._wrap_up(game)
+        self._committed(game)
+
+    async def find(
+        self, session: AsyncSession, which: Caller | int, *, lock: bool = False
+    ) -> GameRow:
+        query = select(GameRow).order_by(col(GameRow.id).desc()).limit(1)
+        if isinstance(which, int):
+            query = query.where(GameRow.id == which)
+        else:
+            query = query.where(
+                GameRow.channel_id == which.channel_id,
+                GameRow.guild_id == which.guild_id,
+                GameRow.status != Status.CANCELLED,
+            )
+        row = (await session.exec(query.with_for_update() if lock else query)).first()
+        if row is None:
+            raise Refusal("There is no game in this channel. Start one with `/game new`.")
+        stamp = which.stamp if isinstance(which, Caller) else None
+        if stamp and (stamp.game != row.id or stamp.revision not in (None, row.revision)):
+            raise OutOfDate("The game has moved on since then, so nothing changed.")
+        return row
+
+    async def _load(self, session: AsyncSession, row: GameRow) -> Game:
+        seats = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
+        try:
+            board = _board_from((await session.get_one(BoardRow, row.board)).document)
+            game = Game(session, self.clock(), row, list(await session.exec(seats)), board)
+            if row.revision >= 0:
+                game.position = await game.history.state_at(Moment(row.revision))
+        except ValueError as error:
+            log.error("Game %d cannot be read: %s", row.id, error)
+            raise Unreadable(
+                "This game's saved data is damaged. The host can restore a backup, "
+                "or a moderator can free the channel with `/admin end`."
+            ) from error
+        return game
+
+    async def _require_room(self, session: AsyncSession, caller: Caller) -> None:
+        holder = select(GameRow.status).where(GameRow.holds_channel == caller.channel_id)
+        match (await session.exec(holder)).first():
+            case Status.LOBBY:
+                raise Refusal("A game is already gathering here. Join it with `/game join`.")
+            case Status.RUNNING:
+                raise Refusal("A game is being played here. Use another channel or a thread.")
+
+    def _wrap_up(self, game: Game) -> None:
+        due = game.state.due if game.row.status is Status.RUNNING else None
+        game.row.computer_due = due is not None and game.seats[due].computer is not None
+        game.session.add_all(game.story.posts())
+
+    def _committed(self, game: Game) -> None:
+        for listener in self.after_commit:
+            listener(game.row)
+
+
+@lru_cache(maxsize=32)
+def _board_from(document: bytes) -> Board:
+    return decode_board(unpack(document))
+
+
+async def _saved_board(session: AsyncSession, board: Board) -> str:
+    document = encode_board(board)
+    digest = hashlib.sha256(document).hexdigest()
+    await session.merge(BoardRow(digest=digest, document=pack(document)))
+    return digest

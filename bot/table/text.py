@@ -1,0 +1,57 @@
+"""Writing chat Markdown in which other people's words stay words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import datetime
+
+MESSAGE_LENGTH = 2000
+NAME_LENGTH = 32
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|:(?=/)|^-", re.MULTILINE)
+_JOINER = "\u200d"  # Holds some emoji together.
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+
+
+def unescape(markdown: str) -> str:
+    """The plain text of something written with `escape` and `bold`."""
+    return re.sub(r"\\(.)|\*\*|\u200b", lambda found: found[1] or "", markdown)
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def mention(user_id: int) -> str:
+    return f"<@{user_id}>"
+
+
+def timestamp(moment: datetime, style: str = "R") -> str:
+    """Discord shows it in each reader's own time zone: "R" as "in 2 hours", "f" as a date."""
+    return f"<t:{int(moment.timestamp())}:{style}>"
+
+
+def tidy_name(name: str) -> str:
+    """One line, without the invisible characters that could reorder or hide what follows."""
+    spaced = " ".join(name.split())
+    visible = (
+        c for c in spaced if c == _JOINER or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+    )
+    return "".join(visible)[:NAME_LENGTH].strip() or "Player"
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def pages(text: str, length: int = MESSAGE_LENGTH) -> Iterator[str]:
+    """Split a text at line ends into pieces that each fit a message."""
+    while len(text) > length:
+        cut = text.rfind("\n", 1, length + 1)
+        cut = cut if cut > 0 else length
+        yield text[:cut]
+        text = text[cut:].lstrip("\n")
+    yield text

@@ -1,0 +1,154 @@
+import pytest
+
+from engine import Phase
+
+
+async def undo(club, **options):
+    preview = await club.say(club.moderator, "admin undo", **options)
+    return await club.tap(club.moderator, preview, "Undo")
+
+
+@pytest.mark.parametrize("command", ["admin undo", "admin redo", "admin end"])
+async def test_only_moderators_may_use_admin(club, command):
+    await club.start()
+    await club.play("shares 1")
+
+    assert "That is for moderators" in (await club.say(club.people[0], command)).content
+    assert (await club.game()).row.revision == 1
+
+
+async def test_a_configured_role_makes_a_moderator(club):
+    guides = club.guild.create_role("Guides")
+    guide = club.member("Gus", roles=[guides])
+    await club.restart(moderator_roles=frozenset({guides.id}))
+    await club.start()
+
+    assert "The game is over" in (await club.say(guide, "admin end")).content
+
+
+async def test_undo_previews_what_goes_and_waits_for_a_confirmation(club):
+    await club.start()
+    start = await club.state()
+    await club.play("shares 1", "shares 3")
+
+    preview = await club.say(club.moderator, "admin undo", moves=2)
+    assert "take back 2 moves" in preview.content
+    assert "issues 3 shares" in preview.content
+    assert (await club.state()).phase is Phase.AUCTION
+
+    await club.tap(club.moderator, preview, "Undo")
+    assert await club.state() == start
+    assert "Moderator **Mo** takes back 2 moves" in club.story
+    assert "Dice or a draw" not in club.story
+    assert club.pictures[-1] == "turn-01-restored.png"
+
+
+async def test_a_confirmation_lapses_when_the_game_moves_on(club):
+    await club.start()
+    await club.play("shares 1")
+    preview = await club.say(club.moderator, "admin undo")
+    await club.play("shares 3")
+
+    answer = await club.tap(club.moderator, preview, "Undo")
+
+    assert "moved on" in answer.content
+    assert (await club.state()).phase is Phase.AUCTION
+
+
+async def test_undo_to_a_point_picked_from_the_log(club):
+    await club.start()
+    await club.play("shares 1")
+    kept = await club.state()
+    await club.play("shares 3", "bid 2")
+
+    (point,) = (await club.offers(club.moderator, "admin undo", "to", "for $5")).values()
+    await undo(club, to=point)
+
+    assert await club.state() == kept
+    assert "issues 3 shares" not in (await club.say(club.spectator, "log")).content
+
+
+async def test_undo_does_not_count_forced_moves(club):
+    await club.start()
+    await club.play("pass", "pass")
+    before_the_bid = await club.state()
+    await club.play("bid 10")
+
+    await undo(club)
+
+    assert await club.state() == before_the_bid
+
+
+@pytest.mark.parametrize("options", [{"moves": 0}, {"moves": 2}, {"to": "9"}, {"to": "soon"}])
+async def test_undo_refuses_a_point_that_is_not_in_the_game(club, options):
+    await club.start()
+    await club.play("shares 1")
+
+    answer = await club.say(club.moderator, "admin undo", **options)
+
+    assert answer.content.startswith(("You can undo from 1 to 1 move.", "Pick an earlier point"))
+    assert not answer.components
+
+
+async def test_undo_says_when_dice_were_seen_and_they_fall_the_same_way_again(club):
+    await club.start()
+    rolled = await club.play_until(lambda state: state.turn == 2)
+
+    await undo(club)
+    await club.play("pass")
+
+    assert "Dice or a draw had been seen" in club.story
+    assert (await club.state()).dice == rolled.dice
+
+
+async def test_redo_reverses_undos_one_by_one(club):
+    await club.start()
+    await club.play("shares 1")
+    middle = await club.state()
+    await club.play("shares 3")
+    latest = await club.state()
+    await undo(club)
+    await undo(club)
+
+    await club.say(club.moderator, "admin redo")
+    assert await club.state() == middle
+    await club.say(club.moderator, "admin redo")
+    assert await club.state() == latest
+    assert "no undo to reverse" in (await club.say(club.moderator, "admin redo")).content
+    assert (await club.game()).row.revision == 6
+
+
+async def test_redo_asks_first_if_newer_moves_would_go(club):
+    await club.start()
+    await club.play("shares 1")
+    original = await club.state()
+    await undo(club)
+    await club.play("shares 5")
+
+    preview = await club.say(club.moderator, "admin redo")
+    assert "issues 5 shares" in preview.content
+    await club.tap(club.moderator, preview, "Redo")
+
+    assert await club.state() == original
+
+
+async def test_undoing_an_ending_draws_a_new_secret(club):
+    await club.start(secret="first")
+    await club.say(club.moderator, "admin end")
+    assert "The dice secret was `first`." in club.story
+
+    await undo(club)
+
+    old, new = (await club.game()).row.secrets
+    assert new != old
+    assert new not in club.story
+    assert club.story.count("Its SHA-256 is") == 2
+    await club.play("shares 1")
+
+
+async def test_an_ending_cannot_be_undone_once_a_newer_game_holds_the_channel(club):
+    await club.start()
+    await club.say(club.moderator, "admin end")
+    await club.say(club.people[0], "game new")
+
+    assert "newer one holds the channel" in (await club.say(club.moderator, "admin undo")).content

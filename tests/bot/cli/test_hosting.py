@@ -1,0 +1,43 @@
+import tomllib
+from pathlib import Path
+
+from bot.settings import Settings, load_settings
+
+EXAMPLE = Path(__file__).parents[3] / "config.example.toml"
+
+
+def test_run_without_a_token_prints_the_steps(everest):
+    run = everest("run")
+
+    assert run.status == 2
+    assert "Set DISCORD_TOKEN" in run.err
+
+
+def test_the_example_file_shows_every_setting_with_its_default(everest):
+    assert everest("check", "--config", EXAMPLE).status == 0
+    assert load_settings(EXAMPLE) == Settings()
+    assert set(tomllib.loads(EXAMPLE.read_text(encoding="utf-8"))) == set(Settings.model_fields)
+
+
+def test_check_notes_a_missing_token_and_database_and_creates_nothing(everest):
+    run = everest("check")
+
+    assert run.status == 0
+    assert "no token yet" in run.out
+    assert "no database yet" in run.out
+    assert not Path("everest.db").exists()
+
+
+def test_variables_override_the_file_and_the_token_is_masked(everest, monkeypatch):
+    Path("config.toml").write_text('turn_limit = 12\ndatabase = "mine.db"\ntoken = "from-file"')
+    monkeypatch.setenv("EVEREST_TURN_LIMIT", "20")
+    monkeypatch.setenv("EVEREST_MODERATOR_ROLES", "7, 8")
+    monkeypatch.setenv("DISCORD_TOKEN", "very-secret")
+
+    run = everest("check")
+
+    assert "turn_limit = 20" in run.out
+    assert "database = mine.db" in run.out
+    assert "moderator_roles = [7, 8]" in run.out
+    assert "very-secret" not in run.out
+    assert load_settings().token.get_secret_value() == "very-secret"

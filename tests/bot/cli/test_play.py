@@ -1,0 +1,34 @@
+from pathlib import Path
+
+
+def test_a_piped_game_is_saved_and_resumed(everest):
+    first = everest("play", "--seats", "Ann,Bo", "--seed", 1, typed="shares 2\n/shares 1\n")
+    second = everest("play", typed="bid 3\nstatus\nquit\n")
+
+    assert (first.status, second.status) == (0, 0)
+    assert "issues 2 shares for $10." in first.out
+    assert "bids $3." in second.out
+    assert "$20, income 0, 4 shares" in second.out
+    assert Path("everest-play.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_computer_answers_and_undo_goes_back_to_the_persons_move(everest):
+    run = everest("play", "--seed", 1, typed="shares 7\nundo\nshares 1\nstatus\n")
+
+    assert run.status == 0
+    assert "Yak issues" in run.out
+    assert "$15, income 0, 3 shares" in run.out
+
+
+def test_a_refused_line_is_explained_and_fails_a_pipe(everest):
+    run = everest("play", "--seats", "Ann,Bo", typed="bid 3\n")
+
+    assert run.status == 1
+    assert "It is time to issue shares." in run.out
+
+
+def test_a_saved_game_is_not_replaced_without_asking(everest):
+    everest("play", "--seats", "Ann,Bo")
+
+    assert "add --new" in everest("play", "--seats", "Cy,Di").err
+    assert "Cy" in everest("play", "--seats", "Cy,Di", "--new").out

@@ -1,0 +1,194 @@
+"""A simulated Discord server with the real bot in it, on a real SQLite file."""
+
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+from unittest.mock import patch
+
+import discord
+import simcord
+
+from bot.chat.client import EverestBot
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.table.messages import Caller
+from bot.table.table import Table
+from engine import notate
+from engine.computer import choose
+from tests.bot import limits
+
+NAMES = ("Ann", "Bo", "Cy", "Di")
+
+_OPTION = {
+    "shares": "count",
+    "bid": "dollars",
+    "action": "action",
+    "climber": "camp",
+    "build": "path",
+    "claim": "side",
+    "deliver": "delivery",
+    "plod": "to",
+}
+
+
+class Club:
+    def __init__(self, file):
+        self.file = file
+        self.now = datetime(2027, 1, 4, 12, tzinfo=UTC)
+        self.settings = Settings.model_construct()
+        self._stack = AsyncExitStack()
+
+    async def __aenter__(self):
+        self.env = simcord.Env(await self._new_bot(), settle_timeout=25, shard_count=1)
+        await self.env.start()
+        self.guild = self.env.create_guild()
+        self.channel = self.guild.create_text_channel("everest")
+        self.people = [self.member(name) for name in NAMES]
+        managers = self.guild.create_role(
+            "Mods", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.moderator = self.member("Mo", roles=[managers])
+        self.spectator = self.member("Sam")
+        await self.env.settle()
+        return self
+
+    async def __aexit__(self, *error):
+        await self.env.shutdown()
+        await self._stack.aclose()
+        self.env.raise_errors()
+        for request in self.env.http_requests:
+            limits.check_request(request.json)
+
+    async def _new_bot(self):
+        database = await self._stack.enter_async_context(Database(str(self.file)))
+        self.table = Table(database, self.settings, clock=lambda: self.now)
+        self.bot = EverestBot(self.table)
+        return self.bot
+
+    async def restart(self, **settings):
+        self.settings = self.settings.model_copy(update=settings)
+        await self.env.restart_bot(await self._new_bot())
+        await self.env.settle()
+
+    def member(self, name, **options):
+        return self.guild.add_member(self.env.create_user(name), **options)
+
+    async def say(self, person, command, /, **options):
+        """Run a slash command, and return its answer, which must be private."""
+        return _answer(await person.slash(self.channel, command, **options))
+
+    async def tap(self, person, message, label):
+        """Press the button, or choose the menu option, whose label starts like this."""
+        for control in controls_of(message):
+            if control.get("label", "").startswith(label):
+                return _answer(await person.click(message, custom_id=control["custom_id"]))
+            for option in control.get("options", ()):
+                if option["label"].startswith(label):
+                    chosen = [option["value"]]
+                    return _answer(
+                        await person.select(message, chosen, custom_id=control["custom_id"])
+                    )
+        raise AssertionError(f"No {label!r} among {labels_of(message)}")
+
+    async def offers(self, person, command, option, typed=""):
+        choices = await person.autocomplete(self.channel, command, option, typed)
+        return {choice["name"]: choice["value"] for choice in choices}
+
+    async def start(self, players=2, secret="test"):
+        await self.say(self.people[0], "game new")
+        for person in self.people[1:players]:
+            await self.say(person, "game join")
+        await self.begin(secret)
+
+    async def begin(self, secret="test"):
+        with patch("bot.table.game.new_secret", return_value=secret):
+            await self.say(self.people[0], "game start")
+
+    async def game(self):
+        async with self.table.look(self.caller()) as game:
+            return game
+
+    def caller(self, person=None):
+        person = person or self.spectator
+        return Caller(self.guild.id, self.channel.id, person.id, person.name)
+
+    async def state(self):
+        return (await self.game()).state
+
+    async def order(self):
+        """The people, in player order."""
+        game = await self.game()
+        return [self.person(game, seat) for seat in game.state.order]
+
+    async def due(self):
+        game = await self.game()
+        return self.person(game, game.state.due)
+
+    def person(self, game, seat):
+        everyone = [*self.people, self.spectator, self.moderator]
+        return next(each for each in everyone if each.id == game.seats[seat].user_id)
+
+    async def play(self, *moves):
+        """Make moves, each with its own slash command, for whoever is due."""
+        for move in moves:
+            verb, _, rest = move.partition(" ")
+            options = {}
+            if verb == "resupply":
+                options = dict(zip(("colour", "city"), rest.split(maxsplit=1), strict=True))
+            elif verb == "lay":
+                verb, options = "move", {"notation": move}
+            elif rest:
+                options = {_OPTION[verb]: int(rest) if verb in ("shares", "bid") else rest}
+            answer = await self.say(await self.due(), verb, **options)
+            assert answer.content.startswith("✓"), f"{move}: {answer.content}"
+        return answer
+
+    async def play_until(self, reached):
+        while not reached(state := await self.state()):
+            await self.play(notate(choose(state).move))
+        return state
+
+    @property
+    def posts(self):
+        return [post for post in self.channel.history() if not post.flags.ephemeral]
+
+    @property
+    def prompt(self):
+        return self.posts[-1]
+
+    @property
+    def story(self):
+        return "\n".join(post.content for post in self.posts)
+
+    @property
+    def pictures(self):
+        return [file.filename for post in self.posts for file in post.attachments]
+
+    @property
+    def pings(self):
+        """Whom each message that the bot ever sent was allowed to notify."""
+        sent = (r.json for r in self.env.http_requests if r.path.endswith("/messages"))
+        allowed = [body["allowed_mentions"] for body in sent]
+        assert not any(each["parse"] for each in allowed)
+        return [int(user) for each in allowed for user in each.get("users", ())]
+
+
+def controls_of(message):
+    rows = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
+    return [control for row in rows for control in row["components"]]
+
+
+def labels_of(message):
+    entries = (
+        each for control in controls_of(message) for each in control.get("options", [control])
+    )
+    return [entry["label"] for entry in entries if not entry.get("disabled")]
+
+
+def _answer(result):
+    assert result.acknowledged
+    if result.modal:
+        return result
+    assert result.response.ephemeral
+    assert result.response.content
+    assert all(file.size <= limits.FILE_BYTES for file in result.response.attachments)
+    return result.response
