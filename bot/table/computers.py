@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from bot.storage.models import Decider
 from bot.table.game import Game
 from bot.table.table import Table
-from engine import apply
+from engine import Phase, apply
 from engine.actions import Move
 from engine.chance import fingerprint
 from engine.computer import Level, choose
@@ -30,10 +30,10 @@ class Computers:
                     game.act(game.state.due, move, Decider.COMPUTER)
 
     async def _think(self, game: Game) -> list[Move]:
-        """The moves up to the next person's, or to the end of the turn."""
+        """The moves up to the next person's, or to the next turn's auction."""
         loop = asyncio.get_running_loop()
-        state, run = game.state, []
-        while state.due is not None and state.turn == game.state.turn:
+        state, first_turn, run = game.state, game.state.turn, []
+        while state.due is not None and (state.turn == first_turn or state.phase is Phase.SHARES):
             if (level := game.seats[state.due].computer) is None:
                 break
             advice = await loop.run_in_executor(

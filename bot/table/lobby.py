@@ -68,7 +68,7 @@ async def start(table: Table, caller: Caller, secret: str | None = None) -> Mess
 def begin(game: Game, user_id: int | None, secret: str | None = None) -> None:
     if len(game.seats) < PLAYER_COUNTS[0]:
         raise Refusal("Everest needs 2 to 4 players. Someone else can join with `/game join`.")
-    game.story.say("The expedition sets out! The first to summit and return on both sides wins.")
+    game.story.say("The race is on! The first to get both climbers to the Summit and home wins.")
     game.draw_secret(secret)
     chance = game.chance()
     state = new_game(game.board, len(game.seats), chance, last_turn=game.row.turn_limit)
