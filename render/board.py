@@ -61,7 +61,8 @@ def empty_board_image(board: Board) -> Image.Image:
 
 def _canvas(layout: Layout, panels_height: int) -> Image.Image:
     width, height = layout.size
-    canvas = printed_board(layout).crop((0, 0, width, height + panels_height + _KEY_HEIGHT))
+    bounds = (0, 0, width, height + panels_height + _KEY_HEIGHT)
+    canvas = printed_board(layout).crop(bounds).convert("RGB")
     canvas.paste(NIGHT, (0, height, *canvas.size))
     canvas.paste(_key(), ((width - WIDTH) // 2, canvas.height - _KEY_HEIGHT))
     return canvas

@@ -10,7 +10,6 @@ from PIL.Image import Image
 
 _Arguments = ParamSpec("_Arguments")
 
-_BYTES_PER_PIXEL = 4
 _BYTES_PER_ENTRY = 1_000
 
 
@@ -48,8 +47,9 @@ class ImageCache:
 
 
 def _weight(image: Image) -> int:
-    return image.width * image.height * _BYTES_PER_PIXEL + _BYTES_PER_ENTRY
+    bytes_per_pixel = 1 if image.mode == "P" else 4
+    return image.width * image.height * bytes_per_pixel + _BYTES_PER_ENTRY
 
 
-sprite = ImageCache(megabytes=16)
-backdrop = ImageCache(megabytes=32)
+sprite = ImageCache(megabytes=26)
+backdrop = ImageCache(megabytes=14)

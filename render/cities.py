@@ -53,7 +53,7 @@ def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Content
         if contents.accepts:
             stamp(canvas, _colour_tab(contents.accepts, radius), (x, y - 0.89 * radius))
     else:
-        stamp(canvas, _small_print(city, contents.accepts, radius), centre)
+        stamp(canvas, _small_print(city, contents.accepts, radius), (x, y - 0.45 * radius))
     if contents.column:
         badge = column_badge(contents.column, 0.37 * radius)
         stamp(canvas, badge, (x - 0.55 * radius, y - 0.84 * radius))
@@ -101,7 +101,7 @@ def _draw_cubes(
 
 @sprite
 def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Image.Image:
-    sketch = Sketch(2.2, 1.9, radius)
+    sketch = Sketch(2.08, 1.8, radius)
     sketch.polygon(hexagon(0.97), rim, grown=0.035)
     sketch.polygon(hexagon(_INSIDE + 0.025), WHITE)
     inks = [GOODS[colour] for colour in accepts] or [_ICE]
@@ -122,27 +122,28 @@ def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Ima
 @sprite
 def _small_print(city: City, accepts: tuple[Colour, ...], radius: int) -> Image.Image:
     """The letters of a city's colours, and its elevation."""
-    sketch = Sketch(1.3, 1.7, radius)
+    sketch = Sketch(1.3, 0.7, radius)
     ground = GOODS[accepts[0]] if accepts else _ICE
     if len(accepts) > 1:
         ground = NIGHT
-        sketch.box((0, -0.29), 1.12, 0.25, (*ground, 190), corner=0.12)
+        sketch.box((0, 0.16), 1.12, 0.25, (*ground, 190), corner=0.12)
     feet, size = sketch.fit(f"{city.feet:,} ft", 0.215, Weight.PLAIN, 1.04)
-    sketch.write((0, -0.29), feet, size, legible_on(ground), Weight.PLAIN)
+    sketch.write((0, 0.16), feet, size, legible_on(ground), Weight.PLAIN)
 
     for colour, x in zip(accepts, spaced(len(accepts), 1.1 / (len(accepts) or 1)), strict=True):
         size = min(0.34, 0.9 / len(accepts))
-        sketch.write((x, -0.6), LETTERS[colour], size, legible_on(GOODS[colour]))
+        sketch.write((x, -0.15), LETTERS[colour], size, legible_on(GOODS[colour]))
     if not accepts:
-        sketch.write((0, -0.6), "NEW" if city.kind is CityKind.NEW else "STEP", 0.25, NIGHT)
+        sketch.write((0, -0.15), "NEW" if city.kind is CityKind.NEW else "STEP", 0.25, NIGHT)
     return sketch.finish()
 
 
 @sprite
 def _colour_tab(accepts: tuple[Colour, ...], radius: int) -> Image.Image:
-    cell = min(0.3, 0.72 / len(accepts))
+    """Wide and dark-rimmed, so as not to be taken for a cube."""
+    cell = min(0.56, 0.72 / len(accepts))
     sketch = Sketch(0.9, 0.4, radius)
-    sketch.box(ORIGIN, cell * len(accepts) + 0.05, 0.32, WHITE, corner=0.06)
+    sketch.box(ORIGIN, cell * len(accepts) + 0.05, 0.32, NIGHT, corner=0.06)
     for colour, x in zip(accepts, spaced(len(accepts), cell), strict=True):
         sketch.box((x, 0), cell, 0.27, GOODS[colour], corner=0.03)
         sketch.write((x, 0), LETTERS[colour], min(0.25, cell), legible_on(GOODS[colour]))

@@ -23,7 +23,7 @@ class Weight(StrEnum):
     HEAVY = "ExtraBold"
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=32)
 def font(size: int, weight: Weight) -> ImageFont.FreeTypeFont:
     with as_file(files("render") / "fonts" / f"Inter-{weight}.otf") as path:
         # The basic layout is the one that every build of Pillow has.

@@ -1,20 +1,15 @@
 """The finished pictures: encoded, and described in words."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from typing import NamedTuple
-
-from PIL import Image
 
 from engine import Board, Side, State
 from render.alt import describe_altitudes, describe_board, describe_game
 from render.altitudes import altitudes_image
 from render.board import board_image, empty_board_image
 from render.changes import changes_since
-from render.palette import SKY, ramp
+from render.png import encode
 from render.seats import SeatLabel
-
-_SKY_SHADES = 64
 
 
 class Picture(NamedTuple):
@@ -45,18 +40,3 @@ def draw_empty_board(board: Board) -> Picture:
 def draw_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> Picture:
     """`states` has the position once the climbers were placed, and then one for each turn."""
     return Picture(encode(altitudes_image(states, seats)), describe_altitudes(states, seats))
-
-
-def encode(image: Image.Image) -> bytes:
-    file = BytesIO()
-    quantise(image).save(file, "PNG", compress_level=6)
-    return file.getvalue()
-
-
-def quantise(image: Image.Image) -> Image.Image:
-    """Pillow's one fast method would band the sky, so the sky has palette entries set aside."""
-    sample = image.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
-    found = sample.quantize(256 - _SKY_SHADES, Image.Quantize.FASTOCTREE)
-    sky = [level for shade in range(_SKY_SHADES) for level in ramp(SKY, shade / _SKY_SHADES)]
-    found.putpalette([*sky, *(found.getpalette() or ())[: 3 * (256 - _SKY_SHADES)]])
-    return image.quantize(palette=found, dither=Image.Dither.NONE)

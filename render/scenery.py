@@ -1,7 +1,7 @@
 """The painting behind the hexes: sky, far ranges, prayer flags and the mountain itself."""
 
 from itertools import cycle, pairwise
-from math import sin
+from math import ceil, sin
 from random import Random
 from statistics import fmean
 
@@ -40,12 +40,13 @@ def paint_scenery(layout: Layout) -> Image.Image:
     peak = _peak(layout)
     skyline = _skyline(layout, peak)
     horizon = min(max(y for _, y in skyline) + layout.radius / 2, layout.size[1])
+    faces = _faces(layout, peak)
     canvas = _sky(layout.size, horizon)
     for depth, sunlit, shaded in _FAR_RANGES:
         _paint_range(canvas, horizon * depth, sunlit, shaded)
     for edge in (0, canvas.width) if 0 < peak[0] < canvas.width else ():
         _hang_flags(canvas, (peak[0], peak[1] + 14), (edge, peak[1] + 1.1 * layout.radius))
-    canvas.paste(_faces(layout, peak), mask=_below(skyline, layout.size))
+    canvas.paste(faces, mask=_below(skyline, layout.size))
     return canvas
 
 
@@ -58,7 +59,7 @@ def _sky(size: tuple[int, int], horizon: float) -> Image.Image:
 def _peak(layout: Layout) -> Point:
     summits = [city.hex for city in layout.board.cities if city.kind is CityKind.SUMMIT]
     spots = [layout.land[place] for place in summits] or list(layout.land.values())
-    top = min(y for _, y in spots) - 2.25 * layout.radius
+    top = min(y for _, y in layout.land.values()) - 2.25 * layout.radius
     return (fmean(x for x, _ in spots), max(top, HEADER_HEIGHT - 8))
 
 
@@ -81,11 +82,13 @@ def _skyline(layout: Layout, peak: Point) -> list[Point]:
 
 
 def _below(ridge: list[Point], size: tuple[int, int]) -> Image.Image:
-    width, height = size
-    mask = Image.new("L", (2 * width, 2 * height))
-    outline = [*ridge, (ridge[-1][0], height), (ridge[0][0], height)]
-    ImageDraw.Draw(mask).polygon([(2 * x, 2 * y) for x, y in outline], 255)
-    return mask.reduce(2)
+    width, depth = size[0], min(ceil(max(y for _, y in ridge)), size[1])
+    edge = Image.new("L", (2 * width, 2 * depth))
+    outline = [*ridge, (ridge[-1][0], size[1]), (ridge[0][0], size[1])]
+    ImageDraw.Draw(edge).polygon([(2 * x, 2 * y) for x, y in outline], 255)
+    mask = Image.new("L", size, 255)
+    mask.paste(edge.reduce(2))
+    return mask
 
 
 def _faces(layout: Layout, peak: Point) -> Image.Image:

@@ -12,6 +12,7 @@ from render.cache import backdrop, sprite
 from render.layout import Layout
 from render.lettering import Weight, text
 from render.palette import DANGER, ROSE, SLATE, WHITE, Ink, mix
+from render.png import quantise
 from render.scenery import paint_scenery
 from render.sketch import Point, Sketch, hexagon, stamp
 
@@ -23,6 +24,7 @@ _SHORTEST_SIGN = 3
 
 @backdrop
 def printed_board(layout: Layout) -> Image.Image:
+    """Kept with a palette, in which it takes a quarter of the memory."""
     board, radius = layout.board, layout.radius
     canvas = paint_scenery(layout)
     zone = _death_zone(board)
@@ -41,7 +43,7 @@ def printed_board(layout: Layout) -> Image.Image:
                 stamp(canvas, _boundary(radius, edge), layout.centres[place])
     if sign:
         _write_sign(canvas, layout, sign)
-    return canvas
+    return quantise(canvas)
 
 
 def _death_zone(board: Board) -> set[Hex]:
@@ -78,8 +80,8 @@ def _write_sign(canvas: Image.Image, layout: Layout, places: list[Hex]) -> None:
     xs, ys = zip(*(layout.centres[place] for place in places), strict=True)
     x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
     detail = f"above {layout.board.death_zone_above:,} ft"
-    stamp(canvas, text("DEATH ZONE", 0.46 * radius, WHITE, Weight.HEAVY), (x, y - 0.07 * radius))
-    stamp(canvas, text(detail, 0.27 * radius, ROSE), (x, y + 0.28 * radius))
+    stamp(canvas, text("DEATH ZONE", 0.44 * radius, WHITE, Weight.HEAVY), (x, y - 0.12 * radius))
+    stamp(canvas, text(detail, 0.25 * radius, ROSE), (x, y + 0.22 * radius))
 
 
 @sprite

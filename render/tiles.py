@@ -94,10 +94,10 @@ def arrowhead(ink: Ink, degrees: int, radius: int) -> Image.Image:
 @sprite
 def label_tag(place: Hex, radius: int) -> Image.Image:
     """A label on a ground of its own, for a tile that may leave it no clear spot."""
-    width = 0.14 + 0.15 * len(place)
+    width = 0.13 + 0.165 * len(place)
     sketch = Sketch(width + 0.1, 0.4, radius)
     sketch.box(ORIGIN, width, 0.3, PAPER, corner=0.1)
-    sketch.write(ORIGIN, place, 0.25, SLATE, Weight.PLAIN)
+    sketch.write(ORIGIN, place, 0.28, SLATE, Weight.PLAIN)
     return sketch.finish()
 
 
