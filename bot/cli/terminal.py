@@ -6,7 +6,7 @@ from rich.markdown import Markdown
 
 from bot.cli.console import output
 from bot.cli.local import without_discord_markup
-from bot.table import log, questions, rewind
+from bot.table import log, questions, rewind, rulebook
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.play import play
@@ -16,7 +16,7 @@ from engine import Side
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
-    "Or ask: moves, status, board [side], goods, tiles, log [page], undo, redo, help, quit."
+    "Or ask: moves, status, board [side], goods, tiles, log [page], rules [topic], undo, redo, help, quit."
 )
 
 
@@ -76,6 +76,8 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await log.log(table, caller)
         case ["log", page] if page.isdecimal():
             return await log.log(table, caller, int(page))
+        case ["rules", *topic]:
+            return await rulebook.rules(table, caller, " ".join(topic))
         case ["undo"]:
             await rewind.undo(table, caller, await _before_last_persons_move(table, caller))
             return None

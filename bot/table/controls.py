@@ -6,7 +6,7 @@ Controls outlive the process that posted them, so a verb keeps its meaning for g
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeAlias
 
-from bot.table import log, play, rewind
+from bot.table import log, play, rewind, rulebook
 from bot.table.messages import Caller, Message, OutOfDate
 from bot.table.table import Table
 
@@ -27,6 +27,7 @@ async def _dismiss(table: Table, caller: Caller, _: str) -> Message:
 _HANDLERS: Mapping[str, Handler] = {
     "dismiss": _dismiss,
     "play": play.play,
+    "rules": rulebook.rules,
     "log": lambda table, caller, page: log.log(table, caller, int(page)),
     "undo-to": lambda table, caller, target: rewind.undo(table, caller, int(target)),
     "redo": lambda table, caller, _: rewind.redo(table, caller, confirmed=True),

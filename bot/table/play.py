@@ -53,7 +53,8 @@ def explaining(game: Game) -> Iterator[None]:
         commands = question(game.state).commands
         raise Refusal(
             f"{escape(illegal.message)}\n"
-            f"-# You can use {commands} now. `/moves` lists your choices."
+            f"-# You can use {commands} now. `/moves` lists your choices, "
+            f"and `/rules {illegal.rule}` explains."
         ) from illegal
 
 

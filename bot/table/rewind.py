@@ -18,9 +18,8 @@ from bot.table.messages import (
     require_moderator,
 )
 from bot.table.story import Moment
-from bot.table.suggestions import matches
 from bot.table.table import Table
-from bot.table.text import bold, tidy_name, unescape
+from bot.table.text import bold, matches, tidy_name, unescape
 from engine.base.refusals import counted
 
 _MOST_MOVES_SHOWN = 8

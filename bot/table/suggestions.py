@@ -8,9 +8,10 @@ from bot.table.choices import describe, detour, main_moves, single_tiles, spelle
 from bot.table.messages import MENU_SIZE, Caller, Option
 from bot.table.play import require_turn
 from bot.table.table import Table
+from bot.table.text import matches
 from engine import IllegalAction, Phase, State, notate, parse_action
 from engine.actions import Build, Move
-from engine.notation.names import fold, places
+from engine.notation.names import places
 from engine.rules.build import allows
 
 
@@ -53,13 +54,6 @@ async def resupply_cities(table: Table, caller: Caller, typed: str) -> list[Opti
         Option(f"{city.name} ({city.side.title()}, {city.hex})", city.hex) for city in cities
     )
     return [option for option in options if matches(typed, option.label)][:MENU_SIZE]
-
-
-def matches(typed: str, text: str) -> bool:
-    """Whether every typed word begins a word of the text, or a run of its words."""
-    words = [fold(word) for word in text.split()] if typed else []
-    runs = ["".join(words[index:]) for index in range(len(words))]
-    return all(any(run.startswith(fold(word)) for run in runs) for word in typed.split())
 
 
 async def _own_turn(table: Table, caller: Caller) -> State:

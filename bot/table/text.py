@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 
+from engine.notation.names import fold
+
 MESSAGE_LENGTH = 2000
 NAME_LENGTH = 32
 
@@ -55,3 +57,10 @@ def pages(text: str, length: int = MESSAGE_LENGTH) -> Iterator[str]:
         yield text[:cut]
         text = text[cut:].lstrip("\n")
     yield text
+
+
+def matches(typed: str, text: str) -> bool:
+    """Whether every typed word begins a word of the text, or a run of its words."""
+    words = [fold(word) for word in text.split()] if typed else []
+    runs = ["".join(words[index:]) for index in range(len(words))]
+    return all(any(run.startswith(fold(word)) for run in runs) for word in typed.split())

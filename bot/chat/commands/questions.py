@@ -1,10 +1,10 @@
 """Commands that only look."""
 
 from discord import Interaction, app_commands
-from discord.app_commands import describe
+from discord.app_commands import Choice, describe
 
 from bot.chat.desk import Desk
-from bot.table import questions
+from bot.table import questions, rulebook
 from bot.table.log import log
 from engine import Side
 
@@ -12,7 +12,7 @@ from engine import Side
 def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     @tree.command()
     @describe(side="A close view of one side")
-    @app_commands.choices(side=[app_commands.Choice(name=s.title(), value=s.value) for s in Side])
+    @app_commands.choices(side=[Choice(name=s.title(), value=s.value) for s in Side])
     async def board(interaction: Interaction, side: str | None = None) -> None:
         """See the board."""
         await desk.answer(interaction, questions.board, Side(side) if side else None)
@@ -42,3 +42,13 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def log_(interaction: Interaction, page: int | None = None) -> None:
         """Every move so far."""
         await desk.answer(interaction, log, page)
+
+    @tree.command()
+    @describe(topic="What you want to know about")
+    async def rules(interaction: Interaction, topic: str | None = None) -> None:
+        """The rules of the game."""
+        await desk.answer(interaction, rulebook.rules, topic)
+
+    @rules.autocomplete("topic")
+    async def topics(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await desk.suggest(interaction, rulebook.topic_options, typed)
