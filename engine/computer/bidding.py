@@ -7,12 +7,14 @@ from engine.computer import worth
 from engine.computer.advice import Advice
 from engine.computer.building import links_for_later
 from engine.computer.planner import Planner
-from engine.computer.specials import appraise
+from engine.computer.specials import appraise, spoil
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST
 from engine.state import Special
 
 MARGIN = 1
 """Dollars borrowed against a plan going wrong."""
+BID_DOLLAR = 3 * worth.DOLLAR
+"""Dearer than other dollars, since an action seldom brings all that it promises."""
 
 
 def issue_shares(planner: Planner) -> Advice:
@@ -37,8 +39,10 @@ def bid(planner: Planner) -> Advice:
         if price > plan.turn_end.spare_cash:
             return Advice(Drop(), "You need your cash for this turn's moves and expenses.")
         gains = appraise(planner, plan, list(Special))
+        denials = spoil(planner.rivals, list(Special))
+        gains = {special: gains[special] + denials[special] for special in Special}
         best, *others = sorted(gains, key=gains.__getitem__, reverse=True)
         left_over = others[len(auction.bidders) - 2]
-        if gains[best] - gains[left_over] > price * worth.DOLLAR * 2:
+        if gains[best] - gains[left_over] > price * BID_DOLLAR:
             return Advice(Bid(price), f"First pick of the actions would get you {best.label}.")
     return Advice(Drop(), f"Going earlier is not worth ${price} to you this turn.")

@@ -19,7 +19,7 @@ from engine.rules.build import (
 from engine.rules.paths import lays_for
 from engine.rules.track import supplied_cities
 from engine.state import State
-from engine.ways import ways_between
+from engine.ways import cheapest_ways, ways_between
 
 
 def build(planner: Planner) -> Advice:
@@ -38,7 +38,22 @@ def build(planner: Planner) -> Advice:
             continue
         if advice:
             return advice
+    if planner.skill.builds_for_income and (advice := _for_income(state, plan)):
+        return advice
     return Advice(Pass(), "Nothing that you can build now is worth its cost to your climb.")
+
+
+def _for_income(state: State, plan: Plan) -> Advice | None:
+    """One tile soon pays for itself, and in the last turn cash is worth nothing."""
+    spare = plan.turn_end.spare_cash
+    budget = spare if plan.finishes_this_turn else min(spare, TILE_COST)
+    if budget < TILE_COST:
+        return None
+    for way in cheapest_ways(state):
+        if way.cost <= budget and is_safe(state, way.build):
+            one, other = map(state.board.name_of, (way.path[0], way.path[-1]))
+            return Advice(way.build, f"Linking {one} and {other} turns spare cash into income.")
+    return None
 
 
 def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
@@ -62,7 +77,7 @@ def _complete(planner: Planner, link: Link, when: str) -> Advice | None:
         return Advice(claim, reason) if allows(state, claim) else None
     one, other = map(state.board.name_of, link)
     for move in _ways(state, link):
-        if _is_safe(state, move):
+        if is_safe(state, move):
             return Advice(move, f"This links {one} and {other}, for a climber to use {when}.")
     return None
 
@@ -77,7 +92,7 @@ def _begin(state: State, link: Link, tiles: int) -> Advice | None:
     path = _path(state, link)
     for length in range(len(path) - 1, 2, -1):
         move = Build((path[:length],))
-        if len(lays_for(state, move.paths)) <= tiles and _is_safe(state, move):
+        if len(lays_for(state, move.paths)) <= tiles and is_safe(state, move):
             goal = state.board.name_of(path[-1])
             return Advice(move, f"This heads for {goal}, which is too far to link in one turn.")
     return None
@@ -88,7 +103,7 @@ def _path(state: State, link: Link) -> Path:
     return path if path[0] in supplied_cities(state) else path[::-1]
 
 
-def _is_safe(state: State, move: Build) -> bool:
+def is_safe(state: State, move: Build) -> bool:
     """Whether a build is legal and walls off no Step."""
     try:
         after, _ = construct(state, move)

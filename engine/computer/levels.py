@@ -17,14 +17,25 @@ class Skill(NamedTuple):
     breadth: int
     """How many lines of play it keeps in mind."""
     whim: float
-    """The most, in moves, by which it misjudges a cube."""
+    """The range, in moves, over which it misjudges a cube."""
     highest_bid: int
+    weighs_actions: bool = True
+    """Whether it selects the action that its plan needs, rather than by habit."""
+    builds_for_income: bool = False
+    """Whether it spends spare cash on links that it will not climb."""
     watches_rivals: bool = False
     """Whether it works out what the others mean to do."""
 
 
 SKILLS: Mapping[Level, Skill] = {
-    Level.EASY: Skill(turns_ahead=1, breadth=1, whim=1.5, highest_bid=0),
-    Level.NORMAL: Skill(turns_ahead=2, breadth=3, whim=0.1, highest_bid=1),
-    Level.HARD: Skill(turns_ahead=5, breadth=12, whim=0.02, highest_bid=4, watches_rivals=True),
+    Level.EASY: Skill(turns_ahead=1, breadth=1, whim=0.8, highest_bid=0, weighs_actions=False),
+    Level.NORMAL: Skill(turns_ahead=1, breadth=2, whim=0.4, highest_bid=1),
+    Level.HARD: Skill(
+        turns_ahead=2,
+        breadth=6,
+        whim=0.02,
+        highest_bid=4,
+        watches_rivals=True,
+        builds_for_income=True,
+    ),
 }

@@ -32,6 +32,8 @@ class Line(Struct, frozen=True):
     built: tuple[Link, ...]
     """The links that this line builds, and the Summit routes that the player holds."""
     carried: tuple[Cube, ...] = ()
+    has_action: bool = False
+    """Whether this is a later turn, with an action that could yet bring oxygen or a cube."""
     moves: int = 0
     risk: float = 0
     before: "Line | None" = None
@@ -79,13 +81,19 @@ class Line(Struct, frozen=True):
             shares=shares,
             may_issue=True,
             may_improve=True,
+            has_action=True,
+            before=self,
             fee=FEE,
             # Builds to spare can go on track that a later turn needs.
             builds=BUILDS_PER_TURN + min(self.builds, BUILDS_PER_TURN),
         )
 
     def history(self) -> list["Line"]:
-        return [*self.before.history(), self] if self.before else [self]
+        """The start, then the line after each move. The close of a turn is not a move."""
+        if not self.before:
+            return [self]
+        earlier = self.before.history()
+        return [*earlier, self] if self.moves > self.before.moves else earlier
 
 
 class Plan(NamedTuple):
@@ -94,6 +102,11 @@ class Plan(NamedTuple):
     lines: list[Line]
     """The start, then the line after each move."""
     moves_this_turn: int
+    finishes: bool
+
+    @property
+    def finishes_this_turn(self) -> bool:
+        return self.finishes and self.lines[-1].moves <= self.moves_this_turn
 
     @property
     def turn_end(self) -> Line:

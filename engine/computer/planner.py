@@ -67,7 +67,6 @@ class Planner:
     def start(self) -> Line:
         state, player = self.state, self.player
         routes = self.guide.atlas.summit_routes
-        builds = {Phase.BUILD: builds_left(state), Phase.MOVE: 0}
         return Line(
             spots=tuple(map(self._spot, Side)),
             engine=player.engine,
@@ -79,7 +78,7 @@ class Planner:
             may_improve=not player.improved_engine,
             # Until actions are selected, a player still holds last turn's.
             fee=FEE if state.phase in (Phase.SHARES, Phase.AUCTION) else fee(player),
-            builds=builds.get(state.phase, BUILDS_PER_TURN),
+            builds=self._builds(),
             built=tuple(link for link in routes if routes[link].side in player.claims),
         )
 
@@ -103,6 +102,14 @@ class Planner:
         end = plan.lines[-1]
         _, engine = self.guide.estimate(end.spots, end.engine)
         return engine
+
+    def _builds(self) -> int:
+        state = self.state
+        if state.phase is Phase.MOVE or (
+            state.phase is Phase.BUILD and self.seat not in state.queue
+        ):
+            return 0
+        return builds_left(state) if self.seat == state.due else BUILDS_PER_TURN
 
     def _spot(self, side: Side) -> Spot:
         """Where a climber is or, before it is placed, where it would best start."""
@@ -133,6 +140,6 @@ def _guide(known: Atlas, delays: tuple[tuple[Cube, float], ...]) -> Guide:
 
 @lru_cache(maxsize=16)
 def _whims(board: Board, seat: int, seed: int) -> dict[Cube, float]:
-    """A player's dislike of each cube. It lasts all game, so that the player keeps to a plan."""
+    """A player's bias about each cube. It lasts all game, so that the player keeps to a plan."""
     random = Random(f"{seed}/{seat}")
-    return {(city, colour): random.random() for city in board.city_at for colour in Colour}
+    return {(city, colour): random.random() - 0.5 for city in board.city_at for colour in Colour}

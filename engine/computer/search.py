@@ -1,12 +1,13 @@
 """A beam search over one player's next few turns."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import filterfalse
 from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.base.goods import Cubes
+from engine.base.goods import Colour, Cubes
 from engine.base.hexes import Hex
 from engine.base.network import Link
 from engine.computer import worth
@@ -17,6 +18,9 @@ from engine.computer.line import Line, Plan
 from engine.computer.rivals import Forecast
 from engine.rules.move import BEST_ENGINE, ROUNDS
 
+_COLOURS = tuple(Colour)
+_COST = itemgetter(0)
+
 
 class Search(NamedTuple):
     guide: Guide
@@ -26,31 +30,37 @@ class Search(NamedTuple):
     skill: Skill
 
     def best_plan(self, start: Line, moves_this_turn: int) -> Plan:
-        ends: list[tuple[float, Line]] = []
-        openings = [start]
-        for turn in range(self.skill.turns_ahead):
-            lines, finishes = self._play_turn(openings, ROUNDS if turn else moves_this_turn)
-            if finishes:
-                # Nothing is gained by finishing with a move to spare.
-                moves = moves_this_turn + turn * ROUNDS
-                ends = [(moves + line.risk - line.next_turn().wealth, line) for line in finishes]
-                break
+        finishes: list[tuple[float, Line]] = []
+        unfinished: list[tuple[float, Line]] = []
+        lines, moves = [start], moves_this_turn
+        for _ in range(self.skill.turns_ahead):
+            lines, home = self._play_turn(lines, moves)
+            # Nothing is gained by finishing with a move to spare.
+            cost = moves - (worth.FINISH_NOW if moves == moves_this_turn else 0)
+            finishes += [(cost + line.risk - line.next_turn().wealth, line) for line in home]
             ranked = ((self._cost(line.next_turn()), line) for line in lines)
-            ends = sorted(ranked, key=itemgetter(0))[: self.skill.breadth]
-            openings = [line.next_turn() for _, line in ends if line.next_turn().income >= 0]
-            if not openings:
+            unfinished = sorted(ranked, key=_COST)[: self.skill.breadth]
+            to_beat = min([worth.BANKRUPTCY, *map(_COST, finishes)])
+            lines = [self._hurried(line.next_turn()) for each, line in unfinished if each < to_beat]
+            if not lines:
                 break
-        cost, line = min(ends, key=itemgetter(0))
-        return Plan(cost, line.history(), moves_this_turn)
+            moves += ROUNDS
+        cost, line = min(finishes + unfinished, key=_COST)
+        return Plan(cost, line.history(), moves_this_turn, finishes=self._is_home(line))
 
-    def _play_turn(self, lines: list[Line], moves: int) -> tuple[list[Line], list[Line]]:
+    def _play_turn(self, lines: list[Line], last_move: int) -> tuple[list[Line], list[Line]]:
         """The most promising ways to play a turn, and every way found to finish in it."""
-        finishes: list[Line] = []
-        for _ in range(moves):
+        home: list[Line] = []
+        for _ in range(lines[0].moves, last_move):
             following = [after for line in lines for after in self._moves(line)]
-            finishes += filter(self._is_home, following)
-            lines = self._most_promising(following)
-        return lines, finishes
+            home += filter(self._is_home, following)
+            lines = self._most_promising(filterfalse(self._is_home, following))
+        return lines, home
+
+    def _hurried(self, line: Line) -> Line:
+        """Plans go wrong, so of two that end alike the one that gets on sooner is better."""
+        to_go, _ = self.guide.estimate(line.spots, line.engine)
+        return replace(line, risk=line.risk + to_go * worth.HASTE)
 
     def _most_promising(self, lines: Iterable[Line]) -> list[Line]:
         """The best few, no two alike: twice the breadth, as the accounts are yet to judge them."""
@@ -66,11 +76,11 @@ class Search(NamedTuple):
         yield idle
         if line.may_improve and line.engine < BEST_ENGINE:
             yield replace(idle, engine=line.engine + 1, may_improve=False)
-        atlas, power = self.guide.atlas, line.engine + line.oxygen
+        atlas, power = self.guide.atlas, line.engine + line.oxygen + line.has_action
         for climber, (city, _) in enumerate(line.spots):
             legs = list(atlas.plods[city])
-            for colour in dict.fromkeys(self.cubes[city]):
-                if self._copies_left(line, (city, colour)):
+            for colour in _COLOURS:
+                if line.has_action or self._copies_left(line, (city, colour)) > 0:
                     legs += atlas.deliveries[city, colour]
             for leg in legs:
                 if leg.effort <= power and (after := self._climb(line, climber, leg)):
@@ -87,26 +97,31 @@ class Search(NamedTuple):
                 built = (*built, link)
         if builds < 0:
             return None
-        carried, risk = line.carried, line.risk
+        carried, risk, actions = line.carried, line.risk, int(line.has_action)
+        oxygen = line.oxygen - max(leg.effort - line.engine, 0)
+        if oxygen < 0:
+            oxygen, risk, actions = 0, risk + worth.HOPED_OXYGEN, actions - 1
         if leg.colour:
             cube = leg.route[0], leg.colour
             carried = (*carried, cube)
             risk += self._risk(line, cube)
+            actions -= self._copies_left(line, cube) <= 0
             cash -= line.fee
             income += len(leg.route) - 1
-        if cash + line.credit < 0:
+        if actions < 0 or cash + line.credit < 0:
             return None
         spots = list(line.spots)
         spots[climber] = self.guide.after(spots[climber], leg)
         return replace(
             line,
             spots=tuple(spots),
-            oxygen=line.oxygen - max(leg.effort - line.engine, 0),
+            oxygen=oxygen,
             cash=cash,
             income=income,
             builds=builds,
             built=built,
             carried=carried,
+            has_action=actions > 0,
             moves=line.moves + 1,
             risk=risk,
             before=line,
@@ -120,9 +135,10 @@ class Search(NamedTuple):
 
     def _risk(self, line: Line, cube: Cube) -> float:
         """What it costs to count on a cube. Taking one that a rival counts on is a gain."""
-        risk = self.guide.delays[cube]
+        risk, copies = self.guide.delays[cube], self._copies_left(line, cube)
+        if copies <= 0:
+            return max(risk, worth.COMING_CUBE)
         if rivals := self.forecast.get(cube):
-            copies = self._copies_left(line, cube)
             if copies <= sum(moves <= line.moves for moves in rivals):
                 return risk + worth.LOST_RACE
             if copies <= len(rivals):

@@ -1,6 +1,6 @@
 """Which action to select, and where a Resupply cube goes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from engine.actions import Choose, PlaceCube
@@ -15,9 +15,20 @@ from engine.state import Special
 
 PATIENCE = 0.85
 """How much of its worth a cube keeps for each leg that comes before it is needed."""
-PLACES_TRIED = 3
 PASS_WORTH = 0.02
 RACE_WORTH = 0.25
+SPITE = 1.0
+"""What a move that a rival loses is worth, beside a move saved."""
+PLAIN_NEED = 1.5
+"""The gain that even a player who selects by habit cannot miss."""
+
+_HABIT = (
+    Special.SHERPA,
+    Special.SUMMIT_PUSH,
+    Special.OXYGEN,
+    Special.RESUPPLY,
+    Special.TURN_ORDER_PASS,
+)
 
 _REASONS: Mapping[Special, str] = {
     Special.SUMMIT_PUSH: "Summit Push lets you take your cubes before anyone else moves.",
@@ -32,9 +43,28 @@ def select(planner: Planner) -> Advice:
     if planner.state.drawn:
         return _place_cube(planner)
     free = [move.special for move in legal_moves(planner.state) if isinstance(move, Choose)]
-    gains = appraise(planner, planner.plan(), free)
-    best = max(gains, key=gains.__getitem__)
+    plan = planner.plan()
+    gains = appraise(planner, plan, free)
+    if not planner.skill.weighs_actions and max(gains.values()) < PLAIN_NEED:
+        best = min(free, key=_HABIT.index)
+        return Advice(Choose(best), _REASONS[best])
+    waiting = [rival for rival in planner.rivals if rival.seat in planner.state.queue]
+    denials = spoil(waiting, free)
+    best = max(free, key=lambda special: gains[special] + denials[special])
+    if denials[best] > gains[best]:
+        return Advice(Choose(best), f"Taking {best.label} keeps it from a rival who wants it.")
     return Advice(Choose(best), _REASONS[best])
+
+
+def spoil(rivals: Sequence[Planner], specials: Sequence[Special]) -> dict[Special, float]:
+    """The gain in taking each action before these rivals can."""
+    denials = dict.fromkeys(specials, 0.0)
+    for rival in rivals:
+        gains = appraise(rival, rival.plan(), specials)
+        favourite, fallback, *_ = sorted(gains, key=gains.__getitem__, reverse=True)
+        others = len(rival.state.order) - 1
+        denials[favourite] += (gains[favourite] - gains[fallback]) * SPITE / others
+    return denials
 
 
 def appraise(planner: Planner, plan: Plan, specials: Iterable[Special]) -> dict[Special, float]:
@@ -109,7 +139,8 @@ def _place_cube(planner: Planner) -> Advice:
     gains = _cube_gains(planner, plan)
     hopes = sorted((cube for cube in gains if cube[1] in state.drawn), key=lambda c: -gains[c])
     costs = {
-        cube: planner.supposing(state.with_cube(*cube)).plan().cost for cube in hopes[:PLACES_TRIED]
+        cube: planner.supposing(state.with_cube(*cube)).plan().cost
+        for cube in hopes[: planner.skill.breadth]
     }
     city, colour = best = min(costs, key=costs.__getitem__)
     name = state.board.name_of(city)
