@@ -6,6 +6,7 @@ from engine.base.refusals import counted
 from engine.computer import worth
 from engine.computer.advice import Advice
 from engine.computer.building import links_for_later
+from engine.computer.line import LINK_INCOME
 from engine.computer.planner import Planner
 from engine.computer.specials import appraise, spoil
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST
@@ -19,7 +20,7 @@ BID_DOLLAR = 3 * worth.DOLLAR
 
 def issue_shares(planner: Planner) -> Advice:
     plan = planner.plan()
-    later = sum(planner.prices[link] - 1 for link in links_for_later(planner, plan))
+    later = sum(planner.prices[link] - LINK_INCOME for link in links_for_later(planner, plan))
     count = plan.turn_end.shares_needed(min(later, BUILDS_PER_TURN * TILE_COST) + MARGIN)
     if count == 0:
         return Advice(IssueShares(0), "Your cash and income should cover this turn.")
@@ -44,5 +45,5 @@ def bid(planner: Planner) -> Advice:
         best, *others = sorted(gains, key=gains.__getitem__, reverse=True)
         left_over = others[len(auction.bidders) - 2]
         if gains[best] - gains[left_over] > price * BID_DOLLAR:
-            return Advice(Bid(price), f"First pick of the actions would get you {best.label}.")
+            return Advice(Bid(price), f"First pick of the actions could get you {best.label}.")
     return Advice(Drop(), f"Going earlier is not worth ${price} to you this turn.")

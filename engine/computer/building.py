@@ -6,7 +6,7 @@ from engine.actions import Build, Claim, Pass, Path
 from engine.base.network import Link
 from engine.base.refusals import IllegalAction
 from engine.computer.advice import Advice
-from engine.computer.line import Plan
+from engine.computer.line import LINK_INCOME, Plan
 from engine.computer.planner import Planner
 from engine.computer.survey import survey
 from engine.rules.build import (
@@ -32,7 +32,7 @@ def build(planner: Planner) -> Advice:
     for link in links_for_later(planner, plan):
         if planner.guide.atlas.builds[link] > BUILDS_PER_TURN:
             advice = _begin(state, link, min(tiles_within_means(state), spare // TILE_COST))
-        elif planner.prices[link] <= spare + 1:
+        elif planner.prices[link] <= spare + LINK_INCOME:
             advice = _complete(planner, link, "in a later turn")
         else:
             continue

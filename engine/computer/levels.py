@@ -17,7 +17,7 @@ class Skill(NamedTuple):
     breadth: int
     """How many lines of play it keeps in mind."""
     whim: float
-    """The range, in moves, over which it misjudges a cube."""
+    """The range, in moves, over which it misjudges a cube. Under 2, so no move seems free."""
     highest_bid: int
     weighs_actions: bool = True
     """Whether it selects the action that its plan needs, rather than by habit."""
@@ -28,10 +28,10 @@ class Skill(NamedTuple):
 
 
 SKILLS: Mapping[Level, Skill] = {
-    Level.EASY: Skill(turns_ahead=1, breadth=1, whim=0.8, highest_bid=0, weighs_actions=False),
-    Level.NORMAL: Skill(turns_ahead=1, breadth=2, whim=0.4, highest_bid=1),
+    Level.EASY: Skill(turns_ahead=1, breadth=1, whim=1.4, highest_bid=0, weighs_actions=False),
+    Level.NORMAL: Skill(turns_ahead=1, breadth=2, whim=0.6, highest_bid=1),
     Level.HARD: Skill(
-        turns_ahead=2,
+        turns_ahead=3,
         breadth=6,
         whim=0.02,
         highest_bid=4,

@@ -14,6 +14,9 @@ from engine.computer.guide import Cube, Spot
 from engine.rules.build import BUILDS_PER_TURN
 from engine.rules.move import FEE
 
+LINK_INCOME = 1
+"""For completing a link or claiming a route. It is first collected in the same turn."""
+
 
 class Line(Struct, frozen=True):
     spots: tuple[Spot, ...]

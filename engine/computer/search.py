@@ -14,7 +14,7 @@ from engine.computer import worth
 from engine.computer.atlas import Leg
 from engine.computer.guide import Cube, Guide
 from engine.computer.levels import Skill
-from engine.computer.line import Line, Plan
+from engine.computer.line import LINK_INCOME, Line, Plan
 from engine.computer.rivals import Forecast
 from engine.rules.move import BEST_ENGINE, ROUNDS
 
@@ -93,7 +93,7 @@ class Search(NamedTuple):
             if link not in built:
                 builds -= self.guide.atlas.builds[link]
                 cash -= self.prices[link]
-                income += 1
+                income += LINK_INCOME
                 built = (*built, link)
         if builds < 0:
             return None

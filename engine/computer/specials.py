@@ -17,9 +17,8 @@ PATIENCE = 0.85
 """How much of its worth a cube keeps for each leg that comes before it is needed."""
 PASS_WORTH = 0.02
 RACE_WORTH = 0.25
-SPITE = 1.0
-"""What a move that a rival loses is worth, beside a move saved."""
-PLAIN_NEED = 1.5
+"""Moving first to a cube that a rival stands beside."""
+PLAIN_NEED = 2.0
 """The gain that even a player who selects by habit cannot miss."""
 
 _HABIT = (
@@ -35,7 +34,7 @@ _REASONS: Mapping[Special, str] = {
     Special.SHERPA: "Sherpa saves you the fee on each delivery this turn.",
     Special.OXYGEN: "An oxygen disc stretches one move by an engine level, and keeps until needed.",
     Special.RESUPPLY: "Resupply may put a cube where one of your climbers needs it.",
-    Special.TURN_ORDER_PASS: "No other action helps you now, and this helps in the next auction.",
+    Special.TURN_ORDER_PASS: "No other action gains you much, and this helps in the auction.",
 }
 
 
@@ -51,8 +50,8 @@ def select(planner: Planner) -> Advice:
     waiting = [rival for rival in planner.rivals if rival.seat in planner.state.queue]
     denials = spoil(waiting, free)
     best = max(free, key=lambda special: gains[special] + denials[special])
-    if denials[best] > gains[best]:
-        return Advice(Choose(best), f"Taking {best.label} keeps it from a rival who wants it.")
+    if denials[best] > max(gains[best], 0):
+        return Advice(Choose(best), f"Taking {best.label} keeps it from a rival who could use it.")
     return Advice(Choose(best), _REASONS[best])
 
 
@@ -63,7 +62,7 @@ def spoil(rivals: Sequence[Planner], specials: Sequence[Special]) -> dict[Specia
         gains = appraise(rival, rival.plan(), specials)
         favourite, fallback, *_ = sorted(gains, key=gains.__getitem__, reverse=True)
         others = len(rival.state.order) - 1
-        denials[favourite] += (gains[favourite] - gains[fallback]) * SPITE / others
+        denials[favourite] += (gains[favourite] - gains[fallback]) / others
     return denials
 
 

@@ -9,6 +9,7 @@ PERIL = 0.05
 """For each dollar lost a turn, times each share beyond the safe number."""
 OXYGEN = 0.4
 BUILD = 0.28
+"""A tile or a claim that is still to be paid for."""
 UPGRADE = 1.15
 """More than the move it takes, since the engine grows only once a turn and so cannot wait."""
 
@@ -20,14 +21,15 @@ LAST_CUBE = 0.15
 """The risk in counting on a cube with no other of its colour beside it."""
 HOPED_OXYGEN = 0.4
 """Counting on the Oxygen action in a later turn."""
-HASTE = 0.25
+HASTE = 0.2
 """Charged at the end of each planned turn on every move still to go."""
 LOST_RACE = 1.2
 """Counting on a cube that a rival should reach first."""
 WON_RACE = 0.5
+"""Taking a cube that a rival counts on."""
 
 FINISH_NOW = 3.0
 """Finishing in this very turn, which leaves a rival no time to finish first."""
-HOPELESS = 50.0
+HOPELESS = 500.0
 """A climber that has no way to finish."""
-BANKRUPTCY = 200.0
+BANKRUPTCY = 5000.0
