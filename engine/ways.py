@@ -1,23 +1,35 @@
 """Finding the track that would complete a link now."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from engine.actions import Build, Lay, Path
 from engine.base.hexes import EDGES, Hex, opposite
 from engine.base.network import Link, link_between
 from engine.base.refusals import IllegalAction
-from engine.base.tiles import SHAPES, left_in_box, other_end, track_between
+from engine.base.tiles import SHAPES, Tile, Track, left_in_box, other_end, track_between
 from engine.rules.build import TILE_COST, allows, tiles_within_means
 from engine.rules.paths import overlaid
 from engine.rules.track import require_fit, supplied_cities
 from engine.state import State
 
+_DOUBLE_TILES = {
+    track: [
+        (tile, second) for tile in SHAPES for one, second in permutations(tile, 2) if one == track
+    ]
+    for track in combinations(EDGES, 2)
+}
+"""For each track, the two-track tiles that have it, each with its second track."""
+
 
 class Way(NamedTuple):
     tiles: int
     path: Path
+    asides: tuple[Path, ...] = ()
+    """Track that must share its tiles: a partial link turned aside, or a spare track when the
+    plain tile has run out."""
 
     @property
     def cost(self) -> int:
@@ -25,7 +37,14 @@ class Way(NamedTuple):
 
     @property
     def build(self) -> Build:
-        return Build((self.path,))
+        return Build((self.path, *self.asides))
+
+
+class _Piece(NamedTuple):
+    hex: Hex
+    tile: Tile
+    second: Track | None = None
+    """The tile's other track, if that is new too."""
 
 
 def cheapest_ways(state: State) -> list[Way]:
@@ -42,7 +61,10 @@ def ways_between(state: State, one: Hex, other: Hex) -> list[Way]:
 
 def _legal(state: State, ways: list[Way]) -> Iterator[Way]:
     seen: set[Path] = set()
-    for way in sorted(ways, key=lambda way: (way.tiles, _scarcity(state, way))):
+    for way in sorted(ways, key=lambda way: (way.tiles, len(way.asides), _scarcity(state, way))):
+        # A way with asides is a last resort, offered only where no other is as cheap.
+        if way.asides and seen:
+            continue
         if way.path[::-1] not in seen and allows(state, way.build):
             seen.add(way.path)
             yield way
@@ -63,38 +85,67 @@ def _candidates(state: State, starts: set[Hex] | None = None) -> dict[Link, list
     found: dict[Link, list[Way]] = {}
 
     @cache
-    def new_exits(place: Hex, entry: int) -> list[int]:
+    def pieces(place: Hex, entry: int) -> list[tuple[int, _Piece]]:
+        """The edges by which new track could leave a hex, each with a tile that has that track."""
         old = state.tiles.get(place, ())
-        exits = []
+        options = []
         for edge in EDGES:
-            tile = overlaid(old, {track_between(entry, edge)})
-            try:
-                require_fit(state, Lay(place, tile))
-            except IllegalAction:
+            track = track_between(entry, edge)
+            if edge == entry or track in old or neighbours[place][edge] not in board.takes_track:
                 continue
-            if tile != old and (box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(old)):
-                exits.append(edge)
-        return exits
+            plain = overlaid(old, {track})
+            if _fits(state, Lay(place, plain)):
+                options.append((edge, _Piece(place, plain)))
+                if box[SHAPES[plain]] >= most_tiles:
+                    continue
+            for tile, second in _DOUBLE_TILES[track]:
+                in_stock = box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(old)
+                if tile != plain and in_stock and _fits(state, Lay(place, tile)):
+                    options.append((edge, _Piece(place, tile, second)))
+        return options
 
-    def walk(path: Path, heading: int, laid: tuple[Hex, ...]) -> None:
+    def walk(path: Path, heading: int, laid: dict[Hex, _Piece]) -> None:
         ahead = neighbours[path[-1]][heading]
         if ahead is None or ahead in laid or ahead not in board.takes_track:
             return
         path = (*path, ahead)
         if ahead in board.city_at:
             link = link_between(path[0], ahead)
-            if laid and ahead != path[0] and link not in state.links:
-                found.setdefault(link, []).append(Way(len(laid), path))
+            is_new = laid and ahead != path[0] and link not in state.links
+            if is_new and (way := _way(state, path, laid.values())):
+                found.setdefault(link, []).append(way)
             return
         entry = opposite(heading)
         if (onward := other_end(state.tiles.get(ahead, ()), entry)) is not None:
             walk(path, onward, laid)
         if len(laid) < most_tiles and ahead not in state.built:
-            for edge in new_exits(ahead, entry):
-                walk(path, edge, (*laid, ahead))
+            for edge, piece in pieces(ahead, entry):
+                walk(path, edge, {**laid, ahead: piece})
 
     supplied = supplied_cities(state)
     for city in sorted(supplied if starts is None else supplied & starts):
         for edge in EDGES:
-            walk((city,), edge, ())
+            walk((city,), edge, {})
     return found
+
+
+def _fits(state: State, lay: Lay) -> bool:
+    try:
+        require_fit(state, lay)
+    except IllegalAction:
+        return False
+    return True
+
+
+def _way(state: State, path: Path, pieces: Collection[_Piece]) -> Way | None:
+    """None if a second track would come from no city."""
+    asides = []
+    for place, _, second in pieces:
+        if second:
+            tiles = {**state.tiles, **{piece.hex: piece.tile for piece in pieces}}
+            trails = (state.network._replace(tiles=tiles).follow(place, edge) for edge in second)
+            back, ahead = sorted(trails, key=lambda trail: trail.city is None)
+            if not back.city or not ahead.stop:
+                return None
+            asides.append((back.city, *reversed(back.hexes), place, *ahead.hexes, ahead.stop))
+    return Way(len(pieces), path, tuple(asides))

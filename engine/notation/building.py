@@ -1,29 +1,48 @@
 """Reading paths, and filling in the parts that a player may leave out."""
 
+from contextlib import suppress
+from itertools import pairwise
+
 from engine.actions import Build, Path
 from engine.base.hexes import EDGES, Hex
 from engine.base.network import link_between
-from engine.base.refusals import IllegalAction, Rule, counted
+from engine.base.refusals import IllegalAction, Rule, counted, listed
 from engine.notation.names import places, unclear
-from engine.rules.build import builds_left
+from engine.rules.build import builds_left, construct
 from engine.rules.track import supplied_cities
 from engine.state import Phase, State
-from engine.ways import ways_between
+from engine.ways import Way, ways_between
 
 
 def read_build(text: str, state: State) -> Build:
-    paths = [path for part in text.split(";") if (path := places(part, state.board))]
-    if not paths:
+    parts = [named for part in text.split(";") if (named := places(part, state.board))]
+    if not parts:
         raise unclear(
             "Say where the track goes: two cities, or a city and then each hex on the way."
         )
-    return Build(tuple(_completed(state, path) for path in paths))
+    paths: list[Path] = []
+    for named in parts:
+        if (
+            state.phase is Phase.BUILD
+            and len(named) > 1
+            and set(named) <= state.board.city_at.keys()
+        ):
+            for one, other in pairwise(named):
+                paths += _cheapest_way(_once_built(state, paths), one, other).build.paths
+        else:
+            paths.append(_completed(state, named))
+    return Build(tuple(paths))
+
+
+def _once_built(state: State, paths: list[Path]) -> State:
+    """The position that a later link starts from. Faults in these paths are for the rules."""
+    with suppress(IllegalAction):
+        state, _ = construct(state, Build(tuple(paths)))
+    return state
 
 
 def _completed(state: State, named: list[Hex]) -> Path:
     cities = state.board.city_at
-    if len(named) == 2 and set(named) <= cities.keys() and state.phase is Phase.BUILD:
-        return _cheapest_way(state, *named)
     if named[0] not in cities:
         return (*_track_leading_to(state, named[0], list(cities)), *named)
     if len(named) > 1 and state.board.grid.edge_toward(*named[:2]) is None:
@@ -40,12 +59,15 @@ def _track_leading_to(state: State, place: Hex, starts: list[Hex]) -> Path:
             hexes = (*trail.hexes, trail.stop)
             if trail.hexes and trail.city is None and place in hexes:
                 leads.append((city, *trail.hexes[: hexes.index(place)]))
-    return leads[0] if len(leads) == 1 else ()
+    if len(leads) > 1:
+        options = (f'"{" ".join(map(state.board.name_of, (*lead, place)))}"' for lead in leads)
+        raise unclear(f"More than one track leads to {place}. Start with {listed(options, 'or')}.")
+    return leads[0] if leads else ()
 
 
-def _cheapest_way(state: State, one: Hex, other: Hex) -> Path:
+def _cheapest_way(state: State, one: Hex, other: Hex) -> Way:
     if ways := ways_between(state, one, other):
-        return ways[0].path
+        return ways[0]
     names = f"{state.board.name_of(one)} and {state.board.name_of(other)}"
     if one == other:
         problem = "A link joins two different cities."
