@@ -1,7 +1,7 @@
 """Reading deliveries and Slow Plods, of which a player may name only enough to tell them apart."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from engine.actions import Deliver, Plod
@@ -11,7 +11,7 @@ from engine.base.refusals import IllegalAction, Rule, listed
 from engine.base.routes import Route
 from engine.board import Side
 from engine.notation.names import fold, pick, places, unclear
-from engine.rules.move import deliveries, oxygen_needed, plods, standing_at, usable_links
+from engine.rules.move import deliveries, fee, oxygen_needed, plods, standing_at, usable_links
 from engine.state import Phase, State
 
 _MOST_CANDIDATES = 6
@@ -22,7 +22,7 @@ def read_delivery(text: str, state: State) -> Deliver:
     colour = pick("".join(words[:1]), {colour.value: colour for colour in Colour}, "a cube colour")
     legal = [move for move in deliveries(state) if move.climber in sides and move.colour is colour]
     likely = {city for move in legal for city in move.route}
-    named = tuple(places(" ".join(words[1:]), state.board, likely))
+    named = _cities(words[1:], state, likely)
 
     starting_there = [side for side in sides if named[:1] == (standing_at(state, side),)]
     beside = usable_links(state, state.seat)
@@ -32,7 +32,7 @@ def read_delivery(text: str, state: State) -> Deliver:
     if fitting := [move for move in legal if _passes_through(move.route, named)]:
         return _only_delivery(state, [move for move in fitting if move.route == named] or fitting)
     if not named:
-        raise IllegalAction(f"You cannot deliver a {colour} cube anywhere now.", Rule.MOVING)
+        raise _refusal(_why_undeliverable(state, sides, colour), _deliverable(state))
     side = _likeliest_climber(state, starting_there or sides, named[-1])
     return Deliver(side, colour, _shortest_route(state, standing_at(state, side), named))
 
@@ -40,7 +40,7 @@ def read_delivery(text: str, state: State) -> Deliver:
 def read_plod(text: str, state: State) -> Plod:
     sides, words = _climbers(text, state)
     legal = [move for move in plods(state) if move.climber in sides]
-    named = places(" ".join(words), state.board, {move.city for move in legal})
+    named = _cities(words, state, {move.city for move in legal})
     if len(named) > 2:
         raise IllegalAction("A Slow Plod goes exactly one link. Name where it ends.", Rule.MOVING)
     fitting = [
@@ -51,16 +51,21 @@ def read_plod(text: str, state: State) -> Plod:
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        options = (f"{move.climber} to {state.board.name_of(move.city)}" for move in fitting)
-        raise unclear(f"That could be {listed(options, 'or')}. Which one?")
+        raise unclear(f"That could be {_plod_options(state, fitting)}. Which one?")
     if not named:
-        raise IllegalAction("There is no link that you can plod down now.", Rule.MOVING)
+        problem = f"There is no link that you can plod down from {_whereabouts(state, sides)}."
+        raise _refusal(problem, _ploddable(state))
+    side = _likeliest_climber(state, sides, named[0])
     if len(named) == 2:
-        sides = [side for side in sides if standing_at(state, side) == named[0]]
-        if not sides:
-            start = state.board.name_of(named[0])
-            raise IllegalAction(f"That climber is not at {start}.", Rule.MOVING)
-    return Plod(_likeliest_climber(state, sides, named[-1]), named[-1])
+        side = next((each for each in sides if standing_at(state, each) == named[0]), side)
+    start, name = standing_at(state, side), state.board.name_of
+    if len(named) == 2 and start != named[0]:
+        problem = f"Your {side.title()} climber is at {name(start)}, not {name(named[0])}."
+        raise _refusal(problem, _ploddable(state))
+    if start == named[-1]:
+        problem = f"Your {side.title()} climber is already at {name(start)}."
+        raise _refusal(problem, _ploddable(state))
+    return Plod(side, named[-1])
 
 
 def _climbers(text: str, state: State) -> tuple[list[Side], list[str]]:
@@ -70,6 +75,14 @@ def _climbers(text: str, state: State) -> tuple[list[Side], list[str]]:
     words = text.split()
     named = [side for side in Side if words and fold(words[0]) == side]
     return (named, words[1:]) if named else (list(Side), words)
+
+
+def _cities(words: list[str], state: State, likely: Collection[Hex]) -> Route:
+    named = places(" ".join(words), state.board, likely)
+    for place in named:
+        if place not in state.board.city_at:
+            raise unclear(f"{place} is not a city. Name only the cities that the climber visits.")
+    return tuple(named)
 
 
 def _passes_through(route: Route, named: Sequence[Hex]) -> bool:
@@ -86,7 +99,7 @@ def _only_delivery(state: State, fitting: list[Deliver]) -> Deliver:
     if len(by_effect) == 1:
         return fitting[0]
     routes = [
-        f"{move.climber} {move.colour} {', '.join(map(state.board.name_of, move.route[1:]))}"
+        f"{move.climber} {move.colour} {', '.join(map(state.board.name_of, move.route))}"
         for move in by_effect.values()
     ]
     more = "; and others" if len(routes) > _MOST_CANDIDATES else ""
@@ -113,3 +126,38 @@ def _shortest_route(state: State, start: Hex, named: Route) -> Route:
                     frontier.append(city)
         route += legs.get(target, (target,))
     return route
+
+
+def _refusal(problem: str, advice: str) -> IllegalAction:
+    return IllegalAction(f"{problem} {advice}".rstrip(), Rule.MOVING)
+
+
+def _why_undeliverable(state: State, sides: list[Side], colour: Colour) -> str:
+    player = state.player
+    holders = [side for side in sides if colour in state.cubes[standing_at(state, side)]]
+    if not holders:
+        return f"There is no {colour} cube at {_whereabouts(state, sides)}."
+    if player.cash < fee(player):
+        return f"A delivery has a ${fee(player)} climbing fee, and you have ${player.cash}."
+    return (
+        f"From {_whereabouts(state, holders)}, you cannot reach a city that accepts {colour} "
+        f"with engine {player.engine} and {player.oxygen} oxygen."
+    )
+
+
+def _whereabouts(state: State, sides: list[Side]) -> str:
+    return listed((state.board.name_of(standing_at(state, side)) for side in sides), "or")
+
+
+def _deliverable(state: State) -> str:
+    colours = dict.fromkeys(move.colour for move in deliveries(state))
+    return f"You can deliver {listed(colours, 'or')}." if colours else ""
+
+
+def _ploddable(state: State) -> str:
+    options = _plod_options(state, plods(state))
+    return f"You can plod {options}." if options else ""
+
+
+def _plod_options(state: State, moves: Iterable[Plod]) -> str:
+    return listed((f"{move.climber} to {state.board.name_of(move.city)}" for move in moves), "or")

@@ -12,7 +12,7 @@ from engine.board import Board
 
 T = TypeVar("T")
 
-_LINKING_WORDS = {"to", "from", "via", "on", "at"}
+_LINKING_WORDS = {"to", "from", "via", "on", "at", "and", "cube"}
 _LONGEST_NAME_IN_WORDS = 8
 
 
@@ -31,7 +31,7 @@ def unclear(message: str) -> IllegalAction:
 
 def pick(text: str, choices: Mapping[str, T], what: str) -> T:
     """The one choice that the text names."""
-    names = _matches(fold(text), choices)
+    names = _matches(text, choices)
     if len({choices[name] for name in names}) == 1:
         return choices[names[0]]
     if names:
@@ -44,7 +44,7 @@ def places(text: str, board: Board, likely: Collection[Hex] = ()) -> list[Hex]:
     """The cities and hexes in a text. A prefix that fits just one `likely` city means that one."""
     found = []
     for item in text.split(","):
-        words = [word for word in re.split(r"[\s>→]+", item) if fold(word)]
+        words = [word for word in re.split(r"[\s>→-]+", item) if fold(word)]
         while words:
             place, length = _first_place(words, board, likely)
             if place:
@@ -58,33 +58,44 @@ def _first_place(words: list[str], board: Board, likely: Collection[Hex]) -> tup
     whole_names = {fold(name): city for name, city in cities.items()}
     longest = min(len(words), _LONGEST_NAME_IN_WORDS)
     phrases = [(" ".join(words[:length]), length) for length in range(longest, 0, -1)]
-    label = fold(words[0]).upper()
+    first = fold(words[0])
 
     for phrase, length in phrases:
-        if length == 1 and label in board.terrain:
-            return label, 1
+        if (label := _as_label(phrase)) in board.terrain:
+            return label, length
         if fold(phrase) in whole_names:
             return whole_names[fold(phrase)], length
-    if label.lower() in _LINKING_WORDS:
+    if first in _LINKING_WORDS:
         return None, 1
     for phrase, length in phrases:
-        if names := _matches(fold(phrase), cities):
+        if names := _matches(phrase, cities):
             fitting = [name for name in names if cities[name] in likely] or names
             return pick(phrase, {name: cities[name] for name in fitting}, "a city"), length
 
-    guesses = get_close_matches(label.lower(), whole_names, n=1)
+    guesses = get_close_matches(first, whole_names, n=1)
     hint = f"Did you mean {board.name_of(whole_names[guesses[0]])}?" if guesses else None
     example = board.city_at[board.base_camps[0]]
     hint = hint or f"Use a name like {example.name} or a label like {example.hex}."
     raise unclear(f"{quoted(words[0])} is not a city or hex on this board. {hint}")
 
 
-def _matches(key: str, names: Collection[str]) -> list[str]:
-    """Whole names first, then their beginnings, then the beginnings of their later words."""
-    if not key:
+def _as_label(phrase: str) -> str:
+    """A label may have a space after its letter, but "F1 2" is not F12."""
+    return fold(phrase).upper() if re.fullmatch(r"([A-Za-z]+ )?\S+", phrase) else ""
+
+
+def _matches(text: str, names: Collection[str]) -> list[str]:
+    """Whole names first, then their beginnings, then the beginnings of their words."""
+    if not (key := fold(text)):
         return []
     return (
         [name for name in names if fold(name) == key]
         or [name for name in names if fold(name).startswith(key)]
-        or [name for name in names if any(fold(word).startswith(key) for word in name.split())]
+        or [name for name in names if _abbreviates(text, name)]
     )
+
+
+def _abbreviates(text: str, name: str) -> bool:
+    """Whether each word typed begins a word of the name, in order: "west cwm", "col"."""
+    words = map(fold, name.split())
+    return all(any(word.startswith(fold(typed)) for word in words) for typed in text.split())

@@ -27,6 +27,8 @@ def parse_action(text: str, state: State) -> Action:
     verb, rest = _first_word(text)
     if reader := _MOVES.get(fold(verb)) or _DEPARTURES.get(fold(verb)):
         return reader(rest, state)
+    if fold(verb) and any(name.startswith(fold(verb)) for name in _MOVES):
+        return pick(verb, _MOVES, "a move")(rest, state)
     problem = f"{quoted(verb)} is not a move. " if verb else ""
     raise unclear(f"{problem}A move starts with {listed(_MOVES, 'or')}.")
 
@@ -37,9 +39,9 @@ def _first_word(text: str) -> tuple[str, str]:
 
 
 def _number(text: str, example: str) -> int:
-    if not (digits := re.fullmatch(r"\$?(-?[0-9]{1,18})", text)):
+    if not re.fullmatch(r"-?[0-9]{1,18}", text):
         raise unclear(f'That needs a whole number, as in "{example}".')
-    return int(digits[1])
+    return int(text)
 
 
 def _place(text: str, state: State, likely: Collection[Hex] = ()) -> Hex:
@@ -50,9 +52,9 @@ def _place(text: str, state: State, likely: Collection[Hex] = ()) -> Hex:
     return named[0]
 
 
-def _alone(action: Action) -> _Reader:
+def _alone(action: Action, optional_word: str = "") -> _Reader:
     def read(text: str, state: State) -> Action:
-        if text:
+        if text.casefold() not in ("", optional_word):
             raise unclear(f"That move takes nothing after it. Leave out {quoted(text)}.")
         return action
 
@@ -94,8 +96,8 @@ def _claim(text: str, state: State) -> Action:
 
 _MOVES: Mapping[str, _Reader] = {
     "shares": lambda text, _: actions.IssueShares(_number(text, "shares 2")),
-    "bid": lambda text, _: actions.Bid(_number(text, "bid 3")),
-    "drop": _alone(actions.Drop()),
+    "bid": lambda text, _: actions.Bid(_number(text.removeprefix("$"), "bid 3")),
+    "drop": _alone(actions.Drop(), optional_word="out"),
     "action": _special,
     "resupply": _resupply,
     "climber": lambda text, state: actions.PlaceClimber(
