@@ -1,5 +1,6 @@
 """The terminal as a front: showing posts, and turning typed lines into requests."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from rich.markdown import Markdown
@@ -16,7 +17,8 @@ from engine import Side
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
-    "Or ask: moves, status, board [side], goods, tiles, log [page], rules [topic], undo, redo, help, quit."
+    "Or ask: moves, status, board [side], goods, tiles, log [page], "
+    "rules [topic], undo, redo, help, quit."
 )
 
 
@@ -82,11 +84,13 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
             await rewind.undo(table, caller, await _before_last_persons_move(table, caller))
             return None
         case ["redo"]:
-            await rewind.redo(table, caller, confirmed=True)
+            await rewind.redo(table, replace(caller, is_sure=True))
             return None
-    answer = await play(table, caller, line.removeprefix("move "))
-    # A move that was made is told by the channel; an answer with a question was not one.
-    return answer if answer.is_question else None
+    move = line.removeprefix("move ").removesuffix("!")
+    answer = await play(table, replace(caller, is_sure=line.endswith("!")), move)
+    if answer.is_question:
+        raise Refusal(f"{answer.text}\n-# To confirm a ruinous move, end the line with !")
+    return None
 
 
 async def _before_last_persons_move(table: Table, caller: Caller) -> int:

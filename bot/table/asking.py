@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.table.text import escape
 from engine import Phase, State, legal_moves
-from engine.actions import Choose, PlaceClimber
+from engine.actions import PlaceClimber
 from engine.base.finance import MOST_SHARES, SHARE_PRICE
 from engine.base.refusals import counted, listed
 from engine.rules.build import TILE_COST, builds_left
@@ -39,8 +39,7 @@ def question(state: State) -> Question:
                 "`/shares` or `/pass`",
             )
         case Phase.ACTIONS:
-            free = (move.special.label for move in legal_moves(state) if isinstance(move, Choose))
-            return Question("select an action", f"Take {listed(free, 'or')}.", "`/action`")
+            return Question("select an action", "These are free:", "`/action`")
         case Phase.CLIMBERS:
             camps = (move.city for move in legal_moves(state) if isinstance(move, PlaceClimber))
             names = escape(listed(map(state.board.name_of, camps), "or"))

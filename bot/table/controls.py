@@ -4,31 +4,92 @@ Controls outlive the process that posted them, so a verb keeps its meaning for g
 """
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from typing import TypeAlias
 
-from bot.table import log, play, rewind, rulebook
-from bot.table.messages import Caller, Message, OutOfDate
+from bot.table import lobby, log, play, questions, rewind, rulebook, tracklaying
+from bot.table.help import help_
+from bot.table.keypads import MENUS_PER_PAGE, all_choices, in_groups
+from bot.table.messages import Button, Caller, Message, NotYourTurn, OutOfDate, Stamp
+from bot.table.prompts import prompt, side_buttons
 from bot.table.table import Table
+from engine import Side
+from render import SeatColour
 
 Handler: TypeAlias = Callable[[Table, Caller, str], Awaitable[Message]]
 
 
 async def press(table: Table, caller: Caller, command: str) -> Message:
     verb, _, argument = command.partition(" ")
-    if verb not in _HANDLERS:
-        raise OutOfDate("That control no longer works. `/status` shows where the game stands.")
-    return await _HANDLERS[verb](table, caller, argument)
+    if verb in _TIMELESS:
+        stamp = caller.stamp and Stamp(caller.stamp.game)
+        caller = replace(caller, stamp=stamp)
+    try:
+        if handler := _TIMELESS.get(verb) or _OF_THE_MOMENT.get(verb):
+            return await handler(table, caller, argument)
+        raise OutOfDate("That control no longer works.")
+    except (OutOfDate, NotYourTurn) as refusal:
+        return await _what_is_current(table, replace(caller, stamp=None), refusal)
+
+
+async def _what_is_current(table: Table, caller: Caller, refusal: Exception) -> Message:
+    async with table.look(caller) as game:
+        pass
+    is_theirs = game.position is None or game.seat_of(caller.user_id) == game.state.due
+    if is_theirs and (current := prompt(game, ping=False)):
+        return replace(current, text=f"{refusal}\n{current.text}")
+    text = str(refusal)
+    if isinstance(refusal, OutOfDate):
+        text += f"\n{questions.headline(game)}"
+    return Message(text, [side_buttons(game)], game.stamp)
+
+
+async def _more_choices(table: Table, caller: Caller, page: str) -> Message:
+    async with table.look(caller) as game:
+        play.require_turn(game, caller)
+    pages = list(in_groups(all_choices(game.state), MENUS_PER_PAGE))
+    number = int(page)
+    turning = [
+        Button("Earlier", f"more {number - 1}", enabled=number > 1),
+        Button("Later", f"more {number + 1}", enabled=number < len(pages)),
+    ]
+    text = f"All your choices, page {number} of {len(pages)}."
+    return Message(text, [*pages[number - 1], turning], game.stamp)
 
 
 async def _dismiss(table: Table, caller: Caller, _: str) -> Message:
     return Message("All right, nothing changed.")
 
 
-_HANDLERS: Mapping[str, Handler] = {
+def _plain(request: Callable[[Table, Caller], Awaitable[Message]]) -> Handler:
+    return lambda table, caller, _: request(table, caller)
+
+
+_TIMELESS: Mapping[str, Handler] = {
     "dismiss": _dismiss,
-    "play": play.play,
+    "help": _plain(help_),
     "rules": rulebook.rules,
     "log": lambda table, caller, page: log.log(table, caller, int(page)),
-    "undo-to": lambda table, caller, target: rewind.undo(table, caller, int(target)),
-    "redo": lambda table, caller, _: rewind.redo(table, caller, confirmed=True),
+    "board": lambda table, caller, side: questions.board(
+        table, caller, Side(side) if side else None
+    ),
+    "join": lambda table, caller, colour: lobby.join(
+        table, caller, SeatColour(colour) if colour else None
+    ),
+    "leave": _plain(lobby.leave),
+    "start": _plain(lobby.start),
 }
+"""These work at any point in the game that they were made for."""
+
+_OF_THE_MOMENT: Mapping[str, Handler] = {
+    "play": play.play,
+    "more": _more_choices,
+    "way": tracklaying.preview_way,
+    "steer": tracklaying.steer,
+    "build-way": tracklaying.build_way,
+    "build-steps": tracklaying.build_steps,
+    "sure": lambda table, caller, command: press(table, replace(caller, is_sure=True), command),
+    "undo-to": lambda table, caller, target: rewind.undo(table, caller, int(target)),
+    "redo": _plain(rewind.redo),
+}
+"""These work only in the position that they were made for."""

@@ -12,10 +12,10 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.models import Decider, GameRow, SeatRow, Status, StepKind, StepRow
 from bot.storage.packing import pack
 from bot.table.history import History
-from bot.table.messages import Caller, Refusal, Stamp
+from bot.table.messages import Caller, NotYourTurn, Refusal, Stamp
 from bot.table.narration import Narrator
 from bot.table.results import final_standings
-from bot.table.story import Moment, Story
+from bot.table.story import ALTITUDES, Moment, Story
 from bot.table.text import bold
 from engine import Board, SecretChance, State, apply, encode_state, notate
 from engine.actions import Action
@@ -79,9 +79,13 @@ class Game:
         self.require_running()
         seat = self.seat_of(caller.user_id)
         if seat is None:
-            raise Refusal("You are not in this game. You can watch with `/board` and `/status`.")
+            raise NotYourTurn(
+                "You are not in this game. You can watch with `/board` and `/status`."
+            )
         if self.state.players[seat].out:
-            raise Refusal("You are out of this game. You can watch with `/board` and `/status`.")
+            raise NotYourTurn(
+                "You are out of this game. You can watch with `/board` and `/status`."
+            )
         return seat
 
     def chance(self) -> SecretChance:
@@ -157,3 +161,6 @@ class Game:
             self.story.say(line)
         self.story.say(f"-# The dice secret was `{self.row.secrets[-1]}`.")
         self.story.show("end", Moment(self.row.revision))
+        if self.state.turn > 1:
+            self.story.say("How the climb went:")
+            self.story.show(ALTITUDES, Moment(self.row.head))

@@ -70,9 +70,9 @@ class History:
             return decode_state(unpack(step.state), self._board)
         return self._phase_ends_in(step)[moment.phase_end]
 
-    async def phase_ends(self) -> list[State]:
+    async def phase_ends(self, head: int | None = None) -> list[State]:
         """The position at the end of every phase in the line of play."""
-        steps = await self.steps(await self.line())
+        steps = await self.steps(await self.line(head))
         return [state for step in steps for state in self._phase_ends_in(step)]
 
     def _phase_ends_in(self, step: StepRow) -> list[State]:

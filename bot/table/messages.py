@@ -24,6 +24,8 @@ class Caller:
     is_moderator: bool = False
     stamp: Stamp | None = None
     """Set if the request came from a control."""
+    is_sure: bool = False
+    """They have been asked to confirm the request, and did."""
 
 
 class Tone(Enum):
@@ -82,6 +84,10 @@ class Refusal(Exception):
 
 class OutOfDate(Refusal):
     """A control was made for a game or a position that is no longer on the table."""
+
+
+class NotYourTurn(Refusal):
+    """A move by anyone but the player who is due."""
 
 
 def require_moderator(caller: Caller) -> None:

@@ -1,6 +1,7 @@
 """Sending each channel what it is owed, in order."""
 
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
@@ -9,10 +10,10 @@ from sqlmodel import col, delete, select, update
 
 from bot.storage.errors import StorageError
 from bot.storage.models import GameRow, PostKind, PostRow
-from bot.table.messages import Message
-from bot.table.pictures import stage
+from bot.table.messages import Attachment, Message
+from bot.table.pictures import changes_since_last_picture, seat_labels, stage
 from bot.table.prompts import prompt
-from bot.table.story import shot_of
+from bot.table.story import ALTITUDES, Shot, shot_of
 from bot.table.table import Table, Unreadable
 
 log = logging.getLogger(__name__)
@@ -72,16 +73,18 @@ class Outbox:
     async def _tell(self, post: PostRow) -> None:
         message = Message(post.text)
         if shot := shot_of(post):
-            try:
-                async with self._table.look(post.game_id) as game:
-                    scene = await stage(game, shot)
-                message = replace(message, attachment=await self._table.easel.board(scene))
-            except StorageError:
-                raise
-            except Exception:
-                log.exception("Game %d: a board could not be drawn", post.game_id)
-                message = Message(f"{post.text}\n-# The board could not be drawn.".strip())
+            message = await _illustrated(message, self._picture(post.game_id, shot))
         await self._courier.send(post.channel_id, message, post.nonce)
+
+    async def _picture(self, game_id: int, shot: Shot) -> Attachment:
+        easel = self._table.easel
+        async with self._table.look(game_id) as game:
+            if shot.occasion == ALTITUDES:
+                phase_ends = await game.history.phase_ends(shot.moment.revision)
+                drawing = easel.altitudes(phase_ends, seat_labels(game))
+            else:
+                drawing = easel.board(await stage(game, shot))
+        return await drawing
 
     async def _replace_prompt(self, post: PostRow) -> int | None:
         newer = select(PostRow.id).where(
@@ -94,9 +97,23 @@ class Outbox:
             if (await game.session.exec(newer.limit(1))).first():
                 raise _Superseded
             message = prompt(game, ping=post.ping)
+            scene = await changes_since_last_picture(game)
+        if message and scene:
+            message = await _illustrated(message, self._table.easel.board(scene))
         if old := game.row.prompt_message_id:
             await self._courier.retract(post.channel_id, old)
         return await self._courier.send(post.channel_id, message, post.nonce) if message else None
+
+
+async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Message:
+    """A picture that cannot be drawn must not hold up the game."""
+    try:
+        return replace(message, attachment=await drawing)
+    except StorageError:
+        raise
+    except Exception:
+        log.exception("A picture could not be drawn")
+        return replace(message, text=f"{message.text}\n-# The picture could not be drawn.".strip())
 
 
 class _Superseded(Exception):

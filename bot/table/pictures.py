@@ -1,14 +1,15 @@
 """Choosing what a picture shows, and drawing it away from the event loop."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from bot.table.game import Game
 from bot.table.messages import Attachment
-from bot.table.story import Shot
+from bot.table.story import Shot, last_pictured
 from engine import Phase, Side, State
-from render import SeatColour, SeatLabel, draw_board
+from render import Picture, SeatColour, SeatLabel, draw_altitudes, draw_board
 
 _CAPTIONS = {
     "start": "the start",
@@ -47,20 +48,38 @@ async def stage(game: Game, shot: Shot) -> Scene:
     return Scene(shot.occasion, await game.history.state_at(shot.moment), seat_labels(game), since)
 
 
+async def changes_since_last_picture(game: Game) -> Scene | None:
+    """The board for a prompt, if building or moving has changed what the channel last saw."""
+    state, pictured = game.position, last_pictured(game.row)
+    if not (state and pictured and state.phase in (Phase.BUILD, Phase.MOVE)):
+        return None
+    since = await game.history.state_at(pictured)
+    if _on_the_mountain(since) == _on_the_mountain(state):
+        return None
+    return Scene("now", state, seat_labels(game), since)
+
+
+def _on_the_mountain(state: State) -> object:
+    return state.tiles, state.cubes, [(each.climbers, each.claims) for each in state.players]
+
+
 class Easel:
-    """One thread draws every board: a second is no faster."""
+    """One thread draws every picture: a second is no faster."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="easel")
 
     async def board(self, scene: Scene) -> Attachment:
-        picture = await asyncio.get_running_loop().run_in_executor(
-            self._thread,
-            lambda: draw_board(
-                scene.state, scene.seats, caption=scene.caption, since=scene.since, side=scene.side
-            ),
+        _, state, seats, since, side = scene
+        return await self._draw(
+            f"turn-{state.turn:02}-{scene.occasion}.png",
+            lambda: draw_board(state, seats, caption=scene.caption, since=since, side=side),
         )
-        return Attachment(f"turn-{scene.state.turn:02}-{scene.occasion}.png", *picture)
 
-    def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+    async def altitudes(self, phase_ends: list[State], seats: Sequence[SeatLabel]) -> Attachment:
+        states = [state for state in phase_ends if state.phase in (Phase.CLIMBERS, Phase.CLOSE)]
+        return await self._draw("altitudes.png", lambda: draw_altitudes(states, seats))
+
+    async def _draw(self, name: str, drawing: Callable[[], Picture]) -> Attachment:
+        picture = await asyncio.get_running_loop().run_in_executor(self._thread, drawing)
+        return Attachment(name, *picture)

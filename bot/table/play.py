@@ -1,26 +1,38 @@
 """Making a move."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bot.storage.models import Decider
-from bot.table.asking import question
+from bot.table.asking import purse, question
+from bot.table.choices import describe
 from bot.table.game import Game
-from bot.table.messages import Button, Caller, Message, Refusal, Tone
+from bot.table.messages import Button, Caller, Message, NotYourTurn, Refusal, Tone
 from bot.table.table import Table
 from bot.table.text import escape
+from bot.table.tokens import notation_of, token_for
 from engine import IllegalAction, parse_action
 from engine.actions import Move, Pass
+from engine.outlook import is_ruinous
 
 
 async def play(table: Table, caller: Caller, text: str) -> Message:
     """Make the move that a text names, for the caller's own seat."""
+    return await make_move(table, caller, lambda game: read_move(game, text))
+
+
+async def make_move(
+    table: Table, caller: Caller, intended: Callable[[Game], Move], command: str | None = None
+) -> Message:
+    """`command` is the control that would make the move again, if its notation will not do."""
     async with table.open(caller) as game:
         seat = require_turn(game, caller)
-        move = read_move(game, text)
+        move = intended(game)
         if isinstance(move, Pass) and game.state.auction and not game.state.auction.may_pass:
             return _ask_about_dropping(game)
         with explaining(game):
+            if not caller.is_sure and is_ruinous(game.state, move):
+                return _ask_about_ruin(game, move, command or f"play {token_for(move)}")
             events = game.act(seat, move, Decider.PLAYER, caller.user_id)
     return Message(f"✓ {game.narrator.lines(events)[0]}")
 
@@ -29,7 +41,7 @@ def require_turn(game: Game, caller: Caller) -> int:
     seat = game.require_player(caller)
     if seat != game.state.due:
         task = question(game.state).task
-        raise Refusal(
+        raise NotYourTurn(
             f"It is {game.who(game.state.seat)}'s turn to {task}. "
             "You will be pinged when it is yours."
         )
@@ -38,7 +50,7 @@ def require_turn(game: Game, caller: Caller) -> int:
 
 def read_move(game: Game, text: str) -> Move:
     with explaining(game):
-        action = parse_action(text, game.state)
+        action = parse_action(notation_of(text, game.state), game.state)
     if not isinstance(action, Move):
         raise Refusal(f"That is not a move. Use {question(game.state).commands}.")
     return action
@@ -63,6 +75,23 @@ def _ask_about_dropping(game: Game) -> Message:
         "You have no Turn Order Pass that you can use now. Do you mean to drop out of the auction?"
         "\n-# `/drop` does that too, and `/bid` keeps you in.",
         [[Button("Drop out", "play drop", Tone.DANGER), Button("Not yet", "dismiss")]],
+        game.stamp,
+        is_question=True,
+    )
+
+
+def _ask_about_ruin(game: Game, move: Move, command: str) -> Message:
+    return Message(
+        f"{escape(describe(game.state, move))}?\n"
+        "⚠️ After that you could not pay this turn's expenses, and "
+        "**you would go out of the game**. "
+        f"{purse(game.state)}",
+        [
+            [
+                Button("Do it anyway", f"sure {command}", Tone.DANGER),
+                Button("Think again", "dismiss"),
+            ]
+        ],
         game.stamp,
         is_question=True,
     )

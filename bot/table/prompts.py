@@ -1,10 +1,17 @@
 """The one live message of a game: the lobby, or the question for the player who is due."""
 
+from collections.abc import Iterator
+
 from bot.storage.models import Status
 from bot.table.asking import purse, question
+from bot.table.choices import effect, main_moves
 from bot.table.game import Game
-from bot.table.messages import Message
+from bot.table.keypads import keypad
+from bot.table.messages import Button, Menu, Message, Option, Stamp, Tone
 from bot.table.text import mention
+from engine import Phase, State
+from engine.actions import Choose, Pass
+from engine.outlook import reveals_chance
 from render import SeatColour
 
 
@@ -19,15 +26,48 @@ def prompt(game: Game, *, ping: bool) -> Message | None:
         return None
     task, detail, commands = question(state)
     who = mention(user_id) if ping else game.who(state.seat)
-    return Message(
-        f"{who}, it is your turn to **{task}**. {detail}\n{purse(state)}\n-# Use {commands}.",
-        pings=(user_id,) if ping else (),
-    )
+    lines = [
+        f"{who}, it is your turn to **{task}**. {detail}",
+        *_notes(state),
+        purse(state),
+        f"-# To type it, use {commands}.",
+    ]
+    controls = [*keypad(state), side_buttons(game)]
+    return Message("\n".join(lines), controls, game.stamp, pings=(user_id,) if ping else ())
+
+
+def side_buttons(game: Game) -> list[Button]:
+    """What anyone may press, whoever is due."""
+    return [Button("Board", "board"), Button("Help", "help")]
+
+
+def _notes(state: State) -> Iterator[str]:
+    if state.phase is Phase.ACTIONS and not state.drawn:
+        for move in main_moves(state):
+            assert isinstance(move, Choose)
+            final = " This reveals cubes, so it cannot be taken back." * reveals_chance(state, move)
+            yield f"- **{move.special.label}**: {effect(state, move.special)}.{final}"
+    elif state.phase in (Phase.BUILD, Phase.MOVE):
+        moves = main_moves(state) if state.phase is Phase.MOVE else [Pass()]
+        revealing = [reveals_chance(state, move) for move in moves]
+        if any(revealing):
+            likelihood = "follow" if all(revealing) else "may follow"
+            yield f"🎲 The dice {likelihood} this decision, and then it cannot be taken back."
 
 
 def _lobby(game: Game) -> Message:
     seats = (f"{SeatColour(s.colour).emoji} {game.who(n)}" for n, s in enumerate(game.seats))
+    taken = {seat.colour for seat in game.seats}
+    colours = [Option(f"{c.title()} {c.emoji}", c.value) for c in SeatColour if c not in taken]
+    buttons = [
+        Button("Join", "join", Tone.MAIN),
+        Button("Leave", "leave"),
+        Button("Start", "start", Tone.MAIN),
+        Button("Help", "help"),
+    ]
     return Message(
         f"Players so far: {', '.join(seats)}.\n"
-        "-# 2 to 4 can play. Use `/game join`, then `/game start`."
+        "-# 2 to 4 can play. Tap below, or use `/game join` and `/game start`.",
+        [buttons, Menu("Choose your colour", "join", colours)],
+        Stamp(game.row.id),
     )

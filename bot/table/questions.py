@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from bot.table.asking import question
 from bot.table.choices import describe, detour, main_moves
 from bot.table.game import Game
-from bot.table.messages import Caller, Message
+from bot.table.messages import Button, Caller, Message, Stamp
+from bot.table.mountain import cities_and_track, cubes_on_cities, cubes_to_come
 from bot.table.pictures import Scene, seat_labels
 from bot.table.prompts import prompt
 from bot.table.results import final_standings
 from bot.table.table import Table
 from bot.table.text import escape
 from engine import Phase, Side, State
-from engine.base.goods import NEW_CITIES
 from engine.base.refusals import counted, listed
 from engine.base.tiles import left_in_box
 from render import SeatColour
@@ -23,7 +23,9 @@ _MOST_MOVES_LISTED = 20
 async def board(table: Table, caller: Caller, side: Side | None = None) -> Message:
     async with table.look(caller) as game:
         scene = Scene("now", game.state, seat_labels(game), side=side)
-    return Message(_headline(game), attachment=await table.easel.board(scene))
+    views = [Button("Whole board", "board", enabled=side is not None)]
+    views += (Button(each.title(), f"board {each}", enabled=each is not side) for each in Side)
+    return Message(headline(game), [views], Stamp(game.row.id), await table.easel.board(scene))
 
 
 async def status(table: Table, caller: Caller) -> Message:
@@ -32,10 +34,10 @@ async def status(table: Table, caller: Caller) -> Message:
             return lobby
     state = game.state
     out = [seat for seat, player in enumerate(state.players) if player.out]
-    lines = [_headline(game), *(_player(game, seat) for seat in (*state.order, *out))]
+    lines = [headline(game), *(_player(game, seat) for seat in (*state.order, *out))]
     if state.result:
         lines += final_standings(state, game.names)
-    return Message("\n".join(lines))
+    return Message("\n".join([*lines, *cities_and_track(state), *cubes_to_come(state)]))
 
 
 async def moves(table: Table, caller: Caller) -> Message:
@@ -51,20 +53,7 @@ async def moves(table: Table, caller: Caller) -> Message:
 async def goods(table: Table, caller: Caller) -> Message:
     async with table.look(caller) as game:
         state = game.state
-    lines = ["**Cubes on the mountain**"]
-    lines += (
-        f"{escape(city.name)}: {', '.join(sorted(state.cubes[city.hex]))}"
-        for city in state.board.cities
-        if state.cubes[city.hex]
-    )
-    lines.append("**Still to come**, top cube first")
-    for column, cubes in state.display.items():
-        if cubes:
-            die = NEW_CITIES[column].under if column in NEW_CITIES else column
-            city = escape(state.board.name_of(state.columns[column]))
-            lines.append(f"{city} ({die[:-1]} {die[-1]}): {', '.join(cubes)}")
-    bag = listed(f"{count} {colour}" for colour, count in state.bag.items() if count)
-    return Message("\n".join([*lines, f"**In the bag:** {bag or 'nothing'}"]))
+    return Message("\n".join([*cubes_on_cities(state), *cubes_to_come(state)]))
 
 
 async def tiles(table: Table, caller: Caller) -> Message:
@@ -74,7 +63,7 @@ async def tiles(table: Table, caller: Caller) -> Message:
     return Message("\n".join(["**Tiles left in the box**", *lines]))
 
 
-def _headline(game: Game) -> str:
+def headline(game: Game) -> str:
     state = game.state
     if state.result:
         return f"The game ended in turn {state.turn}. {game.narrator.outcome(state.result)}"

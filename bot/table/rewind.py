@@ -54,7 +54,7 @@ async def undo(table: Table, caller: Caller, target: int) -> Message:
     return Message(f"Undid {counted(len(change.going), 'move')}. `/admin redo` reverses that.")
 
 
-async def redo(table: Table, caller: Caller, *, confirmed: bool = False) -> Message:
+async def redo(table: Table, caller: Caller) -> Message:
     """Reverse the latest undo. It asks first only if moves made since then would go."""
     async with table.open(caller) as game:
         _require_rewindable(game, caller)
@@ -62,8 +62,8 @@ async def redo(table: Table, caller: Caller, *, confirmed: bool = False) -> Mess
         if undone is None or undone.parent is None:
             raise Refusal("There is no undo to reverse. `/admin undo` takes moves back.")
         change = await change_to(game, undone.parent)
-        if change.going and not confirmed:
-            return _preview(game, change, Button("Redo", "redo", Tone.DANGER))
+        if change.going and not caller.is_sure:
+            return _preview(game, change, Button("Redo", "sure redo", Tone.DANGER))
         await _announce(game, caller, StepKind.REDO, change)
     return Message(f"Brought back {counted(len(change.returning), 'move')}.")
 

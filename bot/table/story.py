@@ -8,6 +8,9 @@ from msgspec import Struct, json
 from bot.storage.models import GameRow, PostKind, PostRow
 from bot.table.text import pages
 
+ALTITUDES = "altitudes"
+"""The occasion of the one picture that is a chart, not a board."""
+
 
 class Moment(NamedTuple):
     """The position after a step or, with `phase_end`, at the nth phase that the step ended."""

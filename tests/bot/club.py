@@ -17,6 +17,10 @@ from engine.computer import choose
 from tests.bot import limits
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
+TO_BUILDING = (
+    *("shares 2", "shares 2", "drop", "action sherpa", "action oxygen"),
+    *("climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"),
+)
 
 _OPTION = {
     "shares": "count",
@@ -100,8 +104,11 @@ class Club:
         await self.begin(secret)
 
     async def begin(self, secret="test"):
-        with patch("bot.table.game.new_secret", return_value=secret):
+        with self.sealed(secret):
             await self.say(self.people[0], "game start")
+
+    def sealed(self, secret):
+        return patch("bot.table.game.new_secret", return_value=secret)
 
     async def game(self):
         async with self.table.look(self.caller()) as game:
@@ -138,7 +145,10 @@ class Club:
                 verb, options = "move", {"notation": move}
             elif rest:
                 options = {_OPTION[verb]: int(rest) if verb in ("shares", "bid") else rest}
-            answer = await self.say(await self.due(), verb, **options)
+            player = await self.due()
+            answer = await self.say(player, verb, **options)
+            if "you would go out" in answer.content:
+                answer = await self.tap(player, answer, "Do it anyway")
             assert answer.content.startswith("✓"), f"{move}: {answer.content}"
         return answer
 

@@ -5,6 +5,7 @@ from discord.app_commands import Choice, describe
 
 from bot.chat.desk import Desk
 from bot.table import questions, rulebook
+from bot.table.help import help_
 from bot.table.log import log
 from engine import Side
 
@@ -52,3 +53,8 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     @rules.autocomplete("topic")
     async def topics(interaction: Interaction, typed: str) -> list[Choice[str]]:
         return await desk.suggest(interaction, rulebook.topic_options, typed)
+
+    @tree.command(name="help")
+    async def help_command(interaction: Interaction) -> None:
+        """How to play, and what to do now."""
+        await desk.answer(interaction, help_)

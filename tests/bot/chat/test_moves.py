@@ -1,11 +1,7 @@
 import pytest
 
 from engine import Phase
-
-TO_BUILDING = (
-    *("shares 2", "shares 2", "drop", "action sherpa", "action oxygen"),
-    *("climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"),
-)
+from tests.bot.club import TO_BUILDING
 
 
 async def test_a_move_is_told_in_one_line_and_the_next_player_is_pinged_once(club):

@@ -1,0 +1,21 @@
+"""Naming a move in the few characters that a control can carry."""
+
+from zlib import crc32
+
+from bot.table.choices import main_moves
+from engine import State, notate
+from engine.actions import Move
+
+_LONGEST_NOTATION = 60
+
+
+def token_for(move: Move) -> str:
+    """Its notation or, for one of the main moves that is too long for that, a checksum."""
+    text = notate(move)
+    return text if len(text) <= _LONGEST_NOTATION else f"~{crc32(text.encode()):x}"
+
+
+def notation_of(token: str, state: State) -> str:
+    if not token.startswith("~"):
+        return token
+    return next((notate(move) for move in main_moves(state) if token_for(move) == token), token)
