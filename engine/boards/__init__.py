@@ -3,12 +3,30 @@
 from functools import cache
 from importlib.resources import files
 
+from engine.base.refusals import listed
 from engine.board import Board
-from engine.boards.reading import BoardError, read_board
+from engine.boards.problems import BoardError
+from engine.boards.reading import MOST_BYTES, read_board
+from engine.boards.soundness import require_sound
 
-__all__ = ["BoardError", "read_board", "shipped_board"]
+__all__ = [
+    "MOST_BYTES",
+    "BoardError",
+    "read_board",
+    "require_sound",
+    "shipped_board",
+    "shipped_names",
+]
+
+
+@cache
+def shipped_names() -> tuple[str, ...]:
+    names = (file.name for file in files(__name__).iterdir())
+    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
 
 
 @cache
 def shipped_board(name: str = "everest") -> Board:
+    if name not in shipped_names():
+        raise BoardError(f"No such board comes with the game. Try {listed(shipped_names(), 'or')}.")
     return read_board((files(__name__) / f"{name}.toml").read_bytes(), name)

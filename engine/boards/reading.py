@@ -6,12 +6,11 @@ from typing import Any
 import msgspec
 
 from engine.board import Board, CityKind
+from engine.boards.problems import BoardError
+
+MOST_BYTES = 256 * 1024
 
 _STARTING_CUBES = {CityKind.BASE: 4, CityKind.NUMBERED: 2, CityKind.NEW: 2}
-
-
-class BoardError(Exception):
-    """A board file that cannot be played on."""
 
 
 def read_board(data: bytes, name: str) -> Board:
