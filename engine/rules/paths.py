@@ -38,12 +38,12 @@ def as_paths(state: State, lay: Lay) -> Build:
             continue
         back, ahead = sorted(
             (network.follow(lay.hex, edge) for edge in track),
-            key=lambda trail: (trail.city not in supplied, trail.city is None),
+            key=lambda trail: trail.city not in supplied,
         )
         assert back.city
         assert ahead.stop
         paths.append((back.city, *reversed(back.hexes), lay.hex, *ahead.hexes, ahead.stop))
-    return Build(tuple(dict.fromkeys(paths)))
+    return Build(tuple(paths))
 
 
 def _tracks_along(state: State, path: Path) -> Iterator[tuple[Hex, Track]]:

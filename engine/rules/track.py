@@ -39,7 +39,7 @@ def lay_tile(state: State, lay: Lay) -> tuple[State, tuple[Link, ...]]:
 
     network = state.network._replace(tiles={**state.tiles, lay.hex: lay.tile})
     ends = [_cities_reached(network, lay.hex, track) for track in added]
-    links = _completed_links(state, network, lay, added, ends)
+    links = _completed_links(state, ends)
     supplied = supplied_cities(state, links)
     if any(supplied.isdisjoint(cities) for cities in ends):
         raise IllegalAction(
@@ -117,12 +117,9 @@ def _cities_reached(network: Network, place: Hex, track: Track) -> list[Hex]:
     return [city for edge in track if (city := network.follow(place, edge).city)]
 
 
-def _completed_links(
-    state: State, network: Network, lay: Lay, added: list[Track], ends: list[list[Hex]]
-) -> tuple[Link, ...]:
+def _completed_links(state: State, ends: list[list[Hex]]) -> tuple[Link, ...]:
+    # Two new tracks are never one link: the loop between them could have led back to no city.
     links = [link_between(*cities) for cities in ends if len(cities) == 2]
-    if len(links) == 2 and _crosses_itself(network, lay.hex, added[0]):
-        links.pop()
     for link in links:
         one, other = map(state.board.name_of, link)
         if link[0] == link[1]:
@@ -130,8 +127,3 @@ def _completed_links(
         if link in state.links or links.count(link) > 1:
             raise IllegalAction(f"{one} and {other} can have only one direct link.", Rule.BUILDING)
     return tuple(links)
-
-
-def _crosses_itself(network: Network, place: Hex, track: Track) -> bool:
-    """Whether both tracks of a tile belong to one link."""
-    return any(place in network.follow(place, edge).hexes for edge in track)
