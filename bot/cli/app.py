@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import demo, hosting, play
+from bot.cli import boards, demo, hosting, play, simulate
 from bot.cli.console import errors
 from bot.settings import SettingsError
 from bot.storage.errors import StorageError
@@ -17,8 +17,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (hosting.run, hosting.check, demo.demo, play.play):
+for command in (hosting.run, hosting.check, demo.demo, play.play, simulate.simulate):
     app.command()(command)
+app.add_typer(boards.app, name="board")
 
 
 def main() -> None:

@@ -5,13 +5,20 @@ from typing import Annotated
 
 import typer
 
-from engine import Board
-from engine.base.refusals import listed
+from bot.cli.console import output
+from engine import Board, Side
+from engine.base.goods import ALL_CUBES
+from engine.base.refusals import counted, listed
 from engine.boards import MOST_BYTES, BoardError, read_board, shipped_board, shipped_names
+from engine.boards.soundness import cubes_needed
+from render import draw_empty_board
 
 _HELP = f"A board file, or a board that comes with the game: {listed(shipped_names(), 'or')}."
 
 BoardOption = Annotated[str | None, typer.Option("--board", metavar="BOARD", help=_HELP)]
+_BoardArgument = Annotated[str, typer.Argument(metavar="BOARD", help=_HELP)]
+
+app = typer.Typer(help="Check or draw a board of your own.", no_args_is_help=True)
 
 
 def board_from(option: str | None) -> Board:
@@ -26,3 +33,32 @@ def board_from(option: str | None) -> Board:
         raise BoardError(f"There is no file {path}. The game itself comes with {shipped}.")
     with path.open("rb") as file:
         return read_board(file.read(MOST_BYTES + 1), path.stem)
+
+
+@app.command()
+def check(source: _BoardArgument) -> None:
+    """List everything that is wrong with a board file."""
+    board = board_from(source)
+    output.print(f"{board.name} is ready to play.")
+    output.print(f"Map: {board.grid.columns} columns by {board.grid.rows} rows.")
+    for side in Side:
+        cities = [city for city in board.cities if city.side is side]
+        camps = counted(sum(city.hex in board.base_camps for city in cities), "Base Camp")
+        lowest, top = min(city.feet for city in cities), board.city_at[board.route(side).summit]
+        climb = f"from {lowest:,} ft to {top.name} at {top.feet:,} ft"
+        output.print(f"{side.title()}: {len(cities)} cities with {camps}, {climb}.")
+    output.print(f"Set-up takes {cubes_needed(board)} of the {sum(ALL_CUBES.values())} cubes.")
+
+
+@app.command()
+def draw(
+    source: _BoardArgument,
+    out: Annotated[Path, typer.Argument(metavar="OUT.png", help="Where to save the picture.")],
+) -> None:
+    """Draw a board as it is before set-up."""
+    if out.suffix.lower() != ".png":
+        raise typer.BadParameter("the picture's name must end in .png.", param_hint="OUT.png")
+    picture = draw_empty_board(board_from(source))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(picture.data)
+    output.print(f"The picture is in {out}.")

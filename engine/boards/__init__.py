@@ -5,8 +5,9 @@ from importlib.resources import files
 
 from engine.base.refusals import listed
 from engine.board import Board
+from engine.boards.document import MOST_BYTES
 from engine.boards.problems import BoardError
-from engine.boards.reading import MOST_BYTES, read_board
+from engine.boards.reading import read_board
 from engine.boards.soundness import require_sound
 
 __all__ = [

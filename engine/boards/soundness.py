@@ -1,9 +1,225 @@
-"""What the engine and the pictures take for granted about a board."""
+"""What the engine, the notation and the pictures take for granted about a board.
 
-from engine.board import Board
-from engine.boards.problems import BoardError
+Exported games carry their boards, so these checks may be relaxed but never tightened.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from engine.base.goods import ALL_CUBES, NEW_CITIES
+from engine.base.hexes import Hex, column_label
+from engine.base.refusals import counted, listed
+from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain
+from engine.boards.problems import Problems, about, plain, shown
+from engine.notation.names import fold
+from engine.rules.setup import NUMBERED_COLUMN_CUBES
+
+LONGEST_EDGE = 40
+LONGEST_NAME = 32
+MOST_CITIES = 40
+MOST_FEET = 999_999
+SYMBOLS = tuple(Terrain)
+COLOURED = (CityKind.BASE, CityKind.NUMBERED, CityKind.SUMMIT)
+"""The kinds of city that have colours printed on them, and may have a goods column."""
+
+_DIE_FACES = range(1, 7)
+# Control codes, line breaks, changes of writing direction and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_KINDS = {
+    CityKind.BASE: "Base Camp",
+    CityKind.NUMBERED: "numbered city",
+    CityKind.NEW: "New City",
+    CityKind.STEP: "Step",
+    CityKind.SUMMIT: "Summit",
+}
 
 
 def require_sound(board: Board) -> None:
-    if not board.rows or not board.cities:
-        raise BoardError("The board is empty.")
+    """Raises `BoardError` unless the board is safe to use. It may still be impossible to climb."""
+    problems = Problems()
+    problems.extend(_shape_problems(board.rows))
+    problems.raise_any()
+    for check in (listing_problems, placing_problems, omission_problems, route_problems):
+        problems.extend(check(board))
+    problems.raise_any()
+
+
+def cubes_needed(board: Board) -> int:
+    """How many cubes set-up takes, for the cities and the goods display."""
+    columns = sum(city.number is not None for city in board.cities)
+    lettered = sum(city.kind is CityKind.NEW for city in board.cities)
+    return sum(city.cubes for city in board.cities) + NUMBERED_COLUMN_CUBES * columns + lettered
+
+
+def size_problems(columns: int, rows: int) -> Iterator[str]:
+    if not (columns and rows):
+        yield "The map is empty. It needs a line of column letters, then a line for each row."
+    elif max(columns, rows) > LONGEST_EDGE:
+        size = f"{counted(columns, 'column')} by {counted(rows, 'row')}"
+        yield f"The map is {size}, and the most is {LONGEST_EDGE} by {LONGEST_EDGE}."
+
+
+def symbol_problems(rows: Sequence[str]) -> Iterator[str]:
+    unknown = defaultdict(list)
+    for number, row in enumerate(rows, start=1):
+        for column, symbol in enumerate(row):
+            if symbol not in SYMBOLS:
+                unknown[symbol].append(f"{column_label(column)}{number}")
+    for symbol, places in unknown.items():
+        yield f"The map has {shown(symbol)} at {_some(places)}. Its symbols are {' '.join(SYMBOLS)}"
+
+
+def listing_problems(board: Board) -> Iterator[str]:
+    """What is wrong with the names, numbers and cities, whatever the map looks like."""
+    faults = [*_name_faults(board.name), *_feet_faults("death_zone_above", board.death_zone_above)]
+    yield from (f"The board: {fault}" for fault in faults)
+    if len(board.cities) > MOST_CITIES:
+        yield f"The board has {len(board.cities)} cities, and the most is {MOST_CITIES}."
+    for city in board.cities:
+        yield from (f"{_about(city)}: {fault}" for fault in _city_faults(city))
+
+    for _, names in _clashes(board, lambda city: city.hex):
+        yield f"{names} are on the same hex."
+    for _, names in _clashes(board, lambda city: fold(city.name)):
+        yield f"{names} have the same name, once capitals, accents and spaces are ignored."
+    for city, names in _clashes(board, lambda city: city.column):
+        yield f"{names} have the same goods column: number {city.number} in {city.side.title()}."
+
+    sites = [plain(city.hex) for city in board.cities if city.kind is CityKind.NEW]
+    if len(sites) > len(NEW_CITIES):
+        yield f"There are {len(NEW_CITIES)} New City tiles, but {len(sites)} sites: {_some(sites)}."
+    if (needed := cubes_needed(board)) > (in_box := sum(ALL_CUBES.values())):
+        on_cities = sum(city.cubes for city in board.cities)
+        yield (
+            f"Set-up needs {needed} cubes, and the game has {in_box}: {on_cities} on cities and "
+            f"{needed - on_cities} in the goods display. Start some cities with fewer: cubes = 1."
+        )
+
+
+def placing_problems(board: Board) -> Iterator[str]:
+    """Where the cities and the map disagree."""
+    corner = board.grid.labels[board.grid.columns - 1, board.grid.rows - 1]
+    for city in board.cities:
+        if (symbol := board.terrain.get(city.hex)) is None:
+            yield f"{_about(city)} is off the map, which runs from A1 to {corner}."
+        elif symbol is not Terrain.CITY:
+            yield f'{_about(city)} is on a hex that the map shows as "{symbol}", not "@".'
+        if (label := fold(city.name).upper()) in board.terrain:
+            yield f"{_about(city)}: in a move, this name would be read as the hex {label}."
+
+
+def omission_problems(board: Board) -> Iterator[str]:
+    """The cities that ought to be listed and are not."""
+    for place, symbol in board.terrain.items():
+        if symbol is Terrain.CITY and place not in board.city_at:
+            yield f'The map has "@" at {place}, but no city has that hex.'
+    for side in Side:
+        if not any(city.side is side and city.kind is CityKind.BASE for city in board.cities):
+            yield f'{side.title()} has no Base Camp: it needs a city with kind = "base".'
+
+
+def route_problems(board: Board) -> Iterator[str]:
+    for side in Side:
+        if (count := sum(route.side is side for route in board.routes)) != 1:
+            yield f"{side.title()} has {count} Summit routes, and needs exactly one."
+        summits = [c for c in board.cities if c.side is side and c.kind is CityKind.SUMMIT]
+        if len(summits) > 1:
+            yield f"{side.title()} can have only one Summit: {_some([*map(_about, summits)])}."
+    crossed: set[Hex] = set()
+    for route in board.routes:
+        owner = f"The {route.side.title()} route"
+        yield from (f"{owner}: {fault}" for fault in _route_faults(board, route))
+        for place in route.via:
+            if place in crossed:
+                yield f"{owner}: via has {plain(place)}, which a route already crosses."
+            crossed.add(place)
+
+
+def _shape_problems(rows: Sequence[str]) -> Iterator[str]:
+    widths = set(map(len, rows))
+    if len(widths) > 1:
+        yield "The rows of the map are not all the same length."
+    else:
+        yield from [*size_problems(max(widths, default=0), len(rows))] or symbol_problems(rows)
+
+
+def _city_faults(city: City) -> Iterator[str]:
+    kind = _KINDS[city.kind]
+    yield from _name_faults(city.name)
+    if not fold(city.name):
+        yield "the name needs a letter or a digit, so that players can type it."
+    if "," in city.name or ";" in city.name:
+        yield "the name cannot have a comma or a semicolon, which separate the parts of a move."
+    yield from _feet_faults("feet", city.feet)
+    if city.cubes < 0:
+        yield f"cubes is {city.cubes}, and cannot be less than 0."
+
+    if city.kind in COLOURED and not city.colours:
+        yield f'a {kind} needs colours, such as colours = ["red"].'
+    if city.kind not in COLOURED and city.colours:
+        yield f"a {kind} has no colours of its own, so leave colours out."
+    for colour in dict.fromkeys(city.colours):
+        if city.colours.count(colour) > 1:
+            yield f"colours has {colour} more than once."
+
+    if city.number is None:
+        if city.kind is CityKind.NUMBERED:
+            yield f"a {kind} needs a number from 1 to 6, for its goods column."
+    elif city.kind not in COLOURED:
+        yield f"a {kind} has no numbered goods column, so leave number out."
+    elif city.number not in _DIE_FACES:
+        yield f"number is {city.number}, but goods columns run from 1 to 6."
+
+
+def _name_faults(name: str) -> Iterator[str]:
+    if len(name) > LONGEST_NAME:
+        yield f"the name has {len(name)} characters, and the most is {LONGEST_NAME}."
+    if _UNPRINTABLE.search(name):
+        yield "the name must be one line of ordinary text."
+
+
+def _feet_faults(key: str, feet: int) -> Iterator[str]:
+    if abs(feet) > MOST_FEET:
+        yield f"{key} is {feet:,}, which is more than {MOST_FEET:,} ft from sea level."
+
+
+def _route_faults(board: Board, route: SummitRoute) -> Iterator[str]:
+    for kind, place in ((CityKind.STEP, route.step), (CityKind.SUMMIT, route.summit)):
+        city = board.city_at.get(place)
+        if not city or city.kind is not kind or city.side is not route.side:
+            yield f"{kind} is {plain(place)}, which is not a {_KINDS[kind]} on that side."
+            return
+    step, summit = board.city_at[route.step], board.city_at[route.summit]
+    if summit.feet <= step.feet:
+        yield (
+            f"{_about(summit)} at {summit.feet:,} ft must be higher than "
+            f"{_about(step)} at {step.feet:,} ft, or nobody could plod down."
+        )
+    for place in route.via:
+        if board.terrain.get(place) is not Terrain.ROUTE:
+            yield f'via has {plain(place)}, which the map does not show as "=".'
+    for here, there in pairwise((route.step, *route.via, route.summit)):
+        are_on_map = here in board.terrain and there in board.terrain
+        if are_on_map and there not in board.grid.neighbours[here]:
+            yield f"{here} does not touch {there}. Check via, and shifted_down."
+
+
+def _clashes(board: Board, key: Callable[[City], str | None]) -> Iterator[tuple[City, str]]:
+    """For each value that cities share: one of those cities, and all of them in words."""
+    groups = defaultdict(list)
+    for city in board.cities:
+        if value := key(city):
+            groups[value].append(city)
+    for cities in groups.values():
+        if len(cities) > 1:
+            yield cities[0], _some([*map(_about, cities)])
+
+
+def _about(city: City) -> str:
+    return about(city.name, city.hex)
+
+
+def _some(words: Sequence[str], most: int = 10) -> str:
+    return listed(words if len(words) <= most else [*words[:most], f"{len(words) - most} more"])
