@@ -10,7 +10,7 @@ from bot.chat.commands import add_commands
 from bot.chat.courier import DiscordCourier
 from bot.chat.desk import Desk, explain
 from bot.chat.syncing import sync_if_changed
-from bot.table.staff import Staff
+from bot.table.background.staff import Staff
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)

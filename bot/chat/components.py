@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from bot.table.messages import Menu, Message, Stamp, Tone
-from bot.table.text import clipped
+from bot.table.wording.text import clipped
 
 LABEL_LENGTH = 80
 OPTION_LENGTH = 100

@@ -9,9 +9,9 @@ import aiohttp
 import discord
 
 from bot.chat.components import view_of
-from bot.table.errands import TryLater
+from bot.table.background.errands import TryLater
+from bot.table.background.outbox import Blocked, Gone
 from bot.table.messages import Message
-from bot.table.outbox import Blocked, Gone
 
 _UNKNOWN_CHANNEL = 10003
 

@@ -12,11 +12,11 @@ from discord.app_commands import Choice
 from bot.chat.components import OPTION_LENGTH, press_of, view_of
 from bot.chat.courier import files_of
 from bot.storage.errors import Conflict, StorageError
-from bot.table import controls
+from bot.table.background.staff import Staff
 from bot.table.messages import Caller, Message, Option, Refusal, Stamp
-from bot.table.staff import Staff
+from bot.table.requests import controls
 from bot.table.table import Table
-from bot.table.text import clipped, pages
+from bot.table.wording.text import clipped, pages
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ import typer
 
 from bot.cli.console import output, progress_bar
 from bot.cli.local import HOST, local_table, without_discord_markup
-from bot.table import exports, lobby
 from bot.table.messages import Message
-from bot.table.text import escape, unescape
+from bot.table.requests import exports, lobby
+from bot.table.wording.text import escape, unescape
 from engine import Board, shipped_board
 from engine.computer import Level
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.storage.database import Database
+from bot.table.background.outbox import Courier
+from bot.table.background.staff import Staff
 from bot.table.messages import Caller
-from bot.table.outbox import Courier
-from bot.table.staff import Staff
 from bot.table.table import Table
-from bot.table.text import bold
+from bot.table.wording.text import bold
 
 HOST = Caller(guild_id=0, channel_id=0, user_id=0, name="Host", is_moderator=True)
 

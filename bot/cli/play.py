@@ -14,8 +14,8 @@ from bot.cli.console import errors, output
 from bot.cli.local import HOST, local_table
 from bot.cli.terminal import HELP, Terminal, obey
 from bot.storage.models import GameRow, Status
-from bot.table import lobby
 from bot.table.messages import Caller, Refusal
+from bot.table.requests import lobby
 from bot.table.story import Moment
 from bot.table.table import Table
 from engine import Board, shipped_board

@@ -7,10 +7,10 @@ from rich.markdown import Markdown
 
 from bot.cli.console import output
 from bot.cli.local import without_discord_markup
-from bot.table import log, questions, rewind, rulebook
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
-from bot.table.play import play
+from bot.table.requests import log, questions, rewind, rulebook
+from bot.table.requests.play import play
 from bot.table.table import Table
 from engine import Side
 

@@ -1,5 +1,1 @@
-"""Running games, free of Discord.
-
-A request is a function of a `Table` and a `Caller` that returns the caller's private `Message`, or
-raises a `Refusal`. What the channel should hear goes into the outbox in the same transaction.
-"""
+"""Running games, free of Discord. Start with `table.py` and `game.py`."""

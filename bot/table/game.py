@@ -13,10 +13,10 @@ from bot.storage.models import Decider, GameRow, SeatRow, Status, StepKind, Step
 from bot.storage.packing import pack
 from bot.table.history import History
 from bot.table.messages import Caller, NotYourTurn, Refusal, Stamp
-from bot.table.narration import Narrator
-from bot.table.results import final_standings
 from bot.table.story import ALTITUDES, Moment, Story
-from bot.table.text import bold
+from bot.table.wording.narration import Narrator
+from bot.table.wording.results import final_standings
+from bot.table.wording.text import bold
 from engine import Board, SecretChance, State, apply, encode_state, notate
 from engine.actions import Action
 from engine.chance import Draw, fingerprint

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, json
 
 from bot.storage.models import GameRow, PostKind, PostRow
-from bot.table.text import pages
+from bot.table.wording.text import pages
 
 ALTITUDES = "altitudes"
 """The occasion of the one picture that is a chart, not a board."""

@@ -19,7 +19,7 @@ from bot.table.game import Game
 from bot.table.messages import Caller, OutOfDate, Refusal
 from bot.table.pictures import Easel
 from bot.table.story import Moment
-from bot.table.text import tidy_name
+from bot.table.wording.text import tidy_name
 from engine import Board
 from engine.saving import decode_board, encode_board
 

@@ -20,7 +20,7 @@ def tangled(seed, tiles):
         plain = [move for move in moves if move in (Drop(), IssueShares(0))]
         lays = [move for move in moves if isinstance(move, Lay)]
         sharp = [lay for lay in lays if SHAPES[lay.tile].name == "sharp curve"]
-        move = dice.choice(sharp or lays or plain or moves[:1])
+        move = dice.choice(sharp * 2 + lays or plain or moves[:1])
         state, _ = apply(state, state.due, move, chance)
     return state.with_player(state.due, cash=3)
 

@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, describe
 
 from bot.chat.desk import Desk
-from bot.table import ending, rewind
+from bot.table.requests import ending, rewind
 
 
 def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:

@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import describe
 
 from bot.chat.desk import Desk
-from bot.table import lobby
+from bot.table.requests import lobby
 from render import SeatColour
 
 

@@ -7,8 +7,8 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, autocomplete, describe
 
 from bot.chat.desk import Desk
-from bot.table import suggestions
-from bot.table.play import play
+from bot.table.requests import suggestions
+from bot.table.requests.play import play
 
 Value = TypeVar("Value", int, str)
 

@@ -4,9 +4,9 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, describe
 
 from bot.chat.desk import Desk
-from bot.table import questions, rulebook
-from bot.table.help import help_
-from bot.table.log import log
+from bot.table.requests import questions, rulebook
+from bot.table.requests.help import help_
+from bot.table.requests.log import log
 from engine import Side
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.table.rulebook import topics
+from bot.table.requests.rulebook import topics
 from engine.base.refusals import Rule
 from engine.base.tiles import BOX
 

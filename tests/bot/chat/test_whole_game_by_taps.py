@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from bot.table.choices import describe, detour
+from bot.table.wording.choices import describe, detour
 from engine import Phase, actions
 from engine.computer import choose
 from engine.rules.build import construct

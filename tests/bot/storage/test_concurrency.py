@@ -5,9 +5,9 @@ import pytest
 
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table import lobby
 from bot.table.messages import Caller, Message, Refusal
-from bot.table.play import play
+from bot.table.requests import lobby
+from bot.table.requests.play import play
 from bot.table.table import Table
 
 ANN, BO = Caller(1, 2**62, 2**62 + 1, "Ann"), Caller(1, 2**62, 2**62 + 2, "Bo")

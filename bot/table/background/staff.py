@@ -6,9 +6,9 @@ from sqlmodel import col, select
 
 from bot.storage.errors import StorageError
 from bot.storage.models import GameRow, PostRow
-from bot.table.computers import Computers
-from bot.table.errands import Errands
-from bot.table.outbox import Courier, Outbox
+from bot.table.background.computers import Computers
+from bot.table.background.errands import Errands
+from bot.table.background.outbox import Courier, Outbox
 from bot.table.table import Table
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.table.text import bold
+from bot.table.wording.text import bold
 from engine import State, standings
 from engine.base.refusals import counted
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from bot.table.asking import question
-from bot.table.choices import describe, detour, main_moves
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Stamp
-from bot.table.mountain import cities_and_track, cubes_on_cities, cubes_to_come
 from bot.table.pictures import Scene, seat_labels
-from bot.table.prompts import prompt
-from bot.table.results import final_standings
 from bot.table.table import Table
-from bot.table.text import escape
+from bot.table.wording.asking import question
+from bot.table.wording.choices import describe, detour, main_moves
+from bot.table.wording.mountain import cities_and_track, cubes_on_cities, cubes_to_come
+from bot.table.wording.prompts import prompt
+from bot.table.wording.results import final_standings
+from bot.table.wording.text import escape
 from engine import Phase, Side, State
 from engine.base.refusals import counted, listed
 from engine.base.tiles import left_in_box

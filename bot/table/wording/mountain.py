@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.table.text import escape
+from bot.table.wording.text import escape
 from engine import State
 from engine.base.goods import NEW_CITIES
 from engine.base.hexes import EDGES

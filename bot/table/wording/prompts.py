@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from bot.storage.models import Status
-from bot.table.asking import purse, question
-from bot.table.choices import effect, main_moves
 from bot.table.game import Game
-from bot.table.keypads import keypad
 from bot.table.messages import Button, Menu, Message, Option, Stamp, Tone
-from bot.table.text import mention
+from bot.table.wording.asking import purse, question
+from bot.table.wording.choices import effect, main_moves
+from bot.table.wording.keypads import keypad
+from bot.table.wording.text import mention
 from engine import Phase, State
 from engine.actions import Choose, Pass
 from engine.outlook import reveals_chance

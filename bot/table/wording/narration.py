@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from bot.table.text import bold, escape
+from bot.table.wording.text import bold, escape
 from engine import Board, Phase
 from engine import events as ev
 from engine.base.finance import Ledger

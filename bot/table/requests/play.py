@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bot.storage.models import Decider
-from bot.table.asking import purse, question
-from bot.table.choices import describe
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, NotYourTurn, Refusal, Tone
 from bot.table.table import Table
-from bot.table.text import escape
-from bot.table.tokens import notation_of, token_for
+from bot.table.wording.asking import purse, question
+from bot.table.wording.choices import describe
+from bot.table.wording.text import escape
+from bot.table.wording.tokens import notation_of, token_for
 from engine import IllegalAction, parse_action
 from engine.actions import Move, Pass
 from engine.outlook import is_ruinous

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bot.storage.models import Decider, Status, StepKind, StepRow
 from bot.table.game import Game
 from bot.table.history import draws_of
-from bot.table.log import retold
 from bot.table.messages import (
     MENU_SIZE,
     Button,
@@ -17,9 +16,10 @@ from bot.table.messages import (
     Tone,
     require_moderator,
 )
+from bot.table.requests.log import retold
 from bot.table.story import Moment
 from bot.table.table import Table
-from bot.table.text import bold, matches, tidy_name, unescape
+from bot.table.wording.text import bold, matches, tidy_name, unescape
 from engine.base.refusals import counted
 
 _MOST_MOVES_SHOWN = 8

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
-from bot.table.choices import describe, detour, main_moves
 from bot.table.messages import MENU_SIZE, Button, Menu, Option, Tone
-from bot.table.tokens import token_for
+from bot.table.wording.choices import describe, detour, main_moves
+from bot.table.wording.tokens import token_for
 from engine import Phase, Side, State, actions
 from engine.actions import Move
 from engine.base.refusals import counted

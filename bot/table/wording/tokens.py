@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from bot.table.choices import main_moves
+from bot.table.wording.choices import main_moves
 from engine import State, notate
 from engine.actions import Move
 

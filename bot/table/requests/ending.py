@@ -1,10 +1,10 @@
 """Ending a game before anyone has won it."""
 
 from bot.storage.models import Decider, Status
-from bot.table.lobby import cancel
 from bot.table.messages import Caller, Message, require_moderator
+from bot.table.requests.lobby import cancel
 from bot.table.table import Table, Unreadable
-from bot.table.text import bold, tidy_name
+from bot.table.wording.text import bold, tidy_name
 from engine.actions import CallOff
 
 

@@ -12,9 +12,9 @@ from bot.storage.errors import StorageError
 from bot.storage.models import GameRow, PostKind, PostRow
 from bot.table.messages import Attachment, Message
 from bot.table.pictures import changes_since_last_picture, seat_labels, stage
-from bot.table.prompts import prompt
 from bot.table.story import ALTITUDES, Shot, shot_of
 from bot.table.table import Table, Unreadable
+from bot.table.wording.prompts import prompt
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.table.text import escape
+from bot.table.wording.text import escape
 from engine import Phase, State, legal_moves
 from engine.actions import PlaceClimber
 from engine.base.finance import MOST_SHARES, SHARE_PRICE

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from bot.storage.models import Status
-from bot.table.asking import question
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp
 from bot.table.table import Table
+from bot.table.wording.asking import question
 from engine import Phase
 from engine.base.refusals import Rule
 

@@ -5,7 +5,7 @@ from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.story import Moment
 from bot.table.table import Table
-from bot.table.text import tidy_name
+from bot.table.wording.text import tidy_name
 from engine import Board, new_game, shipped_board
 from engine.base.refusals import listed
 from engine.computer import Level

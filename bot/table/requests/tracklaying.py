@@ -2,14 +2,14 @@
 
 from math import dist
 
-from bot.table.choices import describe
 from bot.table.game import Game
-from bot.table.keypads import in_groups, start_menus
 from bot.table.messages import Button, Caller, Controls, Message, OutOfDate, Tone
 from bot.table.pictures import Scene, seat_labels
-from bot.table.play import make_move, require_turn
+from bot.table.requests.play import make_move, require_turn
 from bot.table.table import Table
-from bot.table.text import escape
+from bot.table.wording.choices import describe
+from bot.table.wording.keypads import in_groups, start_menus
+from bot.table.wording.text import escape
 from engine import Side, State
 from engine.actions import Build
 from engine.base.hexes import Hex

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from bot.table.messages import MENU_SIZE, Caller, Menu, Message, Option, Refusal, Stamp
 from bot.table.table import Table
-from bot.table.text import escape, matches
+from bot.table.wording.text import escape, matches
 from engine import IllegalAction
 from engine.notation.names import pick
 
 _PACKED = Path(__file__).with_name("rules.md")
-_IN_CHECKOUT = Path(__file__).parents[2] / "docs" / "rules.md"
+_IN_CHECKOUT = Path(__file__).parents[3] / "docs" / "rules.md"
 
 
 class Topic(NamedTuple):

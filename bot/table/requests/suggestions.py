@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.table.choices import describe, detour, main_moves, single_tiles, spelled
 from bot.table.messages import MENU_SIZE, Caller, Option
-from bot.table.play import require_turn
+from bot.table.requests.play import require_turn
 from bot.table.table import Table
-from bot.table.text import matches
+from bot.table.wording.choices import describe, detour, main_moves, single_tiles, spelled
+from bot.table.wording.text import matches
 from engine import IllegalAction, Phase, State, notate, parse_action
 from engine.actions import Build, Move
 from engine.notation.names import places

@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from bot.table import lobby, log, play, questions, rewind, rulebook, tracklaying
-from bot.table.help import help_
-from bot.table.keypads import MENUS_PER_PAGE, all_choices, in_groups
 from bot.table.messages import Button, Caller, Message, NotYourTurn, OutOfDate, Stamp
-from bot.table.prompts import prompt, side_buttons
+from bot.table.requests import lobby, log, play, questions, rewind, rulebook, tracklaying
+from bot.table.requests.help import help_
 from bot.table.table import Table
+from bot.table.wording.keypads import MENUS_PER_PAGE, all_choices, in_groups
+from bot.table.wording.prompts import prompt, side_buttons
 from engine import Side
 from render import SeatColour
 

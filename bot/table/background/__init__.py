@@ -1,0 +1,1 @@
+"""The work that goes on between requests."""

@@ -1,0 +1,1 @@
+"""What the table says: narration, prompts and their controls. Nothing here changes a game."""
