@@ -56,7 +56,7 @@ def test_a_phase_ends_if_its_last_player_leaves(phase, moves, following):
 def test_the_last_player_left_wins_at_once(phase):
     game = Game(phase, players=2, turn=1).play("resign")
     assert game.events[1:] == [GameEnded(Result(Ending.LAST_PLAYER, BOB))]
-    assert (game.state.phase, game.state.due, game.state.auction) == (Phase.OVER, None, None)
+    assert (game.state.phase, game.state.queue, game.state.auction) == (Phase.OVER, (), None)
 
 
 def test_nobody_leaves_twice():
@@ -73,6 +73,7 @@ def test_only_a_player_can_leave():
 
 def test_a_leavers_bid_is_void_and_the_next_best_leads():
     game = Game(Phase.AUCTION, players=4).play("bid 1", "bid 2", "bid 8").play("resign", by=CAT)
+    assert game.state.auction.bids == {ANN: 1, BOB: 2}
     assert (game.state.due, game.moves[0]) == (DAN, "bid 3")
     game.play("drop", "drop")
     assert game.happened(AuctionSettled) == [AuctionSettled((BOB, ANN, DAN), (2, 1, 0))]
