@@ -7,6 +7,7 @@ from PIL import Image
 
 from engine import Board, Colour, Side, State
 from engine.base.hexes import Hex
+from engine.board import City
 from engine.state import Climber
 from render.alt import verdict
 from render.cache import sprite
@@ -18,7 +19,7 @@ from render.lettering import Weight, drawable, text
 from render.palette import DANGER, GOLD, MIST, NIGHT, ROSE, WHITE
 from render.pieces import cube, swatch, token
 from render.players import draw_players, players_height, shown_name
-from render.routes import draw_claims, draw_ropes
+from render.routes import draw_bridges, draw_claims, draw_ropes
 from render.seats import SeatColour, SeatLabel
 from render.sketch import LEFT, RIGHT, stamp, stamp_row
 from render.terrain import printed_board
@@ -53,8 +54,9 @@ def empty_board_image(board: Board) -> Image.Image:
     canvas = _canvas(layout, 0)
     draw_ropes(canvas, layout)
     draw_labels(canvas, layout, {})
-    for city in board.cities:
+    for city in _from_the_top(layout):
         draw_city(canvas, layout, city, Contents(city.colours, city.column))
+    draw_bridges(canvas, layout)
     _draw_header(canvas, board.name, "", "")
     return canvas
 
@@ -80,17 +82,23 @@ def _draw_game(
     for seat, player in zip(seats, state.players, strict=True):
         for climber in player.climbers:
             climbers[climber.at].append((seat.colour, climber))
-    for city in state.board.cities:
-        if (place := city.hex) in layout.centres:
-            contents = Contents(
-                accepts=state.accepts(place),
-                column=state.new_cities.get(place, city.column),
-                cubes=state.cubes[place],
-                new_cubes=changes.cubes.get(place),
-                climbers=climbers[place],
-            )
-            draw_city(canvas, layout, city, contents)
+    for city in _from_the_top(layout):
+        contents = Contents(
+            accepts=state.accepts(city.hex),
+            column=state.new_cities.get(city.hex, city.column),
+            cubes=state.cubes[city.hex],
+            new_cubes=changes.cubes.get(city.hex),
+            climbers=climbers[city.hex],
+        )
+        draw_city(canvas, layout, city, contents)
+    draw_bridges(canvas, layout)
     draw_labels(canvas, layout, state.tiles)
+
+
+def _from_the_top(layout: Layout) -> list[City]:
+    """The cities in view, in an order in which none covers the column badge of one it touches."""
+    cities = (city for city in layout.board.cities if city.hex in layout.centres)
+    return sorted(cities, key=lambda city: layout.centres[city.hex][1])
 
 
 def _draw_header(canvas: Image.Image, title: str, caption: str, news: str) -> None:

@@ -6,14 +6,15 @@ from math import ceil
 from PIL import Image
 
 from engine import State
+from engine.base.hexes import Hex
 from engine.board import SummitRoute
 from render.cache import sprite
 from render.changes import Changes
-from render.layout import Layout
+from render.layout import APOTHEM, Layout
 from render.palette import GOLD, NIGHT, PAPER
 from render.pieces import token
 from render.seats import SeatLabel
-from render.sketch import ORIGIN, Point, Sketch, spaced, stamp
+from render.sketch import ORIGIN, Point, Sketch, regular, spaced, stamp
 from render.tiles import curve
 
 _CLAIM = 0.34
@@ -27,6 +28,14 @@ def draw_ropes(canvas: Image.Image, layout: Layout) -> None:
             entry, way_out = grid.edge_toward(place, before), grid.edge_toward(place, after)
             if place in layout.centres and entry is not None and way_out is not None:
                 stamp(canvas, _rope(entry, way_out, layout.radius), layout.centres[place])
+
+
+def draw_bridges(canvas: Image.Image, layout: Layout) -> None:
+    """A route with no hex of its own is a short rope, over the edge that its two cities share."""
+    for route in layout.board.routes:
+        edge = layout.board.grid.edge_toward(route.step, route.summit)
+        if not route.via and edge is not None and route.step in layout.centres:
+            stamp(canvas, _bridge(edge, layout.radius), _beside(layout, route.step, edge, 0.5))
 
 
 def draw_claims(
@@ -47,7 +56,38 @@ def draw_claims(
 
 
 def _claims_spot(layout: Layout, route: SummitRoute) -> Point | None:
-    return layout.centres.get(route.via[len(route.via) // 2]) if route.via else None
+    """On the route or, if it has no hex, on whichever hex beside it is of less use."""
+    if route.via:
+        return layout.centres.get(route.via[len(route.via) // 2])
+    board = layout.board
+    edge = board.grid.edge_toward(route.step, route.summit)
+    if edge is None or route.step not in layout.centres:
+        return None
+    around = board.grid.neighbours[route.step]
+    flank = min(
+        ((edge - 1) % 6, (edge + 1) % 6),
+        key=lambda flank: (around[flank] in board.city_at, around[flank] in board.ground),
+    )
+    (x0, y0), (x1, y1) = _beside(layout, route.step, edge, 0.5), _beside(layout, route.step, flank)
+    return (x0 + 0.7 * (x1 - x0), y0 + 0.7 * (y1 - y0))
+
+
+def _beside(layout: Layout, place: Hex, edge: int, hexes: float = 1) -> Point:
+    """The point that lies so many hexes from a centre, in the direction of an edge."""
+    (x, y), (right, down) = layout.centres[place], regular(6, 2 * APOTHEM * hexes)[edge]
+    return (x + right * layout.radius, y + down * layout.radius)
+
+
+@sprite
+def _bridge(edge: int, radius: int) -> Image.Image:
+    x, y = regular(6, 0.17)[edge]
+    knots = [(-x, -y), ORIGIN, (x, y)]
+    sketch = Sketch(0.6, 0.6, radius)
+    sketch.line(knots, 0.22, NIGHT)
+    sketch.line(knots, 0.07, PAPER)
+    for knot in knots:
+        sketch.disc(knot, 0.07, PAPER)
+    return sketch.finish()
 
 
 @sprite

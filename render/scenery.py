@@ -34,6 +34,7 @@ _FLAGS: list[Ink] = [(70, 150, 240), PAPER, (226, 66, 56), (60, 176, 100), (250,
 
 _SLOPE = 0.72
 _FACET = 1.15
+_MOST_HEXES_FOR_FINE_FACETS = 250
 
 
 def paint_scenery(layout: Layout) -> Image.Image:
@@ -94,7 +95,8 @@ def _below(ridge: list[Point], size: tuple[int, int]) -> Image.Image:
 def _faces(layout: Layout, peak: Point) -> Image.Image:
     """Triangles of snow, ice, scree and pasture, lit from the left."""
     (width, height), chance = layout.size, Random(2)
-    step = _FACET * layout.radius
+    # The edges of facets compress badly, so a large board has fewer and larger ones.
+    step = _FACET * layout.radius * max(len(layout.land) / _MOST_HEXES_FOR_FINE_FACETS, 1)
     reach = int(max(peak[0], width - peak[0]) / step) + 3
 
     def knot(column: int, row: int) -> Point:

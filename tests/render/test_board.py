@@ -153,3 +153,31 @@ def test_an_empty_board_is_described_from_the_bottom_up(start):
     drawn = draw_empty_board(start.board)
     assert Image.open(BytesIO(drawn.data)).width >= 1400
     assert "Nepal, going up: Gorak Shep, Khumbu, Icefall" in drawn.alt
+
+
+@pytest.fixture
+def without_via(start):
+    """The standard board, but with Hillary Step moved up beside its Summit."""
+    board = start.board
+    rows = ("_____@@@_______", "___x####=@_____", *board.rows[2:])
+    cities = tuple(replace(city, hex="F1") if city.hex == "E2" else city for city in board.cities)
+    nepal, tibet = board.routes
+    routes = (replace(nepal, step="F1", via=()), tibet)
+    return new_game(replace(board, rows=rows, cities=cities, routes=routes), 4, SecretChance("x"))
+
+
+def test_a_route_with_no_hex_of_its_own_is_drawn_between_its_cities(without_via, seats):
+    board = without_via.board
+    unroped = replace(without_via, board=replace(board, routes=board.routes[1:]))
+    rope = difference(picture(without_via, seats), picture(unroped, seats))
+    assert lies_on(rope, without_via, "F1")
+    assert lies_on(rope, without_via, "G1")
+
+
+def test_a_claim_of_a_route_with_no_hex_of_its_own_is_shown_beside_it(without_via, seats):
+    mountain = (0, 0, *lay_out(without_via.board, None).size)
+    before, after = (
+        picture(without_via.with_player(0, claims=claims), seats).crop(mountain)
+        for claims in ((), (Side.NEPAL,))
+    )
+    assert difference(before, after)
