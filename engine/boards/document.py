@@ -15,6 +15,7 @@ _ENDLESS_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 )
 _HINTS = {
+    "^```": "Delete the lines of backticks.",
     "[\u2018\u2019\u201c\u201d\u201e]": 'Use straight quotes, as in "Khumbu".',
     r"=\s*\d+[, ]\d{3}\b": 'Write a number as 28839 or "28,839".',
     r"[=\[]\s*(?!true|false)[A-Za-z]\w*\s*(?:[,}]|$)": "Text needs quotes around it.",

@@ -86,7 +86,9 @@ def text(value: object) -> str:
 
 
 def name(value: object) -> str:
-    return re.sub("[ \t]+", " ", unicodedata.normalize("NFC", text(value))).strip()
+    typed = re.sub("[ \t]+", " ", text(value)).strip()
+    # Normalising can take quadratic time, and a name this long is refused in any case.
+    return unicodedata.normalize("NFC", typed) if len(typed) < 1000 else typed
 
 
 def label(value: object) -> Hex:

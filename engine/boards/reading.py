@@ -59,7 +59,7 @@ def read_board(data: bytes, name: str) -> Board:
         problems.extend(soundness.omission_problems(board))
     if is_low is not None and has_every_city and has_every_route:
         problems.extend(soundness.route_problems(board))
-    if is_low is not None:
+    if is_low is not None and len(cities) <= soundness.MOST_CITIES:
         problems.extend(climbing_problems(board))
     problems.raise_any()
     return board

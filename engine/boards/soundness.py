@@ -82,7 +82,7 @@ def listing_problems(board: Board) -> Iterator[str]:
 
     for _, names in _clashes(board, lambda city: city.hex):
         yield f"{names} are on the same hex."
-    for _, names in _clashes(board, lambda city: fold(city.name)):
+    for _, names in _clashes(board, _as_typed):
         yield f"{names} have the same name, once capitals, accents and spaces are ignored."
     for city, names in _clashes(board, lambda city: city.column):
         yield f"{names} have the same goods column: number {city.number} in {city.side.title()}."
@@ -106,7 +106,7 @@ def placing_problems(board: Board) -> Iterator[str]:
             yield f"{_about(city)} is off the map, which runs from A1 to {corner}."
         elif symbol is not Terrain.CITY:
             yield f'{_about(city)} is on a hex that the map shows as "{symbol}", not "@".'
-        if (label := fold(city.name).upper()) in board.terrain:
+        if (label := _as_typed(city).upper()) in board.terrain:
             yield f"{_about(city)}: in a move, this name would be read as the hex {label}."
 
 
@@ -148,7 +148,7 @@ def _shape_problems(rows: Sequence[str]) -> Iterator[str]:
 def _city_faults(city: City) -> Iterator[str]:
     kind = _KINDS[city.kind]
     yield from _name_faults(city.name)
-    if not fold(city.name):
+    if not _as_typed(city):
         yield "the name needs a letter or a digit, so that players can type it."
     if "," in city.name or ";" in city.name:
         yield "the name cannot have a comma or a semicolon, which separate the parts of a move."
@@ -215,6 +215,11 @@ def _clashes(board: Board, key: Callable[[City], str | None]) -> Iterator[tuple[
     for cities in groups.values():
         if len(cities) > 1:
             yield cities[0], _some([*map(_about, cities)])
+
+
+def _as_typed(city: City) -> str:
+    """A name as the notation sees it. Folding all of an overlong one could take many seconds."""
+    return fold(city.name[:LONGEST_NAME])
 
 
 def _about(city: City) -> str:
