@@ -29,7 +29,9 @@ class Settings(BaseSettings):
     )
     database: str = "everest.db"
     moderator_roles: Annotated[frozenset[int], NoDecode] = frozenset()
+    boards: Path = Path("boards")
     turn_limit: int = Field(LAST_TURN, ge=1, le=99)
+    reminder_hours: float = Field(24, ge=0, le=24 * 90)
     log_level: LogLevel = "info"
 
     @field_validator("token", "log_level", mode="before")

@@ -105,7 +105,7 @@ class Remove(Struct, frozen=True):
 
 
 class CallOff(Struct, frozen=True):
-    """End the game with no winner. It needs no seat."""
+    """End the game now, with no winner unless someone has finished. It needs no seat."""
 
 
 Move: TypeAlias = (

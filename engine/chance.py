@@ -18,6 +18,7 @@ class Chance(Protocol):
 class Draw(Struct, frozen=True):
     turn: int
     purpose: str
+    bounds: tuple[int, ...]
     numbers: tuple[int, ...]
 
 
@@ -34,7 +35,7 @@ class SecretChance:
             % bound
             for index, bound in enumerate(bounds)
         )
-        self.draws.append(Draw(turn, purpose, numbers))
+        self.draws.append(Draw(turn, purpose, tuple(bounds), numbers))
         return numbers
 
 

@@ -12,7 +12,7 @@ from engine.board import Board
 from engine.chance import Chance
 from engine.events import Constraint, Departure, Event, Forced, Outcome, PhaseEnded, TurnBegan
 from engine.rules import auction, build, climbers, close, move, shares, specials
-from engine.rules.ending import end_game, result_after_turn
+from engine.rules.ending import end_game, result_after_turn, result_by_finishing
 from engine.rules.leaving import leave
 from engine.rules.setup import LAST_TURN, lay_out
 from engine.state import Ending, Phase, Result, State
@@ -70,7 +70,7 @@ def _decide(state: State, seat: int | None, action: Action, chance: Chance) -> O
     if state.result:
         raise IllegalAction("The game is over.", Rule.ENDING)
     if isinstance(action, CallOff):
-        return end_game(state, Result(Ending.CALLED_OFF, None))
+        return end_game(state, result_by_finishing(state) or Result(Ending.CALLED_OFF, None))
     if isinstance(action, Resign | Remove):
         if seat is None:
             raise IllegalAction("Only a player can leave the game.", Rule.ENDING)

@@ -1,15 +1,16 @@
 """The bot itself."""
 
 import logging
-from concurrent.futures import Executor
 
 import discord
 from discord import app_commands
+from discord.ext import tasks
 
 from bot.chat.commands import add_commands
 from bot.chat.courier import DiscordCourier
 from bot.chat.desk import Desk, explain
 from bot.chat.syncing import sync_if_changed
+from bot.storage.errors import StorageError
 from bot.table.background.staff import Staff
 from bot.table.table import Table
 
@@ -26,13 +27,13 @@ PERMISSIONS = discord.Permissions(
 
 
 class EverestBot(discord.AutoShardedClient):
-    def __init__(self, table: Table, thinker: Executor | None = None) -> None:
+    def __init__(self, table: Table) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.staff = Staff(table, DiscordCourier(self), thinker)
+        self.staff = Staff(table, DiscordCourier(self))
         self.desk = Desk(table, self.staff)
         self.tree = app_commands.CommandTree(
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
@@ -46,6 +47,14 @@ class EverestBot(discord.AutoShardedClient):
         log.info("Invite the bot to a server with %s", invite)
         await sync_if_changed(self.tree)
         await self.staff.resume()
+        self.watch_the_clock.start()
+
+    @tasks.loop(seconds=30)
+    async def watch_the_clock(self) -> None:
+        try:
+            await self.staff.ring_alarms()
+        except StorageError as error:
+            log.error("Reminders and deadlines must wait: %s", error)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.desk.answer_press(interaction)

@@ -43,6 +43,14 @@ class DiscordCourier:
             return sent.id
         return None
 
+    async def send_directly(self, user_id: int, message: Message, nonce: str) -> None:
+        try:
+            with _faults_sorted():
+                channel = await self._client.create_dm(discord.Object(user_id))
+        except _AlreadyDeleted as error:
+            raise Gone from error
+        await self.send(channel.id, message, nonce)
+
     async def retract(self, channel_id: int, message_id: int) -> None:
         channel = self._client.get_partial_messageable(channel_id)
         # A prompt that cannot be deleted does no harm: its controls know that they are old.

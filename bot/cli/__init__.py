@@ -1,5 +1,10 @@
 """The `everest` command."""
 
-from bot.cli.app import main
-
 __all__ = ["main"]
+
+
+def main() -> None:
+    # Imported late: every worker process imports this module, and needs none of the rest.
+    from bot.cli import app
+
+    app.main()

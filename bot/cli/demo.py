@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.boards import BoardOption, board_from
 from bot.cli.console import output, progress_bar
-from bot.cli.local import HOST, local_table, without_discord_markup
+from bot.cli.local import HOST, LocalCourier, local_table, without_discord_markup
 from bot.table.messages import Message
 from bot.table.requests import exports, lobby
 from bot.table.wording.text import escape, unescape
-from engine import Board, shipped_board
+from engine import Board
 from engine.computer import Level
 
 
@@ -21,18 +22,20 @@ def demo(
     players: Annotated[int, typer.Option(min=2, max=4, help="How many computers play.")] = 3,
     seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 1,
     out: Annotated[Path, typer.Option(help="The folder for the results.")] = Path("demo"),
+    board: BoardOption = None,
 ) -> None:
     """Watch computers play a whole game: every post, every picture and the export."""
+    mountain = board_from(board)
     out.mkdir(parents=True, exist_ok=True)
     with progress_bar() as progress, TemporaryDirectory() as scratch:
         task = progress.add_task("Playing and drawing", total=None)
         channel = _Transcript(out, on_picture=lambda: progress.advance(task))
         file = Path(scratch) / "demo.db"
-        ending = asyncio.run(_play_out(file, shipped_board(), players, seed, channel))
+        ending = asyncio.run(_play_out(file, mountain, players, seed, channel))
     output.print(f"{ending}\nRead the game in {out / 'channel.md'}.")
 
 
-class _Transcript:
+class _Transcript(LocalCourier):
     def __init__(self, folder: Path, on_picture: Callable[[], None]) -> None:
         self.folder = folder
         self.posts: list[str] = []
@@ -45,9 +48,6 @@ class _Transcript:
             post += f"\n\n![{escape(picture.alt)}]({picture.name})"
             self._on_picture()
         self.posts.append(post.strip())
-
-    async def retract(self, channel_id: int, message_id: int) -> None:
-        """Never needed: computers are not prompted."""
 
 
 async def _play_out(file: Path, board: Board, players: int, seed: int, channel: _Transcript) -> str:

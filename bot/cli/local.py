@@ -8,13 +8,23 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table.background.outbox import Courier
+from bot.table.background.outbox import Blocked, Courier
 from bot.table.background.staff import Staff
-from bot.table.messages import Caller
+from bot.table.messages import Caller, Message
 from bot.table.table import Table
 from bot.table.wording.text import bold
 
 HOST = Caller(guild_id=0, channel_id=0, user_id=0, name="Host", is_moderator=True)
+
+
+class LocalCourier:
+    """Nothing local can be taken back or sent aside, so a subclass needs only `send`."""
+
+    async def send_directly(self, user_id: int, message: Message, nonce: str) -> None:
+        raise Blocked("there are no direct messages here")
+
+    async def retract(self, channel_id: int, message_id: int) -> None:
+        pass
 
 
 @asynccontextmanager

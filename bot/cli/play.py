@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 import typer
 from sqlmodel import select
 
+from bot.cli.boards import BoardOption, board_from
 from bot.cli.console import errors, output
 from bot.cli.local import HOST, local_table
 from bot.cli.terminal import HELP, Terminal, obey
@@ -18,7 +19,7 @@ from bot.table.messages import Caller, Refusal
 from bot.table.requests import lobby
 from bot.table.story import Moment
 from bot.table.table import Table
-from engine import Board, shipped_board
+from engine import Board
 from engine.computer import Level
 from engine.rules.setup import PLAYER_COUNTS
 
@@ -38,13 +39,14 @@ def play(
     ] = Path("everest-play.db"),
     new: Annotated[bool, typer.Option("--new", help="Give up any saved game.")] = False,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same dice.")] = None,
+    board: BoardOption = None,
 ) -> None:
     """Play at the terminal. Every move is saved, and running it again resumes the game."""
     names = [name.strip() for name in (seats or "Player,computer").split(",")]
     if len(names) not in PLAYER_COUNTS or not all(names):
         raise typer.BadParameter("Name 2 to 4 seats, as in Ann,Bo,computer.", param_hint="--seats")
     opening = _Opening(
-        names, shipped_board(), seed, new, must_be_new=bool(seats) or seed is not None
+        names, board_from(board), seed, new, must_be_new=bool(seats or board) or seed is not None
     )
     all_obeyed = asyncio.run(_sit_down(save, opening))
     if not all_obeyed and not sys.stdin.isatty():
@@ -91,12 +93,14 @@ async def _open_game(table: Table, terminal: Terminal, opening: _Opening) -> Non
                 return
             game.set_status(Status.CANCELLED)
     async with table.create(HOST, opening.board) as game:
-        game.row.creator_id = None
+        if all(name.lower() in _COMPUTERS for name in opening.seats):
+            game.row.creator_id = None
         for number, name in enumerate(opening.seats, start=1):
             if level := _COMPUTERS.get(name.lower()):
                 lobby.add_computer_seat(game, level)
             else:
                 lobby.add_seat(game, name, user_id=number)
+        game.row.hints = True
         terminal.learn_names(game)
         lobby.begin(game, None, None if opening.seed is None else f"play-{opening.seed}")
 

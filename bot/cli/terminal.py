@@ -6,10 +6,10 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from bot.cli.console import output
-from bot.cli.local import without_discord_markup
+from bot.cli.local import LocalCourier, without_discord_markup
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
-from bot.table.requests import log, questions, rewind, rulebook
+from bot.table.requests import log, questions, rewind, rulebook, seating
 from bot.table.requests.play import play
 from bot.table.table import Table
 from engine import Side
@@ -17,12 +17,12 @@ from engine import Side
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
-    "Or ask: moves, status, board [side], goods, tiles, log [page], "
-    "rules [topic], undo, redo, help, quit."
+    "Or ask: moves, hint, status, board [side], goods, tiles, log [page], "
+    "rules [topic], undo, redo, resign, help, quit."
 )
 
 
-class Terminal:
+class Terminal(LocalCourier):
     def __init__(self, picture_file: Path) -> None:
         self._picture_file = picture_file
         self._names: dict[int, str] = {}
@@ -40,9 +40,6 @@ class Terminal:
 
     async def send(self, channel_id: int, message: Message, nonce: str) -> None:
         self.show(message)
-
-    async def retract(self, channel_id: int, message_id: int) -> None:
-        """What is printed stays printed."""
 
 
 async def obey(table: Table, terminal: Terminal, caller: Caller, line: str) -> bool:
@@ -70,6 +67,8 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await questions.status(table, caller)
         case ["moves"]:
             return await questions.moves(table, caller)
+        case ["hint"]:
+            return await questions.hint(table, caller)
         case ["goods"]:
             return await questions.goods(table, caller)
         case ["tiles"]:
@@ -80,6 +79,8 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await log.log(table, caller, int(page))
         case ["rules", *topic]:
             return await rulebook.rules(table, caller, " ".join(topic))
+        case ["resign"]:
+            return await seating.resign(table, replace(caller, is_sure=True))
         case ["undo"]:
             await rewind.undo(table, caller, await _before_last_persons_move(table, caller))
             return None

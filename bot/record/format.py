@@ -12,6 +12,9 @@ from engine.state import Position
 FORMAT = "everest-game"
 VERSION = 1
 
+START = "start"
+IMPORT = "import"
+
 
 class Seat(Struct, frozen=True):
     name: str
@@ -27,11 +30,18 @@ class Seal(Struct, frozen=True):
 
 class Step(Struct, frozen=True, omit_defaults=True):
     move: str
-    """In notation, except that the first is "start"."""
+    """In notation, except for `START` and, where the game changed hosts, `IMPORT`."""
     seat: int | None = None
     draws: tuple[Draw, ...] = ()
     seal: int | None = None
     """Which seal the draws came from."""
+
+
+class Past(Struct, frozen=True):
+    """What an imported game brought with it, kept for its next export."""
+
+    seals: tuple[Seal, ...]
+    steps: tuple[Step, ...]
 
 
 class Record(Struct, frozen=True):

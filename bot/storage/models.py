@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration."""
 
-from datetime import datetime
+from datetime import datetime, time
 from enum import StrEnum
 
 from sqlalchemy import JSON, BigInteger, Enum, Index, MetaData
@@ -39,14 +39,27 @@ class StepKind(StrEnum):
 
 class Decider(StrEnum):
     PLAYER = "player"
+    PLAN = "plan"
     COMPUTER = "computer"
+    DEADLINE = "deadline"
     MODERATOR = "moderator"
+    TABLE = "table"
+    """Everyone's agreement, or nobody being left."""
+
+
+class Pause(StrEnum):
+    MODERATOR = "moderator"
+    UNATTENDED = "unattended"
+    UNDONE = "undone"
+    """A computer is due after an undo, and would otherwise play the same move at once."""
 
 
 class PostKind(StrEnum):
     STORY = "story"
     PROMPT = "prompt"
     """Replaces the game's last prompt. Its text is written when it is sent."""
+    DIRECT = "direct"
+    """A reminder by direct message, or else as a prompt."""
 
 
 class BoardRow(Row, table=True):
@@ -71,7 +84,19 @@ class GameRow(Row, table=True):
     status: Status = Field(default=Status.LOBBY, sa_type=_word(Status))
     created_at: datetime
     board: str = Field(foreign_key="board.digest")
+    rules: int
+    """The oldest version of the rules that any of its moves was made under."""
+    past: bytes | None = None
+    """For an imported game, its record up to then."""
+
     turn_limit: int
+    reminder_seconds: int
+    deadline_seconds: int = 0
+    hints: bool = False
+    motions: dict[str, list[int]] = Field(default_factory=dict, sa_type=JSON)
+    """This turn's proposals, and the people who have agreed to each."""
+    pause: Pause | None = Field(default=None, sa_type=_word(Pause))
+
     secrets: list[str] = Field(default_factory=list, sa_type=JSON)
     """The last is in use. Any before it were revealed by an ending that was then undone."""
     revision: int = -1
@@ -81,7 +106,20 @@ class GameRow(Row, table=True):
     pictured: str | None = None
     """The moment that the channel last saw a picture of."""
     prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
+
+    waiting_since: datetime
+    asked_at: datetime | None = None
+    """When the player who is due was pinged, until they first answer."""
+    reminded_at: datetime
+    reminders_sent: int = 0
+    attended_turn: int = 0
+    """The latest turn in which a person decided anything."""
+
+    # These follow from the rest. They let work be found without opening any snapshot.
     computer_due: bool = Field(default=False, index=True)
+    due_user_id: int | None = Field(default=None, sa_type=BigInteger)
+    deadline_at: datetime | None = None
+    wake_at: datetime | None = Field(default=None, index=True)
 
 
 class SeatRow(Row, table=True):
@@ -96,6 +134,11 @@ class SeatRow(Row, table=True):
     """The level, if a computer plays this seat."""
     name: str
     colour: str
+    waits: list[int] = Field(default_factory=list, sa_type=JSON)
+    """The seconds that its latest answers took."""
+    summits: int | None = None
+    """Set while the game is over."""
+    won: bool = False
 
 
 class StepRow(Row, table=True):
@@ -135,3 +178,46 @@ class PostRow(Row, table=True):
     shot: str | None = None
     """Which picture to draw, if any."""
     ping: bool = False
+    """Whether a prompt pings the player who is due."""
+    mentions: list[int] = Field(default_factory=list, sa_type=JSON)
+    """Whom a story pings."""
+
+
+class PlanRow(Row, table=True):
+    """What one person wants done for them in one phase."""
+
+    __tablename__ = "plan"
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    turn: int = Field(primary_key=True)
+    phase: str = Field(primary_key=True)
+    orders: list[str] = Field(default_factory=list, sa_type=JSON)
+    """A bid limit, actions in order of preference, or moves as text."""
+    suspended: bool = False
+    problem: str | None = None
+    """Why it could not be played."""
+
+
+class NoteRow(Row, table=True):
+    __tablename__ = "note"
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    text: str
+
+
+class PersonRow(Row, table=True):
+    """One person's wishes about reminders, on one server."""
+
+    __tablename__ = "person"
+
+    guild_id: int = Field(sa_type=BigInteger, primary_key=True)
+    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    reminder_seconds: int | None = None
+    """None follows each game's setting, and 0 means never."""
+    quiet_from: time | None = None
+    quiet_until: time | None = None
+    time_zone: str | None = None
+    direct: bool = False
+    away_until: datetime | None = None

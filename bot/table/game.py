@@ -9,7 +9,16 @@ from itertools import count
 from msgspec import json
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from bot.storage.models import Decider, GameRow, SeatRow, Status, StepKind, StepRow
+from bot.storage.models import (
+    Decider,
+    GameRow,
+    Pause,
+    PersonRow,
+    SeatRow,
+    Status,
+    StepKind,
+    StepRow,
+)
 from bot.storage.packing import pack
 from bot.table.history import History
 from bot.table.messages import Caller, NotYourTurn, Refusal, Stamp
@@ -23,11 +32,20 @@ from engine.chance import Draw, fingerprint
 from engine.events import Event
 from engine.saving import encode_events
 
-ASIDES = {Decider.MODERATOR: "by a moderator"}
+ASIDES = {Decider.MODERATOR: "by a moderator", Decider.DEADLINE: "my move, as time ran out"}
+
+_BY_PEOPLE = (Decider.PLAYER, Decider.PLAN, Decider.MODERATOR)
+_WAITS_KEPT = 100
 
 
 def new_secret() -> str:
     return secrets.token_hex(16)
+
+
+async def person_row(session: AsyncSession, guild_id: int, user_id: int) -> PersonRow:
+    """Someone's saved wishes, or else the defaults, unsaved."""
+    saved = await session.get(PersonRow, (guild_id, user_id))
+    return saved or PersonRow(guild_id=guild_id, user_id=user_id)
 
 
 @dataclass
@@ -64,6 +82,23 @@ class Game:
     def narrator(self) -> Narrator:
         return Narrator(self.board, self.names)
 
+    @property
+    def is_live(self) -> bool:
+        return self.row.status is Status.RUNNING and self.row.pause is None
+
+    @property
+    def people_playing(self) -> list[int]:
+        numbers = self.position.order if self.position else range(len(self.seats))
+        return [user for number in numbers if (user := self.seats[number].user_id) is not None]
+
+    @property
+    def public_seed(self) -> int:
+        """From the posted hash, so that it tells a computer nothing about the dice."""
+        return int(fingerprint(self.row.secrets[-1])[:8], 16)
+
+    async def person(self, user_id: int) -> PersonRow:
+        return await person_row(self.session, self.row.guild_id, user_id)
+
     def who(self, seat: int) -> str:
         return bold(self.seats[seat].name)
 
@@ -73,6 +108,12 @@ class Game:
     def require_running(self) -> None:
         if self.state.result or self.row.status is not Status.RUNNING:
             raise Refusal("This game is over. Start another with `/game new`.")
+
+    def require_unpaused(self) -> None:
+        if self.row.pause is Pause.MODERATOR:
+            raise Refusal("The game is paused until a moderator uses `/admin resume`.")
+        if self.row.pause:
+            raise Refusal("The game is paused. Any player can tap Resume on my latest message.")
 
     def require_player(self, caller: Caller) -> int:
         """The caller's seat, in a running game that they are still in."""
@@ -109,9 +150,37 @@ class Game:
         if state.result:
             self.announce_ending()
 
-        same_wait = (state.turn, state.phase, state.due) == (before.turn, before.phase, seat)
-        self.story.prompt(ping=not (same_wait and decider is Decider.PLAYER))
+        self._keep_time(before, seat, decider)
         return events
+
+    def _keep_time(self, before: State, seat: int | None, decider: Decider) -> None:
+        row, state = self.row, self.state
+        was_due = seat == before.due
+        if decider in _BY_PEOPLE:
+            row.attended_turn = before.turn
+        if state.turn != before.turn:
+            row.motions = {}
+        if was_due and decider is Decider.PLAYER and row.asked_at:
+            waited = int((self.now - row.asked_at).total_seconds())
+            mover = self.seats[before.seat]
+            mover.waits = [*mover.waits, waited][-_WAITS_KEPT:]
+
+        same_wait = (state.turn, state.phase, state.due) == (before.turn, before.phase, before.due)
+        if not same_wait or (was_due and decider is not Decider.PLAYER):
+            self.ask_afresh()
+        elif was_due:
+            self.restart_wait()
+            row.asked_at = None
+
+    def ask_afresh(self, *, ping: bool = True) -> None:
+        """Begin a new wait for whoever is due."""
+        self.restart_wait()
+        self.row.asked_at = self.now if ping else None
+        self.story.prompt(ping=ping)
+
+    def restart_wait(self) -> None:
+        self.row.waiting_since = self.row.reminded_at = self.now
+        self.row.reminders_sent = 0
 
     def add_step(
         self,
@@ -142,7 +211,15 @@ class Game:
         self.position = state
         row.revision = row.head = step.revision
         self.set_status(Status.OVER if state.result else Status.RUNNING)
+        if kind is not StepKind.START:
+            self._note_results()
         return step
+
+    def _note_results(self) -> None:
+        result = self.state.result
+        for number, (seat, player) in enumerate(zip(self.seats, self.state.players, strict=True)):
+            seat.summits = sum(each.summited for each in player.climbers) if result else None
+            seat.won = result is not None and result.winner == number
 
     def set_status(self, status: Status) -> None:
         self.row.status = status

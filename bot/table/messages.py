@@ -1,9 +1,11 @@
 """Who is asking and what they are told, in terms that any front can show."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
+
+from bot.table.wording.text import bold, tidy_name
 
 MENU_SIZE = 25
 
@@ -26,6 +28,10 @@ class Caller:
     """Set if the request came from a control."""
     is_sure: bool = False
     """They have been asked to confirm the request, and did."""
+
+    @property
+    def as_moderator(self) -> str:
+        return f"Moderator {bold(tidy_name(self.name))}"
 
 
 class Tone(Enum):
@@ -65,6 +71,18 @@ class Attachment(NamedTuple):
     name: str
     data: bytes
     alt: str
+
+
+class Upload(NamedTuple):
+    name: str
+    size: int
+    fetch: Callable[[], Awaitable[bytes]]
+
+    async def read(self, most_bytes: int, in_words: str) -> bytes:
+        """Its size is checked before a byte of it is fetched."""
+        if self.size > most_bytes:
+            raise Refusal(f"That file is over {in_words}, which is the most that I accept.")
+        return await self.fetch()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,9 @@ from bot.table.messages import Attachment
 from bot.table.story import Shot, last_pictured
 from engine import Phase, Side, State
 from render import Picture, SeatColour, SeatLabel, draw_altitudes, draw_board
+from render.replay import animate
+
+_MOST_REPLAY_BYTES = 8_000_000
 
 _CAPTIONS = {
     "start": "the start",
@@ -64,10 +67,11 @@ def _on_the_mountain(state: State) -> object:
 
 
 class Easel:
-    """One thread draws every picture: a second is no faster."""
+    """One thread draws every picture, as a second is no faster. Replays queue apart."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="easel")
+        self._replay_thread = ThreadPoolExecutor(1, thread_name_prefix="replay")
 
     async def board(self, scene: Scene) -> Attachment:
         _, state, seats, since, side = scene
@@ -79,6 +83,14 @@ class Easel:
     async def altitudes(self, phase_ends: list[State], seats: Sequence[SeatLabel]) -> Attachment:
         states = [state for state in phase_ends if state.phase in (Phase.CLIMBERS, Phase.CLOSE)]
         return await self._draw("altitudes.png", lambda: draw_altitudes(states, seats))
+
+    async def replay(self, scenes: Sequence[Scene]) -> Attachment:
+        frames = [(scene.state, scene.caption) for scene in scenes]
+        data = await asyncio.get_running_loop().run_in_executor(
+            self._replay_thread, animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES
+        )
+        alt = f"The board after each build and move phase, up to turn {scenes[-1].state.turn}."
+        return Attachment("replay.gif", data, alt)
 
     async def _draw(self, name: str, drawing: Callable[[], Picture]) -> Attachment:
         picture = await asyncio.get_running_loop().run_in_executor(self._thread, drawing)

@@ -1,6 +1,7 @@
 """What one transaction has to tell the channel, gathered into as few posts as it can be."""
 
 import secrets
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct, json
@@ -31,11 +32,13 @@ class Story:
     def __init__(self, game: GameRow) -> None:
         self._game = game
         self._lines: list[str] = []
+        self._mentions: list[int] = []
         self._posts: list[PostRow] = []
         self._prompt: PostRow | None = None
 
-    def say(self, line: str) -> None:
+    def say(self, line: str, pings: Iterable[int] = ()) -> None:
         self._lines.append(line)
+        self._mentions += pings
 
     def show(self, occasion: str, moment: Moment, *, highlight: bool = True) -> None:
         """End the current post with a picture."""
@@ -48,15 +51,21 @@ class Story:
         pinged = self._prompt is not None and self._prompt.ping
         self._prompt = self._post(PostKind.PROMPT, ping=ping or pinged)
 
+    def remind(self, *, directly: bool) -> None:
+        self._prompt = self._post(PostKind.DIRECT if directly else PostKind.PROMPT, "⏰", ping=True)
+
     def posts(self) -> list[PostRow]:
         if self._lines:
             self._end_post(None)
+        if self._posts and not self._prompt:
+            self.prompt(ping=False)  # The controls stay at the foot of the channel.
         return [*self._posts, self._prompt] if self._prompt else self._posts
 
     def _end_post(self, shot: Shot | None) -> None:
         self._posts += (self._post(PostKind.STORY, page) for page in pages("\n".join(self._lines)))
         self._posts[-1].shot = json.encode(shot).decode() if shot else None
-        self._lines = []
+        self._posts[-1].mentions = self._mentions
+        self._lines, self._mentions = [], []
 
     def _post(self, kind: PostKind, text: str = "", *, ping: bool = False) -> PostRow:
         game = self._game

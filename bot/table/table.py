@@ -19,8 +19,11 @@ from bot.table.game import Game
 from bot.table.messages import Caller, OutOfDate, Refusal
 from bot.table.pictures import Easel
 from bot.table.story import Moment
+from bot.table.thinker import Thinker
+from bot.table.upkeep import keep_up
 from bot.table.wording.text import tidy_name
 from engine import Board
+from engine.game import RULES_VERSION
 from engine.saving import decode_board, encode_board
 
 log = logging.getLogger(__name__)
@@ -36,11 +39,16 @@ class Table:
     """Each method takes a caller, meaning the latest game in their channel, or a game's id."""
 
     def __init__(
-        self, database: Database, settings: Settings, clock: Clock = lambda: datetime.now(UTC)
+        self,
+        database: Database,
+        settings: Settings,
+        clock: Clock = lambda: datetime.now(UTC),
+        thinker: Thinker | None = None,
     ) -> None:
         self.database = database
         self.settings = settings
         self.clock = clock
+        self.thinker = thinker or Thinker()
         self.easel = Easel()
         self.after_commit: list[Callable[[GameRow], None]] = []
 
@@ -58,7 +66,7 @@ class Table:
             if isinstance(which, Caller) and (seat := game.seat_of(which.user_id)) is not None:
                 game.seats[seat].name = tidy_name(which.name)
             yield game
-            self._wrap_up(game)
+            await keep_up(game)
         self._committed(game)
 
     @asynccontextmanager
@@ -66,20 +74,25 @@ class Table:
         """A new, empty lobby in the caller's channel."""
         async with self.database.writing() as session:
             await self._require_room(session, caller)
+            now = self.clock()
             row = GameRow(
                 guild_id=caller.guild_id,
                 channel_id=caller.channel_id,
                 holds_channel=caller.channel_id,
                 creator_id=caller.user_id,
-                created_at=self.clock(),
+                created_at=now,
+                waiting_since=now,
+                reminded_at=now,
+                rules=RULES_VERSION,
+                reminder_seconds=int(self.settings.reminder_hours * 3600),
                 board=await _saved_board(session, board),
                 turn_limit=self.settings.turn_limit,
             )
             session.add(row)
             await session.flush()
-            game = Game(session, self.clock(), row, [], board)
+            game = Game(session, now, row, [], board)
             yield game
-            self._wrap_up(game)
+            await keep_up(game)
         self._committed(game)
 
     async def find(
@@ -124,11 +137,6 @@ class Table:
                 raise Refusal("A game is already gathering here. Join it with `/game join`.")
             case Status.RUNNING:
                 raise Refusal("A game is being played here. Use another channel or a thread.")
-
-    def _wrap_up(self, game: Game) -> None:
-        due = game.state.due if game.row.status is Status.RUNNING else None
-        game.row.computer_due = due is not None and game.seats[due].computer is not None
-        game.session.add_all(game.story.posts())
 
     def _committed(self, game: Game) -> None:
         for listener in self.after_commit:

@@ -60,11 +60,13 @@ def standings(state: State) -> list[Standing]:
 
 
 def result_after_turn(state: State) -> Result | None:
-    if state.finishers:
-        return Result(Ending.FINISHED, standings(state)[0].seat)
-    if result := result_by_survival(state):
+    if result := result_by_finishing(state) or result_by_survival(state):
         return result
     return Result(Ending.TURN_LIMIT, None) if state.turn >= state.last_turn else None
+
+
+def result_by_finishing(state: State) -> Result | None:
+    return Result(Ending.FINISHED, standings(state)[0].seat) if state.finishers else None
 
 
 def result_by_survival(state: State) -> Result | None:

@@ -1,7 +1,7 @@
 """A simulated Discord server with the real bot in it, on a real SQLite file."""
 
 from contextlib import AsyncExitStack
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import discord
@@ -73,6 +73,15 @@ class Club:
         await self.env.restart_bot(await self._new_bot())
         await self.env.settle()
 
+    async def wait(self, **duration):
+        """Let time pass, and the bot's own loop notice."""
+        self.now += timedelta(**duration)
+        await self.env.advance_time(31)
+
+    async def undo(self, **options):
+        preview = await self.say(self.moderator, "admin undo", **options)
+        return await self.tap(self.moderator, preview, "Undo")
+
     def member(self, name, **options):
         return self.guild.add_member(self.env.create_user(name), **options)
 
@@ -129,6 +138,10 @@ class Club:
     async def due(self):
         game = await self.game()
         return self.person(game, game.state.due)
+
+    @property
+    def direct_messages(self):
+        return [post.content for person in self.people for post in person.user.dm_channel.history()]
 
     def person(self, game, seat):
         everyone = [*self.people, self.spectator, self.moderator]

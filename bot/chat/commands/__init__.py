@@ -2,10 +2,10 @@
 
 from discord import app_commands
 
-from bot.chat.commands import admin, game, moves, questions
+from bot.chat.commands import admin, game, moves, personal, questions
 from bot.chat.desk import Desk
 
 
 def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
-    for module in (game, moves, questions, admin):
+    for module in (game, moves, questions, personal, admin):
         module.add_commands(tree, desk)

@@ -1,10 +1,12 @@
 """/admin. Everyone can see it, since a moderator role need not carry any Discord permission."""
 
-from discord import Interaction, app_commands
-from discord.app_commands import Choice, describe
+from discord import Attachment, Interaction, Member, app_commands
+from discord.app_commands import Choice, autocomplete, choices, describe
 
+from bot.chat.commands.options import choices_of, newcomer, upload
 from bot.chat.desk import Desk
-from bot.table.requests import ending, rewind
+from bot.table.requests import ending, exports, pausing, rewind, seating, suggestions
+from engine.computer import Level
 
 
 def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
@@ -31,5 +33,66 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def end(interaction: Interaction) -> None:
         """End this channel's game with no winner."""
         await desk.answer(interaction, ending.end_by_moderator)
+
+    async def players(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await desk.suggest(interaction, seating.seat_options, typed)
+
+    async def legal_moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await desk.suggest(interaction, suggestions.moves_for_another, typed)
+
+    @group.command()
+    @describe(player="Whose seat", person="Who takes it", computer="Or a computer of this level")
+    @autocomplete(player=players)
+    @choices(computer=choices_of(Level))
+    async def replace(
+        interaction: Interaction,
+        player: str,
+        person: Member | None = None,
+        computer: str | None = None,
+    ) -> None:
+        """Give a player's seat to someone else."""
+        level = Level(computer) if computer else None
+        await desk.answer(interaction, seating.replace, player, newcomer(person), level)
+
+    @group.command()
+    @describe(player="Who goes out")
+    @autocomplete(player=players)
+    async def remove(interaction: Interaction, player: str) -> None:
+        """Take a player out of the game."""
+        await desk.answer(interaction, seating.remove, player)
+
+    @group.command(name="move-for")
+    @describe(move="The move as text: bid 3", player="Only if it is this player's turn")
+    @autocomplete(move=legal_moves, player=players)
+    async def move_for(interaction: Interaction, move: str, player: str | None = None) -> None:
+        """Make a move for the player who is due."""
+        await desk.answer(interaction, seating.move_for, move, player)
+
+    @group.command()
+    async def pause(interaction: Interaction) -> None:
+        """Stop moves, reminders and deadlines."""
+        await desk.answer(interaction, pausing.pause)
+
+    @group.command()
+    async def resume(interaction: Interaction) -> None:
+        """Go on after a pause."""
+        await desk.answer(interaction, pausing.resume_by_moderator)
+
+    @group.command(name="import")
+    @describe(
+        file="A file from /game export",
+        **{f"seat{number}": f"Who takes seat {number}" for number in range(1, 5)},
+    )
+    async def import_(
+        interaction: Interaction,
+        file: Attachment,
+        seat1: Member | None = None,
+        seat2: Member | None = None,
+        seat3: Member | None = None,
+        seat4: Member | None = None,
+    ) -> None:
+        """Load an exported game into this channel."""
+        people = [newcomer(member) for member in (seat1, seat2, seat3, seat4)]
+        await desk.answer(interaction, exports.import_game, upload(file), people)
 
     tree.add_command(group)

@@ -1,10 +1,12 @@
 """/game: gathering, starting and leaving."""
 
-from discord import Interaction, app_commands
-from discord.app_commands import describe
+from discord import Attachment, Interaction, app_commands
+from discord.app_commands import Choice, choices, describe
 
+from bot.chat.commands.options import choices_of, upload
 from bot.chat.desk import Desk
-from bot.table.requests import lobby
+from bot.table.requests import agreeing, boards, exports, lobby, retrospect, seating
+from engine.computer import Level
 from render import SeatColour
 
 
@@ -12,10 +14,21 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     group = app_commands.Group(name="game", description="Set up and manage this channel's game")
 
     @group.command()
-    @describe(colour="Your colour")
-    async def new(interaction: Interaction, colour: SeatColour | None = None) -> None:
+    @describe(colour="Your colour", board="A board by name", file="Or your own board file")
+    async def new(
+        interaction: Interaction,
+        colour: SeatColour | None = None,
+        board: str | None = None,
+        file: Attachment | None = None,
+    ) -> None:
         """Open a game in this channel, and take a seat."""
-        await desk.answer(interaction, lobby.new, colour)
+        await desk.answer(
+            interaction, boards.new_game, colour, board, upload(file) if file else None
+        )
+
+    @new.autocomplete("board")
+    async def board_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await desk.suggest(interaction, boards.board_options, typed)
 
     @group.command()
     @describe(colour="Your colour")
@@ -32,5 +45,47 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def start(interaction: Interaction) -> None:
         """Start the game with the players who have joined."""
         await desk.answer(interaction, lobby.start)
+
+    @group.command(name="add-computer")
+    @describe(level="How well it plays (normal by default)")
+    @choices(level=choices_of(Level))
+    async def add_computer(interaction: Interaction, level: str = Level.NORMAL.value) -> None:
+        """Give a seat to a computer player."""
+        await desk.answer(interaction, lobby.add_computer, Level(level))
+
+    @group.command()
+    async def resign(interaction: Interaction) -> None:
+        """Leave a game that has started."""
+        await desk.answer(interaction, seating.resign)
+
+    @group.command()
+    async def end(interaction: Interaction) -> None:
+        """Call off a lobby, or propose ending the game with no winner."""
+        await desk.answer(interaction, agreeing.end)
+
+    @group.command()
+    @describe(
+        reminder="How long before a reminder: 24h, 2 days or off",
+        deadline="Time for each decision, before a cautious move is made: 3 days or off",
+        hints="Whether /moves may give a hint",
+    )
+    async def settings(
+        interaction: Interaction,
+        reminder: str | None = None,
+        deadline: str | None = None,
+        hints: bool | None = None,
+    ) -> None:
+        """See or change this game's settings."""
+        await desk.answer(interaction, agreeing.settings, reminder, deadline, hints)
+
+    @group.command()
+    async def export(interaction: Interaction) -> None:
+        """Get this game as a file."""
+        await desk.answer(interaction, exports.export)
+
+    @group.command()
+    async def replay(interaction: Interaction) -> None:
+        """Watch this game as an animation."""
+        await desk.answer(interaction, retrospect.replay)
 
     tree.add_command(group)

@@ -9,6 +9,7 @@ from discord.app_commands import Choice, autocomplete, describe
 from bot.chat.desk import Desk
 from bot.table.requests import suggestions
 from bot.table.requests.play import play
+from bot.table.requests.taking_back import take_back
 
 Value = TypeVar("Value", int, str)
 
@@ -114,3 +115,8 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def move(interaction: Interaction, notation: str) -> None:
         """Make any move by typing it."""
         await desk.answer(interaction, play, notation)
+
+    @tree.command()
+    async def undo(interaction: Interaction) -> None:
+        """Take back your latest move, if nobody has decided anything since."""
+        await desk.answer(interaction, take_back)

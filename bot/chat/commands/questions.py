@@ -1,22 +1,32 @@
 """Commands that only look."""
 
 from discord import Interaction, app_commands
-from discord.app_commands import Choice, describe
+from discord.app_commands import Choice, choices, describe
 
+from bot.chat.commands.options import choices_of
 from bot.chat.desk import Desk
-from bot.table.requests import questions, rulebook
+from bot.table.requests import overview, questions, retrospect, rulebook
 from bot.table.requests.help import help_
 from bot.table.requests.log import log
-from engine import Side
+from engine import Phase, Side
 
 
 def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     @tree.command()
-    @describe(side="A close view of one side")
-    @app_commands.choices(side=[Choice(name=s.title(), value=s.value) for s in Side])
-    async def board(interaction: Interaction, side: str | None = None) -> None:
-        """See the board."""
-        await desk.answer(interaction, questions.board, Side(side) if side else None)
+    @describe(side="A close view of one side", turn="An earlier turn", phase="The end of a phase")
+    @choices(side=choices_of(Side), phase=choices_of(p for p in Phase if p is not Phase.OVER))
+    async def board(
+        interaction: Interaction,
+        side: str | None = None,
+        turn: int | None = None,
+        phase: str | None = None,
+    ) -> None:
+        """See the board, now or as it was."""
+        view, then = Side(side) if side else None, Phase(phase) if phase else None
+        if turn is None and then is None:
+            await desk.answer(interaction, questions.board, view)
+        else:
+            await desk.answer(interaction, retrospect.earlier_board, turn, then, view)
 
     @tree.command()
     async def status(interaction: Interaction) -> None:
@@ -24,9 +34,10 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         await desk.answer(interaction, questions.status)
 
     @tree.command()
-    async def moves(interaction: Interaction) -> None:
+    @describe(hint="Suggest one, if this game allows hints")
+    async def moves(interaction: Interaction, hint: bool = False) -> None:
         """What the player who is due can do."""
-        await desk.answer(interaction, questions.moves)
+        await desk.answer(interaction, questions.hint if hint else questions.moves)
 
     @tree.command()
     async def goods(interaction: Interaction) -> None:
@@ -58,3 +69,13 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def help_command(interaction: Interaction) -> None:
         """How to play, and what to do now."""
         await desk.answer(interaction, help_)
+
+    @tree.command()
+    async def mygames(interaction: Interaction) -> None:
+        """Your games on this server, with those waiting for you first."""
+        await desk.answer(interaction, overview.my_games)
+
+    @tree.command()
+    async def stats(interaction: Interaction) -> None:
+        """This server's games, wins, summits and answer times."""
+        await desk.answer(interaction, overview.stats)

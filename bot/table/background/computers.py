@@ -1,21 +1,16 @@
 """Letting computer players take their turns."""
 
-import asyncio
-from concurrent.futures import Executor
-
 from bot.storage.models import Decider
 from bot.table.game import Game
 from bot.table.table import Table
 from engine import Phase, apply
 from engine.actions import Move
-from engine.chance import fingerprint
-from engine.computer import Level, choose
+from engine.computer import Level
 
 
 class Computers:
-    def __init__(self, table: Table, thinker: Executor | None) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
-        self._thinker = thinker
 
     async def take_turns(self, game_id: int) -> None:
         """Think outside any transaction, then commit the whole run of moves as one telling."""
@@ -31,22 +26,14 @@ class Computers:
 
     async def _think(self, game: Game) -> list[Move]:
         """The moves up to the next person's, or to the next turn's auction."""
-        loop = asyncio.get_running_loop()
         state, first_turn, run = game.state, game.state.turn, []
         while state.due is not None and (state.turn == first_turn or state.phase is Phase.SHARES):
             if (level := game.seats[state.due].computer) is None:
                 break
-            advice = await loop.run_in_executor(
-                self._thinker, choose, state, Level(level), public_seed(game)
-            )
+            advice = await self._table.thinker.advise(state, Level(level), game.public_seed)
             run.append(advice.move)
             state, _ = apply(state, state.due, advice.move, game.chance())
         return run
-
-
-def public_seed(game: Game) -> int:
-    """From the posted hash, so that it tells a computer nothing about the dice."""
-    return int(fingerprint(game.row.secrets[-1])[:8], 16)
 
 
 def _situation(game: Game) -> object:

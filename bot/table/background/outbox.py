@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
+from sqlalchemy import Update
 from sqlmodel import col, delete, select, update
 
 from bot.storage.errors import StorageError
@@ -14,7 +15,7 @@ from bot.table.messages import Attachment, Message
 from bot.table.pictures import changes_since_last_picture, seat_labels, stage
 from bot.table.story import ALTITUDES, Shot, shot_of
 from bot.table.table import Table, Unreadable
-from bot.table.wording.prompts import prompt
+from bot.table.wording.prompts import nudge, prompt
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ class Courier(Protocol):
 
     async def send(self, channel_id: int, message: Message, nonce: str) -> int | None:
         """The new message's id. Sending twice with one nonce should make one message."""
+
+    async def send_directly(self, user_id: int, message: Message, nonce: str) -> None: ...
 
     async def retract(self, channel_id: int, message_id: int) -> None: ...
 
@@ -58,20 +61,19 @@ class Outbox:
             return (await session.exec(query.limit(1))).first()
 
     async def _send(self, post: PostRow) -> None:
-        replacement: dict[str, int | None] = {}
+        bookkeeping = None
         if post.kind is PostKind.STORY:
             await self._tell(post)
         else:
-            with suppress(Unreadable, _Superseded):
-                replacement["prompt_message_id"] = await self._replace_prompt(post)
+            with suppress(Unreadable):
+                bookkeeping = await self._prompt(post)
         async with self._table.database.writing() as session:
+            if bookkeeping is not None:
+                await session.exec(bookkeeping)
             await session.exec(delete(PostRow).where(col(PostRow.id) == post.id))
-            if replacement:
-                this_game = update(GameRow).where(col(GameRow.id) == post.game_id)
-                await session.exec(this_game.values(replacement))
 
     async def _tell(self, post: PostRow) -> None:
-        message = Message(post.text)
+        message = Message(post.text, pings=tuple(post.mentions))
         if shot := shot_of(post):
             message = await _illustrated(message, self._picture(post.game_id, shot))
         await self._courier.send(post.channel_id, message, post.nonce)
@@ -86,23 +88,33 @@ class Outbox:
                 drawing = easel.board(await stage(game, shot))
         return await drawing
 
-    async def _replace_prompt(self, post: PostRow) -> int | None:
-        newer = select(PostRow.id).where(
+    async def _prompt(self, post: PostRow) -> Update | None:
+        """Send a prompt unless a newer one is owed. Returns what must be saved afterwards."""
+        newer_prompts = select(PostRow.id).where(
             PostRow.channel_id == post.channel_id,
             PostRow.game_id == post.game_id,
-            PostRow.kind == PostKind.PROMPT,
+            PostRow.kind != PostKind.STORY,
             PostRow.id > post.id,
         )
         async with self._table.look(post.game_id) as game:
-            if (await game.session.exec(newer.limit(1))).first():
-                raise _Superseded
-            message = prompt(game, ping=post.ping)
+            if newer := (await game.session.exec(newer_prompts.limit(1))).first():
+                handing_on_the_ping = update(PostRow).where(col(PostRow.id) == newer)
+                return handing_on_the_ping.values(ping=True) if post.ping else None
             scene = await changes_since_last_picture(game)
-        if message and scene:
-            message = await _illustrated(message, self._table.easel.board(scene))
+        if post.kind is PostKind.DIRECT and game.row.due_user_id is not None:
+            with suppress(Blocked, Gone):
+                await self._courier.send_directly(game.row.due_user_id, nudge(game), post.nonce)
+                return None
+
+        sent = None
         if old := game.row.prompt_message_id:
             await self._courier.retract(post.channel_id, old)
-        return await self._courier.send(post.channel_id, message, post.nonce) if message else None
+        if message := prompt(game, ping=post.ping):
+            message = replace(message, text=f"{post.text} {message.text}".strip())
+            if scene:
+                message = await _illustrated(message, self._table.easel.board(scene))
+            sent = await self._courier.send(post.channel_id, message, post.nonce)
+        return update(GameRow).where(col(GameRow.id) == post.game_id).values(prompt_message_id=sent)
 
 
 async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Message:
@@ -114,7 +126,3 @@ async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Mess
     except Exception:
         log.exception("A picture could not be drawn")
         return replace(message, text=f"{message.text}\n-# The picture could not be drawn.".strip())
-
-
-class _Superseded(Exception):
-    """A prompt is out of date before it has been sent."""

@@ -8,7 +8,20 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from bot.table.messages import Button, Caller, Message, NotYourTurn, OutOfDate, Stamp
-from bot.table.requests import lobby, log, play, questions, rewind, rulebook, tracklaying
+from bot.table.requests import (
+    agreeing,
+    lobby,
+    log,
+    pausing,
+    planning,
+    play,
+    questions,
+    rewind,
+    rulebook,
+    seating,
+    taking_back,
+    tracklaying,
+)
 from bot.table.requests.help import help_
 from bot.table.table import Table
 from bot.table.wording.keypads import MENUS_PER_PAGE, all_choices, in_groups
@@ -76,6 +89,13 @@ _TIMELESS: Mapping[str, Handler] = {
     "join": lambda table, caller, colour: lobby.join(
         table, caller, SeatColour(colour) if colour else None
     ),
+    "add-computer": _plain(lobby.add_computer),
+    "plan": planning.amend,
+    "take-back": lambda table, caller, step: taking_back.take_back(table, caller, int(step)),
+    "ballot": _plain(agreeing.ballot),
+    "vote": agreeing.vote,
+    "resume": _plain(pausing.resume),
+    "resign": _plain(seating.resign),
     "leave": _plain(lobby.leave),
     "start": _plain(lobby.start),
 }
@@ -83,6 +103,7 @@ _TIMELESS: Mapping[str, Handler] = {
 
 _OF_THE_MOMENT: Mapping[str, Handler] = {
     "play": play.play,
+    "hint": _plain(questions.hint),
     "more": _more_choices,
     "way": tracklaying.preview_way,
     "steer": tracklaying.steer,

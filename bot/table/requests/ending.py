@@ -4,24 +4,23 @@ from bot.storage.models import Decider, Status
 from bot.table.messages import Caller, Message, require_moderator
 from bot.table.requests.lobby import cancel
 from bot.table.table import Table, Unreadable
-from bot.table.wording.text import bold, tidy_name
 from engine.actions import CallOff
 
 
 async def end_by_moderator(table: Table, caller: Caller) -> Message:
     require_moderator(caller)
-    moderator = f"Moderator {bold(tidy_name(caller.name))}"
     try:
         async with table.open(caller) as game:
             if game.row.status is Status.LOBBY:
-                cancel(game, f"{moderator} calls the game off.")
+                cancel(game, f"{caller.as_moderator} calls the game off.")
                 return Message("The game is off, and the channel is free.")
             game.require_running()
-            game.story.say(f"{moderator} stops the game.")
+            game.story.say(f"{caller.as_moderator} stops the game.")
             game.act(None, CallOff(), Decider.MODERATOR, caller.user_id)
     except Unreadable:
         async with table.database.writing() as session:
             row = await table.find(session, caller, lock=True)
-            row.status, row.holds_channel, row.computer_due = Status.CANCELLED, None, False
+            row.status, row.computer_due = Status.CANCELLED, False
+            row.holds_channel = row.wake_at = None
         return Message("The damaged game is set aside, and the channel is free for `/game new`.")
     return Message("The game is over. `/admin undo` would bring it back.")

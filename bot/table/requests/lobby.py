@@ -5,7 +5,7 @@ from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.story import Moment
 from bot.table.table import Table
-from bot.table.wording.text import tidy_name
+from bot.table.wording.text import bold, tidy_name
 from engine import Board, new_game, shipped_board
 from engine.base.refusals import listed
 from engine.computer import Level
@@ -21,7 +21,8 @@ async def new(
 ) -> Message:
     async with table.create(caller, board or shipped_board()) as game:
         seat = add_seat(game, caller.name, colour, user_id=caller.user_id)
-        game.story.say(f"{game.who(0)} is getting up a game of **Age of Steam: Everest**.")
+        where = "" if game.board == shipped_board() else f", on the board {bold(game.board.name)}"
+        game.story.say(f"{game.who(0)} opens a game of **Age of Steam: Everest**{where}.")
     return Message(f"You are in, playing {seat.colour}. Use `/game start` once others have joined.")
 
 
@@ -40,6 +41,15 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
     return Message(f"You are in, playing {seat.colour}.")
 
 
+async def add_computer(table: Table, caller: Caller, level: Level = Level.NORMAL) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        require_organiser(game, caller, "add a computer")
+        add_computer_seat(game, level)
+        game.story.say(f"{game.who(-1)} joins: a computer, playing at the {level} level.")
+    return Message(f"✓ {game.who(-1)} has a seat.")
+
+
 async def leave(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
         require_lobby(game)
@@ -47,13 +57,7 @@ async def leave(table: Table, caller: Caller) -> Message:
         if number is None:
             raise Refusal("You are not in this game. You can join it with `/game join`.")
         game.story.say(f"{game.who(number)} leaves.")
-        await game.session.delete(game.seats.pop(number))
-        people = [seat.user_id for seat in game.seats if seat.user_id]
-        if not people:
-            cancel(game, "Nobody is left, so the game is off.")
-        elif game.row.creator_id not in people:
-            game.row.creator_id = people[0]
-        game.story.prompt()
+        await unseat(game, number)
     return Message("You have left the game.")
 
 
@@ -67,16 +71,19 @@ async def start(table: Table, caller: Caller, secret: str | None = None) -> Mess
 
 def begin(game: Game, user_id: int | None, secret: str | None = None) -> None:
     if len(game.seats) < PLAYER_COUNTS[0]:
-        raise Refusal("Everest needs 2 to 4 players. Someone else can join with `/game join`.")
+        raise Refusal(
+            "Everest needs 2 to 4 players. "
+            "Someone can `/game join`, or you can `/game add-computer`."
+        )
     game.story.say("The race is on! The first to get both climbers to the Summit and home wins.")
     game.draw_secret(secret)
     chance = game.chance()
     state = new_game(game.board, len(game.seats), chance, last_turn=game.row.turn_limit)
     events = [TurnBegan(state.turn, state.order)]
     game.add_step(StepKind.START, Decider.PLAYER, user_id, state, events, chance.draws)
-    game.story.say(*game.narrator.lines(events))
+    game.story.say(game.narrator.lines(events)[0])
     game.story.show("start", Moment(game.row.revision))
-    game.story.prompt()
+    game.ask_afresh()
 
 
 def add_seat(
@@ -110,10 +117,17 @@ def computer_name(game: Game) -> str:
     return next(name for name in _COMPUTER_NAMES if name not in game.names)
 
 
+async def unseat(game: Game, number: int) -> None:
+    await game.session.delete(game.seats.pop(number))
+    if not game.people_playing:
+        cancel(game, "Nobody is left, so the game is off.")
+    elif game.row.creator_id not in game.people_playing:
+        game.row.creator_id = game.people_playing[0]
+
+
 def cancel(game: Game, notice: str) -> None:
     game.set_status(Status.CANCELLED)
     game.story.say(notice)
-    game.story.prompt()
 
 
 def require_lobby(game: Game) -> None:

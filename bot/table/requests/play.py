@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from bot.storage.models import Decider
+from bot.storage.models import Decider, Status
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, NotYourTurn, Refusal, Tone
 from bot.table.table import Table
@@ -13,7 +13,7 @@ from bot.table.wording.text import escape
 from bot.table.wording.tokens import notation_of, token_for
 from engine import IllegalAction, parse_action
 from engine.actions import Move, Pass
-from engine.outlook import is_ruinous
+from engine.outlook import is_ruinous, reveals_chance
 
 
 async def play(table: Table, caller: Caller, text: str) -> Message:
@@ -33,12 +33,18 @@ async def make_move(
         with explaining(game):
             if not caller.is_sure and is_ruinous(game.state, move):
                 return _ask_about_ruin(game, move, command or f"play {token_for(move)}")
+            is_final = reveals_chance(game.state, move)
             events = game.act(seat, move, Decider.PLAYER, caller.user_id)
-    return Message(f"✓ {game.narrator.lines(events)[0]}")
+        revision = game.row.revision
+    buttons = [Button("Plan ahead", "plan")] if game.row.status is Status.RUNNING else []
+    if buttons and not is_final and game.row.revision == revision:
+        buttons.insert(0, Button("Undo", f"take-back {revision}"))
+    return Message(f"✓ {game.narrator.lines(events)[0]}", [buttons] if buttons else [], game.stamp)
 
 
 def require_turn(game: Game, caller: Caller) -> int:
     seat = game.require_player(caller)
+    game.require_unpaused()
     if seat != game.state.due:
         task = question(game.state).task
         raise NotYourTurn(

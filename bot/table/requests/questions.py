@@ -1,20 +1,22 @@
 """Answers about the position, for players and spectators alike."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 
 from bot.table.game import Game
-from bot.table.messages import Button, Caller, Message, Stamp
+from bot.table.messages import Button, Caller, Message, Refusal, Stamp
 from bot.table.pictures import Scene, seat_labels
+from bot.table.requests.play import require_turn
 from bot.table.table import Table
 from bot.table.wording.asking import question
 from bot.table.wording.choices import describe, detour, main_moves
 from bot.table.wording.mountain import cities_and_track, cubes_on_cities, cubes_to_come
 from bot.table.wording.prompts import prompt
 from bot.table.wording.results import final_standings
-from bot.table.wording.text import escape
+from bot.table.wording.text import escape, timestamp
 from engine import Phase, Side, State
 from engine.base.refusals import counted, listed
 from engine.base.tiles import left_in_box
+from engine.computer import Level
 from render import SeatColour
 
 _MOST_MOVES_LISTED = 20
@@ -32,9 +34,10 @@ async def status(table: Table, caller: Caller) -> Message:
     async with table.look(caller) as game:
         if game.position is None and (lobby := prompt(game, ping=False)):
             return lobby
+        absences = [line async for line in _absences(game)]
     state = game.state
     out = [seat for seat, player in enumerate(state.players) if player.out]
-    lines = [headline(game), *(_player(game, seat) for seat in (*state.order, *out))]
+    lines = [headline(game), *absences, *(_player(game, seat) for seat in (*state.order, *out))]
     if state.result:
         lines += final_standings(state, game.names)
     return Message("\n".join([*lines, *cities_and_track(state), *cubes_to_come(state)]))
@@ -47,7 +50,17 @@ async def moves(table: Table, caller: Caller) -> Message:
     task, _, commands = question(state)
     lines = [f"{game.who(state.seat)} is to {task}, with {commands}:"]
     lines += (f"- {escape(choice)}" for choice in _choices(state))
-    return Message("\n".join(lines))
+    may_have_hint = game.row.hints and game.row.due_user_id == caller.user_id
+    return Message("\n".join(lines), [[Button("Hint", "hint")]] * may_have_hint, game.stamp)
+
+
+async def hint(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        require_turn(game, caller)
+    if not game.row.hints:
+        raise Refusal("Hints are off in this game. `/game settings hints: True` allows them.")
+    move, reason = await table.thinker.advise(game.state, Level.NORMAL, game.public_seed)
+    return Message(f"💡 {escape(describe(game.state, move))}.\n{escape(reason)}")
 
 
 async def goods(table: Table, caller: Caller) -> Message:
@@ -67,12 +80,24 @@ def headline(game: Game) -> str:
     state = game.state
     if state.result:
         return f"The game ended in turn {state.turn}. {game.narrator.outcome(state.result)}"
-    return f"Turn {state.turn}: waiting for {game.who(state.seat)} to {question(state).task}."
+    waiting = f"waiting for {game.who(state.seat)} to {question(state).task}"
+    if game.row.pause:
+        return f"Turn {state.turn}: paused, then {waiting}."
+    deadline = f" The deadline is {timestamp(at)}." if (at := game.row.deadline_at) else ""
+    return f"Turn {state.turn}: {waiting}, asked {timestamp(game.row.waiting_since)}.{deadline}"
+
+
+async def _absences(game: Game) -> AsyncIterator[str]:
+    for number, seat in enumerate(game.seats):
+        until = (await game.person(seat.user_id)).away_until if seat.user_id else None
+        if until and until > game.now:
+            yield f"🧳 {game.who(number)} is away until {timestamp(until, 'f')}."
 
 
 def _player(game: Game, seat: int) -> str:
     state, colour = game.state, SeatColour(game.seats[seat].colour)
-    player, who = state.players[seat], f"{colour.emoji} {game.who(seat)} ({colour})"
+    player, level = state.players[seat], game.seats[seat].computer
+    who = f"{colour.emoji} {game.who(seat)} ({colour}{f', {level} computer' if level else ''})"
     if player.out:
         return f"{who} is out of the game."
     facts = [

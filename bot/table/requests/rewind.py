@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from bot.storage.models import Decider, Status, StepKind, StepRow
+from bot.storage.models import Decider, Pause, Status, StepKind, StepRow
+from bot.table.autopilot import plans_in
 from bot.table.game import Game
 from bot.table.history import draws_of
 from bot.table.messages import (
@@ -19,7 +20,7 @@ from bot.table.messages import (
 from bot.table.requests.log import retold
 from bot.table.story import Moment
 from bot.table.table import Table
-from bot.table.wording.text import bold, matches, tidy_name, unescape
+from bot.table.wording.text import matches, unescape
 from engine.base.refusals import counted
 
 _MOST_MOVES_SHOWN = 8
@@ -95,7 +96,8 @@ async def restore(game: Game, kind: StepKind, decider: Decider, user_id: int, ta
         game.draw_secret()
     game.add_step(kind, decider, user_id, state)
     game.row.head = target
-    game.story.prompt()
+    game.row.motions, game.row.attended_turn = {}, state.turn
+    game.ask_afresh(ping=decider is Decider.MODERATOR)
     if state.result:
         game.story.say(game.narrator.outcome(state.result))
         game.announce_ending()
@@ -137,12 +139,23 @@ def _preview(game: Game, change: Change, confirm: Button) -> Message:
 
 
 async def _announce(game: Game, caller: Caller, kind: StepKind, change: Change) -> None:
-    moderator = f"⏪ Moderator {bold(tidy_name(caller.name))}"
+    moderator = f"⏪ {caller.as_moderator}"
     for line in _summary(game, change, f"{moderator} takes back", f"{moderator} brings back"):
         game.story.say(line)
     if change.chance_was_seen:
         game.story.say("⚠️ Dice or a draw had been seen in those moves.")
+    for plan in await plans_in(game):
+        plan.suspended = True
+    game.story.say("-# Any plans are on hold until their owners confirm them in `/plan`.")
     await restore(game, kind, Decider.MODERATOR, caller.user_id, change.target)
+    _hold_computers(game, kind)
+
+
+def _hold_computers(game: Game, kind: StepKind) -> None:
+    if game.row.pause is not Pause.MODERATOR:
+        due = game.state.due
+        would_replay = kind is StepKind.UNDO and due is not None and game.seats[due].computer
+        game.row.pause = Pause.UNDONE if would_replay else None
 
 
 def _summary(game: Game, change: Change, taking: str, bringing: str) -> list[str]:

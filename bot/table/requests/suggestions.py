@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.table.messages import MENU_SIZE, Caller, Option
+from bot.table.messages import MENU_SIZE, Caller, Option, require_moderator
 from bot.table.requests.play import require_turn
 from bot.table.table import Table
 from bot.table.wording.choices import describe, detour, main_moves, single_tiles, spelled
@@ -19,6 +19,13 @@ async def moves(table: Table, caller: Caller, verb: str, typed: str) -> list[Opt
     """Moves with this verb, or with any if it is empty. Values leave the verb out."""
     state = await _own_turn(table, caller)
     return move_options(state, verb, typed)
+
+
+async def moves_for_another(table: Table, caller: Caller, typed: str) -> list[Option]:
+    require_moderator(caller)
+    async with table.look(caller) as game:
+        game.require_running()
+    return move_options(game.state, "", typed)
 
 
 def move_options(state: State, verb: str, typed: str) -> list[Option]:

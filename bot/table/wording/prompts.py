@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.storage.models import Status
+from bot.storage.models import Pause, Status
 from bot.table.game import Game
 from bot.table.messages import Button, Menu, Message, Option, Stamp, Tone
 from bot.table.wording.asking import purse, question
 from bot.table.wording.choices import effect, main_moves
 from bot.table.wording.keypads import keypad
-from bot.table.wording.text import mention
+from bot.table.wording.text import mention, timestamp
 from engine import Phase, State
 from engine.actions import Choose, Pass
 from engine.outlook import reveals_chance
@@ -20,6 +20,8 @@ def prompt(game: Game, *, ping: bool) -> Message | None:
         return _lobby(game)
     if game.row.status is not Status.RUNNING:
         return None
+    if game.row.pause:
+        return _paused(game, game.row.pause)
     state = game.state
     user_id = game.seats[state.seat].user_id
     if user_id is None:
@@ -30,15 +32,39 @@ def prompt(game: Game, *, ping: bool) -> Message | None:
         f"{who}, it is your turn to **{task}**. {detail}",
         *_notes(state),
         purse(state),
+        *_deadline(game),
         f"-# To type it, use {commands}.",
     ]
     controls = [*keypad(state), side_buttons(game)]
     return Message("\n".join(lines), controls, game.stamp, pings=(user_id,) if ping else ())
 
 
+def nudge(game: Game) -> Message:
+    """A reminder by direct message."""
+    where = f"<#{game.row.channel_id}>"
+    lines = [f"⏰ It is your turn to {question(game.state).task} in {where}.", *_deadline(game)]
+    return Message("\n".join(lines))
+
+
 def side_buttons(game: Game) -> list[Button]:
     """What anyone may press, whoever is due."""
-    return [Button("Board", "board"), Button("Help", "help")]
+    buttons = [Button("Board", "board"), Button("Plan ahead", "plan"), Button("Help", "help")]
+    return [*buttons, Button("Vote", "ballot", Tone.MAIN)] if game.row.motions else buttons
+
+
+def _deadline(game: Game) -> Iterator[str]:
+    if deadline := game.row.deadline_at:
+        yield f"⏳ The deadline is {timestamp(deadline)}. After it I make a cautious move for you."
+
+
+def _paused(game: Game, pause: Pause) -> Message:
+    text = {
+        Pause.MODERATOR: "The game is paused until a moderator resumes it.",
+        Pause.UNATTENDED: "The game is paused. Any player can resume it.",
+        Pause.UNDONE: f"{game.who(game.state.seat)} is next, and waits until a player resumes.",
+    }[pause]
+    buttons = [Button("Resume", "resume", Tone.MAIN), *side_buttons(game)]
+    return Message(f"⏸️ {text}", [buttons], Stamp(game.row.id))
 
 
 def _notes(state: State) -> Iterator[str]:
@@ -63,6 +89,7 @@ def _lobby(game: Game) -> Message:
         Button("Join", "join", Tone.MAIN),
         Button("Leave", "leave"),
         Button("Start", "start", Tone.MAIN),
+        Button("Add a computer", "add-computer"),
         Button("Help", "help"),
     ]
     return Message(

@@ -37,12 +37,16 @@ def timestamp(moment: datetime, style: str = "R") -> str:
 
 
 def tidy_name(name: str) -> str:
-    """One line, without the invisible characters that could reorder or hide what follows."""
-    spaced = " ".join(name.split())
+    return one_line(name)[:NAME_LENGTH].strip() or "Player"
+
+
+def one_line(text: str) -> str:
+    """Without the invisible characters that could reorder or hide what follows."""
+    spaced = " ".join(text.split())
     visible = (
         c for c in spaced if c == _JOINER or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
     )
-    return "".join(visible)[:NAME_LENGTH].strip() or "Player"
+    return "".join(visible)
 
 
 def clipped(text: str, length: int) -> str:

@@ -3,11 +3,6 @@ import pytest
 from engine import Phase
 
 
-async def undo(club, **options):
-    preview = await club.say(club.moderator, "admin undo", **options)
-    return await club.tap(club.moderator, preview, "Undo")
-
-
 @pytest.mark.parametrize("command", ["admin undo", "admin redo", "admin end"])
 async def test_only_moderators_may_use_admin(club, command):
     await club.start()
@@ -62,7 +57,7 @@ async def test_undo_to_a_point_picked_from_the_log(club):
     await club.play("shares 3", "bid 2")
 
     (point,) = (await club.offers(club.moderator, "admin undo", "to", "for $5")).values()
-    await undo(club, to=point)
+    await club.undo(to=point)
 
     assert await club.state() == kept
     assert "issues 3 shares" not in (await club.say(club.spectator, "log")).content
@@ -74,7 +69,7 @@ async def test_undo_does_not_count_forced_moves(club):
     before_the_bid = await club.state()
     await club.play("bid 10")
 
-    await undo(club)
+    await club.undo()
 
     assert await club.state() == before_the_bid
 
@@ -94,7 +89,7 @@ async def test_undo_says_when_dice_were_seen_and_they_fall_the_same_way_again(cl
     await club.start()
     rolled = await club.play_until(lambda state: state.turn == 2)
 
-    await undo(club)
+    await club.undo()
     await club.play("pass")
 
     assert "Dice or a draw had been seen" in club.story
@@ -107,8 +102,8 @@ async def test_redo_reverses_undos_one_by_one(club):
     middle = await club.state()
     await club.play("shares 3")
     latest = await club.state()
-    await undo(club)
-    await undo(club)
+    await club.undo()
+    await club.undo()
 
     await club.say(club.moderator, "admin redo")
     assert await club.state() == middle
@@ -122,7 +117,7 @@ async def test_redo_asks_first_if_newer_moves_would_go(club):
     await club.start()
     await club.play("shares 1")
     original = await club.state()
-    await undo(club)
+    await club.undo()
     await club.play("shares 5")
 
     preview = await club.say(club.moderator, "admin redo")
@@ -137,7 +132,7 @@ async def test_undoing_an_ending_draws_a_new_secret(club):
     await club.say(club.moderator, "admin end")
     assert "The dice secret was `first`." in club.story
 
-    await undo(club)
+    await club.undo()
 
     old, new = (await club.game()).row.secrets
     assert new != old

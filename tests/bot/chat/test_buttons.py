@@ -33,7 +33,8 @@ async def test_the_prompt_gives_cash_and_expenses_and_is_the_only_post_with_cont
 async def test_a_prompt_still_works_after_a_restart_and_a_week(club):
     await club.start()
     await club.restart()
-    await club.env.advance_time(7 * 24 * 3600)
+    await club.wait(days=7)
+    await club.env.advance_time(16 * 60)
 
     assert "issues 1 share" in (await club.tap(await club.due(), club.prompt, "1 share")).content
 

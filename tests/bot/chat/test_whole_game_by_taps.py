@@ -1,4 +1,5 @@
 from collections import defaultdict
+from datetime import timedelta
 
 from bot.table.wording.choices import describe, detour
 from engine import Phase, actions
@@ -80,6 +81,7 @@ async def test_a_whole_game_with_buttons_and_menus_alone(club):
 
     most_taps = defaultdict(int)
     while not (state := await club.state()).result:
+        club.now += timedelta(minutes=1)
         thumb = Thumb(club, await club.due())
         kind = await thumb.decide(state, choose(state).move)
         assert thumb.screen.content.startswith("✓"), thumb.screen.content

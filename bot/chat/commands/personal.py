@@ -1,0 +1,77 @@
+"""Commands for oneself: plans, notes and availability."""
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice, choices, describe
+
+from bot.chat.desk import Desk
+from bot.table.requests import availability, planning
+from bot.table.requests.notes import notes
+
+
+def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+    @tree.command()
+    @describe(
+        shares="Shares to issue next time",
+        bid_limit="The most to bid in the next auction",
+        actions="In order of preference: sherpa, oxygen",
+        no_build="Skip your next build",
+        moves="Your next moves: deliver red Icefall; engine",
+        cancel="Drop everything that you have planned",
+    )
+    async def plan(
+        interaction: Interaction,
+        shares: int | None = None,
+        bid_limit: int | None = None,
+        actions: str | None = None,
+        no_build: bool | None = None,
+        moves: app_commands.Range[str, 1, 400] | None = None,
+        cancel: bool = False,
+    ) -> None:
+        """Answer ahead, privately, so that nobody waits for you."""
+        await desk.answer(
+            interaction,
+            planning.plan,
+            shares=shares,
+            bid_limit=bid_limit,
+            actions=actions,
+            no_build=no_build,
+            moves=moves,
+            cancel=cancel,
+        )
+
+    @tree.command(name="notes")
+    @describe(add="A note to keep", clear="Delete your notes on this game first")
+    async def notes_(interaction: Interaction, add: str | None = None, clear: bool = False) -> None:
+        """Your private notes on this game."""
+        await desk.answer(interaction, notes, add, clear)
+
+    @tree.command()
+    @describe(
+        after="How long to wait: 12h, 2 days, off or default",
+        quiet="Hours with no reminders: 22:00-08:00, or off",
+        zone="Your time zone: Europe/London",
+        by="Where to remind you",
+    )
+    @choices(
+        by=[Choice(name="Channel", value="channel"), Choice(name="Direct message", value="dm")]
+    )
+    async def remind(
+        interaction: Interaction,
+        after: str | None = None,
+        quiet: str | None = None,
+        zone: str | None = None,
+        by: str | None = None,
+    ) -> None:
+        """Choose when and where you are reminded of your turn."""
+        direct = None if by is None else by == "dm"
+        await desk.answer(interaction, availability.remind, after, quiet, zone, direct)
+
+    @remind.autocomplete("zone")
+    async def zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await desk.suggest(interaction, availability.zone_options, typed)
+
+    @tree.command()
+    @describe(until="5 Jan, 2027-01-05, 3 days, or back")
+    async def away(interaction: Interaction, until: app_commands.Range[str, 1, 60]) -> None:
+        """Tell your tables that you are away, and silence your reminders."""
+        await desk.answer(interaction, availability.away, until)

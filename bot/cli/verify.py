@@ -1,0 +1,25 @@
+"""Checking an exported game."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.console import errors, output
+from bot.record import verifying
+from bot.record.reading import MOST_BYTES, RecordError, read_record
+
+
+def verify(file: Annotated[Path, typer.Argument(help="A file from /game export.")]) -> None:
+    """Replay an exported game and, if it is over, check its dice against the posted hash."""
+    with file.open("rb") as export:
+        data = export.read(MOST_BYTES + 1)
+    try:
+        verdict = verifying.verify(read_record(data))
+    except RecordError as error:
+        errors.print(str(error))
+        raise typer.Exit(1) from error
+    for finding in verdict.checked:
+        output.print(f"Checked {finding}")
+    for gap in verdict.unchecked:
+        output.print(f"Could not check {gap}")

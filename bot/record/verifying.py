@@ -1,0 +1,92 @@
+"""Replaying an export, to show that its moves and dice lead to its state."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.record.format import IMPORT, START, Record, Step
+from bot.record.reading import RecordError
+from engine import IllegalAction, SecretChance, State, apply, new_game, parse_action
+from engine.base.refusals import counted
+from engine.chance import fingerprint
+from engine.game import RULES_VERSION
+
+
+class Verdict(NamedTuple):
+    checked: list[str]
+    unchecked: list[str]
+
+
+def verify(record: Record) -> Verdict:
+    """Raises `RecordError` if anything that can be checked is wrong."""
+    verdict = Verdict([], [])
+    if record.rules < RULES_VERSION:
+        verdict.unchecked.append(f"the moves, as they were made under older rules ({record.rules})")
+    else:
+        _replay(record)
+        moves = sum(step.move not in (START, IMPORT) for step in record.steps)
+        verdict.checked.append(
+            f"{counted(moves, 'move')}: all legal, and they give the saved state"
+        )
+    _check_dice(record, verdict)
+    return verdict
+
+
+class _Recorded:
+    """Chance that gives back one step's recorded draws."""
+
+    def __init__(self, step: Step) -> None:
+        self.left = list(step.draws)
+
+    def numbers(self, turn: int, purpose: str, bounds: Sequence[int]) -> tuple[int, ...]:
+        draw = self.left.pop(0) if self.left else None
+        if draw is None or (draw.turn, draw.purpose, draw.bounds) != (turn, purpose, tuple(bounds)):
+            raise RecordError(f"The export lacks the {purpose} of turn {turn}.")
+        if len(draw.numbers) != len(bounds) or not all(
+            0 <= number < bound for number, bound in zip(draw.numbers, bounds, strict=True)
+        ):
+            raise RecordError(f"The {purpose} of turn {turn} could not have been drawn.")
+        return draw.numbers
+
+
+def _replay(record: Record) -> None:
+    state: State | None = None
+    for number, step in enumerate(record.steps):
+        chance = _Recorded(step)
+        try:
+            if state is None:
+                last_turn = record.state.last_turn
+                state = new_game(record.board, len(record.seats), chance, last_turn=last_turn)
+            elif step.move != IMPORT:
+                state, _ = apply(state, step.seat, parse_action(step.move, state), chance)
+        except IllegalAction as illegal:
+            raise RecordError(f"Move {number}, {step.move[:60]!r}, is illegal: {illegal}") from None
+        if chance.left:
+            raise RecordError(f"Move {number} has dice or draws that it did not call for.")
+    if state is None or state.position != record.state:
+        raise RecordError("The moves do not lead to the saved state.")
+
+
+def _check_dice(record: Record, verdict: Verdict) -> None:
+    imports = [index for index, step in enumerate(record.steps) if step.move == IMPORT]
+    for number, (hash_, secret) in enumerate((seal.hash, seal.secret) for seal in record.seals):
+        steps = [index for index, step in enumerate(record.steps) if step.seal == number]
+        if not steps:
+            continue
+        if secret is None:
+            if imports and steps[-1] < imports[-1]:
+                verdict.unchecked.append(
+                    "the dice from before an import, whose secret stayed behind"
+                )
+            elif record.state.result:
+                raise RecordError("The game is over, but the export withholds its dice secret.")
+            else:
+                verdict.unchecked.append("the dice, whose secret is sealed until the game ends")
+            continue
+        if fingerprint(secret) != hash_:
+            raise RecordError("The dice secret does not match its hash.")
+        for draw in (draw for index in steps for draw in record.steps[index].draws):
+            if SecretChance(secret).numbers(draw.turn, draw.purpose, draw.bounds) != draw.numbers:
+                raise RecordError(
+                    f"The secret does not give the {draw.purpose} of turn {draw.turn}."
+                )
+        verdict.checked.append(f"the dice. The channel should show this hash: {hash_}")

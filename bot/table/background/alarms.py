@@ -1,0 +1,38 @@
+"""Reminders and deadlines."""
+
+from datetime import timedelta
+
+from bot.storage.models import Decider
+from bot.table.game import Game
+from bot.table.table import Table
+from bot.table.timekeeping import deadline_time, reminder_time
+from engine.standing_orders import cautious_move
+
+GRACE_AFTER_DOWNTIME = timedelta(hours=1)
+"""Nobody could move while the bot was down, so no deadline falls as soon as it is back."""
+
+
+class Alarms:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._started = table.clock()
+
+    async def ring(self, game_id: int) -> None:
+        async with self._table.open(game_id) as game:
+            if game.is_live and game.row.due_user_id is not None:
+                await self._attend_to(game, game.row.due_user_id)
+
+    async def _attend_to(self, game: Game, user_id: int) -> None:
+        row, person = game.row, await game.person(user_id)
+        deadline = deadline_time(row, person)
+        reminder = reminder_time(row, person, not_before=game.now)
+        if deadline and deadline <= game.now:
+            if deadline > self._started:
+                game.act(game.state.seat, cautious_move(game.state), Decider.DEADLINE)
+                return
+            allowed = timedelta(seconds=row.deadline_seconds)
+            row.waiting_since = game.now + GRACE_AFTER_DOWNTIME - allowed
+            game.story.prompt()
+        if reminder and reminder <= game.now:
+            row.reminded_at, row.reminders_sent = game.now, row.reminders_sent + 1
+            game.story.remind(directly=person.direct)

@@ -1,0 +1,62 @@
+"""Choosing the board for a new game."""
+
+import asyncio
+from pathlib import Path, PurePath
+
+from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal, Upload
+from bot.table.requests import lobby
+from bot.table.table import Table
+from bot.table.wording.text import clipped, escape, matches
+from engine import Board, BoardError, IllegalAction, read_board, shipped_board
+from engine.boards import MOST_BYTES, shipped_names
+from engine.notation.names import pick
+from render import SeatColour
+
+_MOST_PROBLEMS = 12
+
+
+async def new_game(
+    table: Table, caller: Caller, colour: SeatColour | None, name: str | None, file: Upload | None
+) -> Message:
+    if name and file:
+        raise Refusal("Give either a board's name or a board file, not both.")
+    table.spend(caller, Effort.NEW_GAME)
+    board = None
+    try:
+        if file:
+            data = await file.read(MOST_BYTES, "256 kB")
+            board = await asyncio.to_thread(read_board, data, PurePath(file.name).stem)
+        elif name:
+            board = await asyncio.to_thread(_named, name, table.settings.boards)
+    except BoardError as error:
+        raise Refusal(_problems(error)) from error
+    except IllegalAction as unclear:
+        raise Refusal(escape(unclear.message)) from unclear
+    return await lobby.new(table, caller, colour, board)
+
+
+async def board_options(table: Table, caller: Caller, typed: str) -> list[Option]:
+    names = await asyncio.to_thread(_on_offer, table.settings.boards)
+    return [Option(name, name) for name in names if matches(typed, name)][:MENU_SIZE]
+
+
+def _on_offer(folder: Path) -> dict[str, Path | None]:
+    """The host's boards are only ever looked up by name: no typed text becomes a path."""
+    own = {file.stem: file for file in sorted(folder.glob("*.toml")) if file.is_file()}
+    return {**dict.fromkeys(shipped_names()), **own}
+
+
+def _named(text: str, folder: Path) -> Board:
+    boards = _on_offer(folder)
+    name = pick(text, {name: name for name in boards}, "a board that I have")
+    if (file := boards[name]) is None:
+        return shipped_board(name)
+    with file.open("rb") as source:
+        return read_board(source.read(MOST_BYTES + 1), name)
+
+
+def _problems(error: BoardError) -> str:
+    lines = [f"- {escape(clipped(each, 300))}" for each in error.problems[:_MOST_PROBLEMS]]
+    if (more := len(error.problems) - _MOST_PROBLEMS) > 0:
+        lines.append(f"…and {more} more, which `everest board check` lists.")
+    return "\n".join(["That board cannot be played yet:", *lines])

@@ -1,0 +1,64 @@
+"""Answers about all of a server's games."""
+
+from collections import defaultdict
+from datetime import timedelta
+from statistics import median
+
+from sqlmodel import col, func, select
+
+from bot.storage.models import GameRow, SeatRow, Status
+from bot.table.messages import Caller, Message
+from bot.table.requests.availability import games_of
+from bot.table.table import Table
+from bot.table.wording.text import bold, timestamp
+from bot.table.wording.times import spoken
+from engine.base.refusals import counted
+
+_PEOPLE_SHOWN = 12
+
+
+async def my_games(table: Table, caller: Caller) -> Message:
+    async with table.database.reading() as session:
+        games = await games_of(session, caller)
+    if not games:
+        return Message("You are in no games on this server. Start one with `/game new`.")
+    games.sort(key=lambda game: (game.due_user_id != caller.user_id, game.waiting_since))
+    return Message("\n".join(f"- <#{game.channel_id}>: {_stage(game, caller)}" for game in games))
+
+
+async def stats(table: Table, caller: Caller) -> Message:
+    here = (GameRow.guild_id == caller.guild_id, col(GameRow.status) != Status.CANCELLED)
+    by_status = select(GameRow.status, func.count()).where(*here).group_by(GameRow.status)
+    seats = select(SeatRow).join(GameRow).where(*here, col(SeatRow.user_id).is_not(None))
+    async with table.database.reading() as session:
+        games = dict((await session.exec(by_status)).all())
+        people = defaultdict(list)
+        for seat in await session.exec(seats.order_by(col(SeatRow.id))):
+            people[seat.user_id].append(seat)
+    ranked = sorted(people, key=lambda user: [-figure for figure in _record(people[user])])
+    shown = [user for n, user in enumerate(ranked) if n < _PEOPLE_SHOWN or user == caller.user_id]
+    over, running = games.get(Status.OVER, 0), games.get(Status.RUNNING, 0)
+    heading = f"**This server** has played {counted(over, 'game')}, with {running} under way."
+    return Message("\n".join([heading, *(_person(people[user]) for user in shown)]))
+
+
+def _stage(game: GameRow, caller: Caller) -> str:
+    if game.status is Status.LOBBY:
+        return "gathering players"
+    if game.pause:
+        return "paused"
+    whose = "**your turn**" if game.due_user_id == caller.user_id else "waiting for someone else"
+    return f"{whose}, asked {timestamp(game.asked_at or game.waiting_since)}"
+
+
+def _record(seats: list[SeatRow]) -> tuple[int, int, int]:
+    ended = [seat for seat in seats if seat.summits is not None]
+    return sum(seat.won for seat in ended), sum(seat.summits or 0 for seat in ended), len(ended)
+
+
+def _person(seats: list[SeatRow]) -> str:
+    wins, summits, games = _record(seats)
+    figures = [counted(games, "game"), counted(wins, "win"), counted(summits, "summit")]
+    if waits := [wait for seat in seats for wait in seat.waits]:
+        figures.append(f"usually answers in {spoken(timedelta(seconds=median(waits)))}")
+    return f"- {bold(seats[-1].name)}: {', '.join(figures)}"

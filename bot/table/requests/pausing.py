@@ -1,0 +1,37 @@
+"""Stopping the clock, and starting it again."""
+
+from bot.storage.models import Pause
+from bot.table.messages import Caller, Message, Refusal, require_moderator
+from bot.table.table import Table
+from bot.table.wording.text import bold, tidy_name
+
+
+async def pause(table: Table, caller: Caller) -> Message:
+    require_moderator(caller)
+    async with table.open(caller) as game:
+        game.require_running()
+        if game.row.pause is Pause.MODERATOR:
+            raise Refusal("The game is already paused. `/admin resume` starts it again.")
+        game.row.pause = Pause.MODERATOR
+        game.story.say(f"⏸️ {caller.as_moderator} pauses the game.")
+    return Message("✓ Paused: no moves, plans, reminders or deadlines until `/admin resume`.")
+
+
+async def resume(table: Table, caller: Caller) -> Message:
+    """A pause that no moderator asked for can be lifted by any player."""
+    async with table.open(caller) as game:
+        game.require_running()
+        if game.row.pause in (None, Pause.MODERATOR) or caller.user_id not in game.people_playing:
+            require_moderator(caller)
+        if game.row.pause is None:
+            raise Refusal("The game is not paused. `/status` shows whose turn it is.")
+        game.row.pause = None
+        game.row.attended_turn = game.state.turn - 1
+        game.story.say(f"▶️ {bold(tidy_name(caller.name))} resumes the game.")
+        game.ask_afresh()
+    return Message("✓ The game goes on.")
+
+
+async def resume_by_moderator(table: Table, caller: Caller) -> Message:
+    require_moderator(caller)
+    return await resume(table, caller)

@@ -1,0 +1,41 @@
+"""Pictures of a game's past."""
+
+from bot.table.messages import Caller, Message, Refusal
+from bot.table.pictures import Scene, seat_labels
+from bot.table.table import Table
+from engine import Phase, Side
+from engine.base.refusals import listed
+
+
+async def earlier_board(
+    table: Table, caller: Caller, turn: int | None, phase: Phase | None, side: Side | None
+) -> Message:
+    """The end of a phase. Without a turn, the latest; without a phase, the turn's last."""
+    async with table.look(caller) as game:
+        latest_turn = game.state.turn
+        ends = await game.history.phase_ends()
+    in_turn = [index for index, state in enumerate(ends) if turn in (None, state.turn)]
+    if not in_turn:
+        known = f"turns {ends[0].turn} to {ends[-1].turn}" if ends else "nothing yet"
+        raise Refusal(f"It is turn {latest_turn}, and I can look back at {known}.")
+    fitting = [index for index in in_turn if phase in (None, ends[index].phase)]
+    if not fitting:
+        phases = listed(dict.fromkeys(ends[index].phase for index in in_turn), "or")
+        raise Refusal(f"That phase has not been played then. Choose {phases}.")
+    index = fitting[-1]
+    since = ends[index - 1] if index else None
+    scene = Scene(ends[index].phase, ends[index], seat_labels(game), since, side)
+    return Message(f"{scene.caption}.", attachment=await table.easel.board(scene))
+
+
+async def replay(table: Table, caller: Caller) -> Message:
+    async with table.look(caller) as game:
+        seats = seat_labels(game)
+        latest = Scene("end" if game.state.result else "now", game.state, seats)
+        ends = await game.history.phase_ends()
+    shown = (state for state in ends if state.phase in (Phase.CLIMBERS, Phase.BUILD, Phase.MOVE))
+    scenes = [Scene(state.phase, state, seats) for state in shown]
+    if not scenes:
+        raise Refusal("There is nothing to replay until the climbers are placed. Try `/board`.")
+    film = await table.easel.replay([*scenes, latest])
+    return Message(f"The game so far, up to turn {latest.state.turn}.", attachment=film)

@@ -1,0 +1,132 @@
+"""People leaving, being replaced, and being moved for."""
+
+from typing import NamedTuple
+
+from bot.storage.models import Decider, Status
+from bot.table.autopilot import plans_in
+from bot.table.game import Game
+from bot.table.messages import Button, Caller, Message, Option, Refusal, Tone, require_moderator
+from bot.table.requests.lobby import computer_name, unseat
+from bot.table.requests.play import explaining, read_move
+from bot.table.table import Table
+from bot.table.wording.text import bold, escape, matches, mention, tidy_name
+from engine import IllegalAction
+from engine.actions import Remove, Resign
+from engine.base.refusals import listed
+from engine.computer import Level
+from engine.notation.names import pick
+
+
+class Newcomer(NamedTuple):
+    user_id: int
+    name: str
+    is_bot: bool = False
+
+
+async def resign(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:
+        if game.row.status is Status.LOBBY:
+            raise Refusal("The game has not started. You can leave it with `/game leave`.")
+        seat = game.require_player(caller)
+        if not caller.is_sure:
+            buttons = [Button("Resign", "sure resign", Tone.DANGER), Button("Play on", "dismiss")]
+            question = "Resign? Your climbers leave the mountain, and the others play on."
+            return Message(
+                question, [buttons], game.stamp._replace(revision=None), is_question=True
+            )
+        _leave(game, seat, Resign(), Decider.PLAYER, caller)
+    return Message("✓ You have resigned. Thank you for playing.")
+
+
+async def remove(table: Table, caller: Caller, player: str) -> Message:
+    require_moderator(caller)
+    async with table.open(caller) as game:
+        seat = _seat_named(game, player)
+        who = game.who(seat)
+        if game.row.status is Status.LOBBY:
+            game.story.say(f"{caller.as_moderator} takes {who} out of the game.")
+            await unseat(game, seat)
+            return Message(f"✓ {who} no longer has a seat.")
+        game.require_running()
+        _leave(game, seat, Remove(), Decider.MODERATOR, caller)
+    return Message(f"✓ {who} is out. `/admin undo` would reverse that.")
+
+
+async def replace(
+    table: Table, caller: Caller, player: str, newcomer: Newcomer | None, computer: Level | None
+) -> Message:
+    require_moderator(caller)
+    if (newcomer is None) == (computer is None):
+        raise Refusal("Name either the person who takes the seat or a computer's level.")
+    async with table.open(caller) as game:
+        game.require_running()
+        number = _seat_named(game, player)
+        seat, leaver = game.seats[number], game.who(number)
+        if game.state.players[number].out:
+            raise Refusal(f"{leaver} is out of the game. `/admin undo` can bring the seat back.")
+        if newcomer:
+            require_seatable(newcomer, [each.user_id for each in game.seats])
+        if seat.user_id is not None:
+            for plan in await plans_in(game, seat.user_id):
+                await game.session.delete(plan)
+        seat.name = tidy_name(newcomer.name) if newcomer else computer_name(game)
+        seat.user_id, seat.computer, seat.waits = newcomer and newcomer.user_id, computer, []
+        arrival = mention(newcomer.user_id) if newcomer else f"{game.who(number)}, a computer"
+        is_due = number == game.state.due
+        game.story.say(
+            f"{caller.as_moderator} gives {leaver}'s seat to {arrival}.",
+            pings=[newcomer.user_id] if newcomer and not is_due else [],
+        )
+        if is_due:
+            game.ask_afresh()
+    return Message(f"✓ {game.who(number)} has the seat. `/admin replace` can give it back.")
+
+
+async def move_for(table: Table, caller: Caller, move: str, player: str | None = None) -> Message:
+    """Naming the player guards against the turn passing on while the moderator types."""
+    require_moderator(caller)
+    async with table.open(caller) as game:
+        game.require_running()
+        due = game.state.seat
+        if player is not None and _seat_named(game, player) != due:
+            raise Refusal(f"It is {game.who(due)}'s turn, so you can move only for them.")
+        chosen = read_move(game, move)
+        with explaining(game):
+            events = game.act(due, chosen, Decider.MODERATOR, caller.user_id)
+    return Message(f"✓ {game.narrator.lines(events)[0]}")
+
+
+async def seat_options(table: Table, caller: Caller, typed: str) -> list[Option]:
+    require_moderator(caller)
+    async with table.look(caller) as game:
+        options = [Option(f"{seat.name} ({seat.colour})", seat.colour) for seat in game.seats]
+    return [option for option in options if matches(typed, option.label)]
+
+
+def require_seatable(newcomer: Newcomer, seated: list[int | None]) -> None:
+    if newcomer.is_bot:
+        raise Refusal("A Discord bot cannot take a seat. Name a person.")
+    if newcomer.user_id in seated:
+        raise Refusal(f"{bold(tidy_name(newcomer.name))} already has a seat. Name someone else.")
+
+
+def _leave(game: Game, seat: int, how: Resign | Remove, decider: Decider, caller: Caller) -> None:
+    try:
+        game.act(seat, how, decider, caller.user_id)
+    except IllegalAction as illegal:
+        raise Refusal(escape(illegal.message)) from illegal
+
+
+def _seat_named(game: Game, text: str) -> int:
+    """By colour, mention or name."""
+    for number, seat in enumerate(game.seats):
+        user = seat.user_id and mention(seat.user_id)
+        if text.strip().lower().replace("<@!", "<@") in (seat.colour, user):
+            return number
+    seats = {f"{seat.name} ({seat.colour})": number for number, seat in enumerate(game.seats)}
+    if len(exact := [n for n, name in enumerate(game.names) if name == text.strip()]) == 1:
+        return exact[0]
+    try:
+        return pick(text, seats, "a player in this game")
+    except IllegalAction:
+        raise Refusal(f"Name one player: {escape(listed(seats, 'or'))}.") from None

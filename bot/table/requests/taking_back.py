@@ -1,0 +1,47 @@
+"""A player's undo of their own latest move."""
+
+from bot.storage.models import Decider, StepKind, StepRow
+from bot.table.autopilot import plans_in
+from bot.table.game import Game
+from bot.table.history import draws_of
+from bot.table.messages import Caller, Message, Refusal
+from bot.table.requests.log import retold
+from bot.table.requests.rewind import restore
+from bot.table.table import Table
+
+_ASK_A_MODERATOR = "A moderator can still use `/admin undo`."
+
+
+async def take_back(table: Table, caller: Caller, revision: int | None = None) -> Message:
+    """With a revision, only if that is the move that would go."""
+    async with table.open(caller) as game:
+        seat = game.require_player(caller)
+        game.require_unpaused()
+        step = await _own_latest_move(game, caller, seat)
+        if revision not in (None, step.revision):
+            raise Refusal("That is no longer your latest move. `/undo` takes back the one that is.")
+        assert step.parent is not None
+        if step.decider is Decider.PLAN:
+            for plan in await plans_in(game, caller.user_id):
+                plan.suspended = True
+        line = retold(game, step)[0]
+        game.story.say(f"↩️ Taken back: {line}")
+        await restore(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
+    return Message(f"✓ Taken back: {line}")
+
+
+async def _own_latest_move(game: Game, caller: Caller, seat: int) -> StepRow:
+    # Undone steps count too: what they showed, such as a bid limit at work, has been seen.
+    step, *later = await game.history.steps(range(game.row.head, game.row.revision + 1))
+    if step.kind is not StepKind.MOVE:
+        raise Refusal("You have no move to take back.")
+    own = (Decider.PLAYER, Decider.PLAN)
+    if step.seat != seat or any(
+        each.user_id != caller.user_id or each.decider not in own for each in (step, *later)
+    ):
+        raise Refusal(
+            f"A move can be taken back only until someone else decides. {_ASK_A_MODERATOR}"
+        )
+    if any(map(draws_of, (step, *later))):
+        raise Refusal(f"That move revealed cubes or dice, so it stands. {_ASK_A_MODERATOR}")
+    return step

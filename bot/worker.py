@@ -1,0 +1,19 @@
+"""Setting up a worker process. It is kept apart so that a worker need import nothing heavy."""
+
+import multiprocessing
+import os
+import signal
+import threading
+
+
+def serve_only_the_parent() -> None:
+    """Leave signals to the parent, and end with it even if it is killed outright."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,112 @@
+import io
+import json
+
+import pytest
+from PIL import Image
+
+from bot.record.reading import read_record
+from bot.record.verifying import verify
+from tests.bot.club import TO_BUILDING
+
+A_WHOLE_TURN = (*TO_BUILDING, "build Khumbu Icefall", *["pass"] * 6)
+
+
+async def exported(club):
+    return await (await club.say(club.spectator, "game export")).attachments[0].read()
+
+
+async def import_into_a_new_channel(club, data, **seats):
+    club.channel = club.guild.create_text_channel("imported")
+    return await club.say(club.moderator, "admin import", file=("game.json", data), **seats)
+
+
+async def test_the_log_pages_back_to_the_start(club):
+    await club.start()
+    await club.play(*A_WHOLE_TURN)
+
+    latest = await club.say(club.spectator, "log")
+    first = await club.tap(club.spectator, latest, "Earlier")
+
+    assert "`#0` **Turn 1.**" in first.content
+    assert "pages 1 to 2" in (await club.say(club.spectator, "log", page=3)).content
+
+
+async def test_the_board_can_be_seen_at_any_earlier_phase(club):
+    await club.start()
+    await club.play(*A_WHOLE_TURN)
+
+    then = await club.say(club.spectator, "board", turn=1, phase="auction")
+
+    assert then.attachments[0].filename == "turn-01-auction.png"
+    assert "0 links" in then.attachments[0].description
+    assert "turns 1 to 1" in (await club.say(club.spectator, "board", turn=5)).content
+
+
+async def test_the_replay_has_a_frame_for_each_phase_that_changes_the_map(club):
+    await club.start()
+    await club.play(*A_WHOLE_TURN)
+
+    (file,) = (await club.say(club.spectator, "game replay")).attachments
+
+    assert Image.open(io.BytesIO(await file.read())).n_frames == 4
+
+
+async def test_an_export_holds_the_surviving_line_and_the_secret_only_at_the_end(club):
+    await club.start(secret="hush-hush")
+    await club.play("shares 1", "shares 9")
+    await club.undo()
+
+    running = await exported(club)
+    await club.say(club.moderator, "admin end")
+
+    assert [step["move"] for step in json.loads(running)["steps"]] == ["start", "shares 1"]
+    assert b"hush-hush" not in running
+    assert json.loads(await exported(club))["seals"][0]["secret"] == "hush-hush"
+
+
+async def test_an_import_plays_on_with_new_people_and_a_new_secret(club):
+    await club.start(secret="left-behind")
+    await club.play(*A_WHOLE_TURN)
+    state, data = await club.state(), await exported(club)
+    cy, di = club.people[2:]
+
+    assert "`seat2` for **Bo**" in (await import_into_a_new_channel(club, data, seat1=cy)).content
+    await import_into_a_new_channel(club, data, seat1=cy, seat2=di)
+
+    game = await club.game()
+    assert (game.state, game.names) == (state, ["Cy", "Di"])
+    assert "left-behind" not in game.row.secrets
+    await club.play_until(lambda state: state.turn == 3)
+    await club.say(club.moderator, "admin end")
+    verdict = verify(read_record(await exported(club)))
+    assert len(verdict.checked) == 2
+    assert verdict.unchecked == ["the dice from before an import, whose secret stayed behind"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda data: data[:-40], "cut short"),
+        (lambda data: data.replace(b'"cash": 10', b'"cash": 99'), "has been changed"),
+        (lambda data: data + b" " * 2_000_000, "over 2 MB"),
+    ],
+)
+async def test_a_bad_import_changes_nothing(club, spoil, reason):
+    await club.start()
+    ann, bo, *_ = club.people
+
+    answer = await import_into_a_new_channel(club, spoil(await exported(club)), seat1=ann, seat2=bo)
+
+    assert reason in answer.content
+    assert "no game in this channel" in (await club.say(ann, "status")).content
+
+
+async def test_an_import_needs_an_empty_channel(club):
+    await club.start()
+    seats = {"seat1": club.people[2], "seat2": club.people[3]}
+
+    answer = await club.say(
+        club.moderator, "admin import", file=("g.json", await exported(club)), **seats
+    )
+
+    assert "being played here" in answer.content

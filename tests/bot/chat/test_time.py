@@ -1,0 +1,186 @@
+from datetime import UTC, datetime
+
+from engine import Phase
+
+
+def reminders(club):
+    sent = (
+        request.json for request in club.env.http_requests if request.path.endswith("/messages")
+    )
+    return sum(body["content"].startswith("⏰") for body in sent)
+
+
+async def with_deadline(club, deadline="2 days"):
+    await club.start()
+    await club.say(club.moderator, "game settings", deadline=deadline, reminder="off")
+    return await club.order()
+
+
+async def test_reminders_come_after_a_day_at_growing_gaps_and_stop(club):
+    await club.start()
+    counts = []
+
+    for hours in (23, 1, 47, 1, 95, 1, 5000):
+        await club.wait(hours=hours)
+        counts.append(reminders(club))
+
+    assert counts == [0, 1, 1, 2, 2, 3, 3]
+    assert club.pings == [(await club.due()).id] * 4
+
+
+async def test_downtime_brings_one_reminder_and_no_flood(club):
+    await club.start()
+    club.now = datetime(2027, 3, 1, tzinfo=UTC)
+
+    await club.restart()
+    await club.wait(minutes=1)
+
+    assert reminders(club) == 1
+
+
+async def test_ones_own_interval_and_quiet_hours(club):
+    await club.start()
+    due = await club.due()
+    assert "need your time zone" in (await club.say(due, "remind", quiet="22-8")).content
+
+    answer = await club.say(due, "remind", after="2h", quiet="10pm-7:30am", zone="tokyo")
+    assert "after 2 hours, but never from 22:00 to 07:30" in answer.content
+
+    await club.wait(hours=10, minutes=29)
+    assert reminders(club) == 0
+    await club.wait(minutes=1)
+    assert reminders(club) == 1
+
+
+async def test_a_reminder_by_direct_message_falls_back_to_the_channel(club):
+    await club.start()
+    due = await club.due()
+    await club.say(due, "remind", by="dm")
+
+    await club.wait(hours=24)
+    assert club.direct_messages == [
+        f"⏰ It is your turn to issue shares in {club.channel.mention}."
+    ]
+    assert club.pings == [due.id]
+
+    closed = f"/channels/{due.user.dm_channel.id}/messages"
+    club.env.inject_error("POST", closed, status=403, code=50007)
+    await club.wait(hours=48)
+    assert club.prompt.content.startswith(f"⏰ {due.mention}")
+
+
+async def test_away_tells_the_table_and_silences_reminders(club):
+    await club.start()
+    due = await club.due()
+
+    await club.say(due, "away", until="10 Jan")
+
+    until = int(datetime(2027, 1, 10, tzinfo=UTC).timestamp())
+    assert f"**{due.name}** is away until <t:{until}:f>." in club.story
+    assert "is away until" in (await club.say(club.spectator, "status")).content
+    await club.wait(days=5)
+    assert reminders(club) == 0
+    await club.wait(days=1)
+    assert reminders(club) == 1
+
+
+async def test_an_ambiguous_date_is_asked_about(club):
+    answer = await club.say(club.spectator, "away", until="03/02")
+
+    assert "Do you mean `3 Feb 2027` or `2 Mar 2027`?" in answer.content
+
+
+async def test_there_is_no_deadline_unless_one_is_set(club):
+    await club.start()
+
+    await club.wait(days=80)
+
+    assert (await club.game()).row.revision == 0
+
+
+async def test_a_deadline_makes_the_cautious_move_and_says_so(club):
+    first, second = await with_deadline(club)
+    assert "The deadline is <t:" in club.prompt.content
+
+    await club.wait(hours=47)
+    assert await club.due() is first
+    await club.wait(hours=1)
+
+    assert f"**{first.name}** issues no shares (my move, as time ran out)." in club.story
+    assert club.pings[-1] == second.id
+
+
+async def test_a_whole_turn_of_deadlines_pauses_the_game_until_a_player_resumes(club):
+    first, _ = await with_deadline(club)
+
+    for _ in range(17):
+        await club.wait(days=2)
+
+    state = await club.state()
+    assert (state.turn, state.phase, state.queue) == (2, Phase.SHARES, state.order)
+    assert "I have paused the game" in club.story
+    await club.tap(first, club.prompt, "Resume")
+    await club.play("pass")
+
+
+async def test_no_deadline_falls_during_a_pause_and_the_time_starts_again_after_it(club):
+    first, _ = await with_deadline(club)
+    await club.wait(hours=40)
+    await club.say(club.moderator, "admin pause")
+
+    await club.wait(days=9)
+    assert "paused" in (await club.say(first, "pass")).content
+    assert "for moderators" in (await club.tap(first, club.prompt, "Resume")).content
+    await club.say(club.moderator, "admin resume")
+    await club.wait(hours=47)
+
+    assert await club.due() is first
+
+
+async def test_a_deadline_waits_for_an_absent_player(club):
+    first, second = await with_deadline(club)
+    await club.say(first, "away", until="5 days")
+
+    await club.wait(days=6)
+    assert await club.due() is first
+    await club.wait(days=1)
+    assert await club.due() is second
+
+
+async def test_a_deadline_missed_in_downtime_gives_an_hour_of_grace(club):
+    first, second = await with_deadline(club)
+    club.now = datetime(2027, 3, 1, tzinfo=UTC)
+
+    await club.restart()
+    await club.wait(minutes=59)
+    assert await club.due() is first
+    await club.wait(minutes=1)
+    assert await club.due() is second
+
+
+async def test_a_replacement_takes_over_a_due_reminder_with_a_fresh_wait(club):
+    await club.start()
+    leaver = await club.due()
+    await club.wait(hours=23, minutes=59)
+
+    await club.say(club.moderator, "admin replace", player=leaver.name, person=club.spectator)
+    await club.wait(hours=1)
+    assert reminders(club) == 0
+
+    await club.wait(hours=23)
+    assert club.pings == [leaver.id, club.spectator.id, club.spectator.id]
+
+
+async def test_the_creator_configures_a_lobby_and_a_running_game_needs_everyone(club):
+    ann, bo, *_ = club.people
+    await club.say(ann, "game new")
+    await club.say(bo, "game join")
+    assert "only they or a moderator" in (await club.say(bo, "game settings", hints=True)).content
+    await club.say(ann, "game settings", reminder="36h")
+    await club.begin()
+
+    await club.say(ann, "game settings", deadline="3 days")
+    assert "36 hours, no deadline" in (await club.say(bo, "game settings")).content
+    await club.tap(bo, await club.tap(bo, club.prompt, "Vote"), "Agree")
+
+    assert "a deadline of 3 days" in (await club.say(bo, "game settings")).content
