@@ -39,7 +39,7 @@ TOO_MANY_CUBES = {'name = "Khumbu",': 'name = "Khumbu", cubes = 5,'}
         ({'["red", "purple"]': '["red", "Red"]'}, ["Khumbu", "red more than once"]),
         ({'["red", "purple"]': "[]"}, ["Khumbu", "needs colours"]),
         ({'28839, kind = "step"': '28839, kind = "step", colours = ["red"]'}, ["no colours"]),
-        ({'17598, kind = "base"': '17598, kind = "base", number = 7'}, ["Khumbu", "is 7"]),
+        ({'2, colours = ["red"]': '7, colours = ["red"]'}, ["Interim Camp", "number is 7"]),
         ({'number = 2, colours = ["red"]': 'colours = ["red"]'}, ["M11", "needs a number"]),
         ({'"Khumbu"': '"Khumbu", cubes = -1'}, ["Khumbu", "-1"]),
         ({'"Khumbu"': '"Khumbu, lower"'}, ["F13", "comma"]),
