@@ -6,7 +6,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import (
+    AliasChoices,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.storage.address import database_url
@@ -32,16 +39,19 @@ class Settings(BaseSettings):
     boards: Path = Path("boards")
     turn_limit: int = Field(LAST_TURN, ge=1, le=99)
     reminder_hours: float = Field(24, ge=0, le=24 * 90)
+    games_per_server: int = Field(100, ge=1)
+    shard_count: int = Field(0, ge=0)
+    shards: Annotated[frozenset[int], NoDecode] = frozenset()
     log_level: LogLevel = "info"
 
     @field_validator("token", "log_level", mode="before")
     @classmethod
-    def _tidy(cls, value: object, info: Any) -> object:
+    def _tidy(cls, value: object, info: ValidationInfo) -> object:
         if not isinstance(value, str):
             return value
         return value.strip() if info.field_name == "token" else value.strip().lower()
 
-    @field_validator("moderator_roles", mode="before")
+    @field_validator("moderator_roles", "shards", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         if isinstance(value, str):
@@ -53,6 +63,13 @@ class Settings(BaseSettings):
     def _usable_database(cls, value: str) -> str:
         database_url(value)
         return value
+
+    @field_validator("shards")
+    @classmethod
+    def _among_the_shards(cls, shards: frozenset[int], info: ValidationInfo) -> frozenset[int]:
+        if not all(0 <= shard < info.data.get("shard_count", 0) for shard in shards):
+            raise ValueError("each must be from 0 up to one less than shard_count")
+        return shards
 
     @classmethod
     def settings_customise_sources(

@@ -1,6 +1,9 @@
 """The bot itself."""
 
+import asyncio
 import logging
+from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -9,21 +12,16 @@ from discord.ext import tasks
 from bot.chat.commands import add_commands
 from bot.chat.courier import DiscordCourier
 from bot.chat.desk import Desk, explain
+from bot.chat.permissions import INVITATION
 from bot.chat.syncing import sync_if_changed
+from bot.settings import Settings
 from bot.storage.errors import StorageError
 from bot.table.background.staff import Staff
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-)
+_SECONDS_TO_FINISH = 10
 
 
 class EverestBot(discord.AutoShardedClient):
@@ -32,6 +30,7 @@ class EverestBot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            **_sharding(table.settings),
         )
         self.staff = Staff(table, DiscordCourier(self))
         self.desk = Desk(table, self.staff)
@@ -43,11 +42,19 @@ class EverestBot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        invite = discord.utils.oauth_url(self.application_id, permissions=INVITATION)
         log.info("Invite the bot to a server with %s", invite)
-        await sync_if_changed(self.tree)
+        if 0 in (self.shard_ids or [0]):
+            await sync_if_changed(self.tree)
         await self.staff.resume()
         self.watch_the_clock.start()
+
+    async def wind_down(self) -> None:
+        """Finish the commands in hand, and give their posts time to go out."""
+        self.watch_the_clock.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.desk.close(), _SECONDS_TO_FINISH)
+        await self.staff.stop(patience=_SECONDS_TO_FINISH)
 
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:
@@ -58,6 +65,11 @@ class EverestBot(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.desk.answer_press(interaction)
+
+
+def _sharding(settings: Settings) -> dict[str, Any]:
+    options = {"shard_count": settings.shard_count, "shard_ids": sorted(settings.shards)}
+    return {name: value for name, value in options.items() if value}
 
 
 async def _on_command_error(

@@ -10,10 +10,11 @@ import discord
 
 from bot.chat.components import view_of
 from bot.table.background.errands import TryLater
-from bot.table.background.outbox import Blocked, Gone
+from bot.table.background.outbox import Blocked, Gone, Rejected
 from bot.table.messages import Message
 
 _UNKNOWN_CHANNEL = 10003
+_THREAD_CLOSED = (50083, 160005)
 
 
 def files_of(message: Message) -> list[discord.File]:
@@ -54,7 +55,7 @@ class DiscordCourier:
     async def retract(self, channel_id: int, message_id: int) -> None:
         channel = self._client.get_partial_messageable(channel_id)
         # A prompt that cannot be deleted does no harm: its controls know that they are old.
-        with suppress(Blocked, _AlreadyDeleted), _faults_sorted():
+        with suppress(Blocked, Rejected, _AlreadyDeleted), _faults_sorted():
             await channel.get_partial_message(message_id).delete()
 
 
@@ -73,6 +74,8 @@ def _faults_sorted() -> Iterator[None]:
             raise _AlreadyDeleted from error
         if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500:
             raise TryLater(f"Discord answered {error.status}") from error
-        raise Blocked(f"Discord answered {error.status}: {error.text}") from error
+        is_denied = error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+        fault = Blocked if is_denied or error.code in _THREAD_CLOSED else Rejected
+        raise fault(f"Discord answered {error.status}: {error.text}") from error
     except (aiohttp.ClientError, discord.RateLimited, OSError) as error:
         raise TryLater(repr(error)) from error

@@ -1,8 +1,10 @@
 """Where interactions meet the table: acknowledge, ask, and always answer."""
 
+import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
@@ -11,6 +13,8 @@ from discord.app_commands import Choice
 
 from bot.chat.components import OPTION_LENGTH, press_of, view_of
 from bot.chat.courier import files_of
+from bot.chat.permissions import obstacle
+from bot.storage.database import has_committed
 from bot.storage.errors import Conflict, StorageError
 from bot.table.background.staff import Staff
 from bot.table.messages import Caller, Message, Option, Refusal, Stamp
@@ -27,6 +31,8 @@ class Desk:
     def __init__(self, table: Table, staff: Staff) -> None:
         self.table = table
         self._staff = staff
+        self._is_closing = False
+        self._unanswered: set[asyncio.Future[None]] = set()
 
     async def answer(
         self,
@@ -36,14 +42,25 @@ class Desk:
         **kwargs: P.kwargs,
     ) -> None:
         """Put a request to the table, and show the caller its answer or its refusal privately."""
-        # A control on a private message changes that message; anything else gets a new one.
-        in_place = interaction.message is not None and interaction.message.flags.ephemeral
-        await interaction.response.defer(ephemeral=True, thinking=not in_place)
-        try:
-            message = await request(self.table, self._caller(interaction), *args, **kwargs)
-        except Exception as error:
-            message = Message(explain(error))
-        await self._show(interaction, message)
+        if self._is_closing:
+            notice = "I am restarting, so nothing changed. Try again in a minute."
+            await interaction.response.send_message(notice, ephemeral=True)
+            return
+        with self._in_hand():
+            # A control on a private message changes that message; anything else gets a new one.
+            in_place = interaction.message is not None and interaction.message.flags.ephemeral
+            await interaction.response.defer(ephemeral=True, thinking=not in_place)
+            has_committed.set(False)
+            try:
+                message = await request(self.table, self._caller(interaction), *args, **kwargs)
+            except Exception as error:
+                message = Message(explain(error))
+            await self._show(interaction, self._with_any_obstacle(interaction, message))
+
+    async def close(self) -> None:
+        """Take no more requests, and wait for those in hand."""
+        self._is_closing = True
+        await asyncio.gather(*self._unanswered)
 
     async def answer_press(self, interaction: discord.Interaction) -> None:
         if press := press_of(interaction):
@@ -65,6 +82,24 @@ class Desk:
             for option in options
             if len(option.value) <= OPTION_LENGTH
         ]
+
+    @contextmanager
+    def _in_hand(self) -> Iterator[None]:
+        answered = asyncio.get_running_loop().create_future()
+        self._unanswered.add(answered)
+        try:
+            yield
+        finally:
+            self._unanswered.discard(answered)
+            if not answered.done():
+                answered.set_result(None)
+
+    def _with_any_obstacle(self, interaction: discord.Interaction, message: Message) -> Message:
+        if reason := obstacle(interaction):
+            warning = f"⚠️ I cannot post here, as {reason}. The game's posts are kept until then."
+            return replace(message, text=f"{message.text}\n{warning}")
+        self._staff.retry_channel(interaction.channel_id or 0)
+        return message
 
     def _caller(self, interaction: discord.Interaction) -> Caller:
         member = interaction.user
@@ -95,19 +130,19 @@ async def _pressed(table: Table, caller: Caller, stamp: Stamp, command: str) -> 
 
 
 def explain(error: Exception) -> str:
-    match error:
-        case Refusal():
-            return str(error)
-        case Conflict():
-            return "Somebody else got there at the same moment, so nothing changed. Try again."
-        case StorageError():
-            log.error("The database refused a command: %s", error)
-            return (
-                "My database is full, locked or out of reach, so nothing changed. "
-                "Try again in a minute, and tell the host if it keeps happening."
-            )
+    if isinstance(error, Refusal):
+        return str(error)
+    outcome = "nothing changed"
+    if has_committed.get():
+        outcome = "your command may have gone through: `/status` will show"
+    if isinstance(error, Conflict):
+        return f"Somebody else got there at the same moment, and {outcome}. Try again."
+    if isinstance(error, StorageError):
+        log.error("The database refused a command: %s", error)
+        return (
+            f"My database is full, locked or out of reach, and {outcome}. "
+            "Try again in a minute, and tell the host if it keeps happening."
+        )
     reference = secrets.token_hex(4)
     log.error("Unexpected error, reference %s", reference, exc_info=error)
-    return (
-        f"Something went wrong, and nothing changed. The host can look up `{reference}` in the log."
-    )
+    return f"Something went wrong, and {outcome}. The host can find `{reference}` in the log."

@@ -1,10 +1,11 @@
 """The subcommands, and the one place where their errors become messages."""
 
+import io
 import sys
 
 import typer
 
-from bot.cli import boards, demo, hosting, play, simulate
+from bot.cli import boards, demo, hosting, play, simulate, verify
 from bot.cli.console import errors
 from bot.settings import SettingsError
 from bot.storage.errors import StorageError
@@ -17,12 +18,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (hosting.run, hosting.check, demo.demo, play.play, simulate.simulate):
+for command in (hosting.run, hosting.check, demo.demo, play.play, simulate.simulate, verify.verify):
     app.command()(command)
 app.add_typer(boards.app, name="board")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Not every terminal can show every name.
     try:
         app(prog_name="everest")
     except (SettingsError, BoardError, Refusal) as error:

@@ -31,6 +31,7 @@ class LocalCourier:
 async def local_table(file: Path, courier: Courier) -> AsyncIterator[tuple[Table, Staff]]:
     async with Database(str(file)) as database:
         table = Table(database, Settings.model_construct())
+        table.cooldowns.enabled = False
         staff = Staff(table, courier)
         try:
             yield table, staff

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from typing import Any, Self
 
 from sqlalchemy import Connection, event
@@ -15,6 +16,9 @@ from bot.storage.errors import Conflict, StorageError
 from bot.storage.schema import upgrade
 
 _LOCK_PATIENCE_SECONDS = 2
+
+has_committed = ContextVar("has_committed", default=False)
+"""Whether the current task has saved anything, so that an error can say so truthfully."""
 
 
 class Database:
@@ -58,6 +62,7 @@ class Database:
             session.begin(),
         ):
             yield session
+        has_committed.set(True)
 
 
 @asynccontextmanager

@@ -50,6 +50,7 @@ class Decider(StrEnum):
 class Pause(StrEnum):
     MODERATOR = "moderator"
     UNATTENDED = "unattended"
+    CHANNEL_GONE = "channel-gone"
     UNDONE = "undone"
     """A computer is due after an undo, and would otherwise play the same move at once."""
 

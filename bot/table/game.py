@@ -25,7 +25,7 @@ from bot.table.messages import Caller, NotYourTurn, Refusal, Stamp
 from bot.table.story import ALTITUDES, Moment, Story
 from bot.table.wording.narration import Narrator
 from bot.table.wording.results import final_standings
-from bot.table.wording.text import bold
+from bot.table.wording.text import bold, tidy_name
 from engine import Board, SecretChance, State, apply, encode_state, notate
 from engine.actions import Action
 from engine.chance import Draw, fingerprint
@@ -105,6 +105,14 @@ class Game:
     def seat_of(self, user_id: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)
 
+    def hear_from(self, caller: Caller) -> None:
+        """Any request shows a player's current name, and that the channel exists."""
+        if (seat := self.seat_of(caller.user_id)) is not None:
+            self.seats[seat].name = tidy_name(caller.name)
+        if self.row.pause is Pause.CHANNEL_GONE:
+            self.row.pause = None
+            self.ask_afresh()
+
     def require_running(self) -> None:
         if self.state.result or self.row.status is not Status.RUNNING:
             raise Refusal("This game is over. Start another with `/game new`.")
@@ -112,7 +120,7 @@ class Game:
     def require_unpaused(self) -> None:
         if self.row.pause is Pause.MODERATOR:
             raise Refusal("The game is paused until a moderator uses `/admin resume`.")
-        if self.row.pause:
+        if self.row.pause in (Pause.UNATTENDED, Pause.UNDONE):
             raise Refusal("The game is paused. Any player can tap Resume on my latest message.")
 
     def require_player(self, caller: Caller) -> int:

@@ -8,21 +8,22 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TypeAlias
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.storage.models import BoardRow, GameRow, SeatRow, Status
+from bot.storage.models import BoardRow, GameRow, Pause, SeatRow, Status
 from bot.storage.packing import pack, unpack
+from bot.table.cooldowns import Cooldowns, Effort
 from bot.table.game import Game
 from bot.table.messages import Caller, OutOfDate, Refusal
 from bot.table.pictures import Easel
 from bot.table.story import Moment
 from bot.table.thinker import Thinker
 from bot.table.upkeep import keep_up
-from bot.table.wording.text import tidy_name
 from engine import Board
+from engine.base.refusals import counted
 from engine.game import RULES_VERSION
 from engine.saving import decode_board, encode_board
 
@@ -49,8 +50,12 @@ class Table:
         self.settings = settings
         self.clock = clock
         self.thinker = thinker or Thinker()
+        self.cooldowns = Cooldowns()
         self.easel = Easel()
         self.after_commit: list[Callable[[GameRow], None]] = []
+
+    def spend(self, caller: Caller, effort: Effort) -> None:
+        self.cooldowns.spend(caller.user_id, effort, self.clock())
 
     @asynccontextmanager
     async def look(self, which: Caller | int) -> AsyncIterator[Game]:
@@ -63,8 +68,8 @@ class Table:
         """The game, to oneself. Changes and their posts are committed together, or not at all."""
         async with self.database.writing() as session:
             game = await self._load(session, await self.find(session, which, lock=True))
-            if isinstance(which, Caller) and (seat := game.seat_of(which.user_id)) is not None:
-                game.seats[seat].name = tidy_name(which.name)
+            if isinstance(which, Caller):
+                game.hear_from(which)
             yield game
             await keep_up(game)
         self._committed(game)
@@ -137,6 +142,16 @@ class Table:
                 raise Refusal("A game is already gathering here. Join it with `/game join`.")
             case Status.RUNNING:
                 raise Refusal("A game is being played here. Use another channel or a thread.")
+        unfinished = select(func.count()).where(
+            GameRow.guild_id == caller.guild_id,
+            col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]),
+            col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE),
+        )
+        if (await session.exec(unfinished)).one() >= (most := self.settings.games_per_server):
+            raise Refusal(
+                f"This server is at its limit of {counted(most, 'unfinished game')}. "
+                "Finish or end one first, or ask the host to raise the limit."
+            )
 
     def _committed(self, game: Game) -> None:
         for listener in self.after_commit:

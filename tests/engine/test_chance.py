@@ -45,7 +45,7 @@ def test_every_draw_is_recorded():
     chance.numbers(3, "light dice", [6, 6])
     chance.numbers(4, "resupply", [1])
 
-    assert chance.draws == [Draw(3, "light dice", (4, 3)), Draw(4, "resupply", (0,))]
+    assert chance.draws == [Draw(3, "light dice", (6, 6), (4, 3)), Draw(4, "resupply", (1,), (0,))]
 
 
 def test_a_sample_takes_each_item_from_those_still_left():

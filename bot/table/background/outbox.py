@@ -10,7 +10,7 @@ from sqlalchemy import Update
 from sqlmodel import col, delete, select, update
 
 from bot.storage.errors import StorageError
-from bot.storage.models import GameRow, PostKind, PostRow
+from bot.storage.models import GameRow, Pause, PostKind, PostRow
 from bot.table.messages import Attachment, Message
 from bot.table.pictures import changes_since_last_picture, seat_labels, stage
 from bot.table.story import ALTITUDES, Shot, shot_of
@@ -28,8 +28,12 @@ class Gone(Exception):
     """The channel no longer exists."""
 
 
+class Rejected(Exception):
+    """The channel will never take this one post."""
+
+
 class Courier(Protocol):
-    """A front's way to reach a channel. It may raise `Blocked`, `Gone` or `TryLater`."""
+    """A front's way to reach a channel. It may raise `TryLater` or any of the above."""
 
     async def send(self, channel_id: int, message: Message, nonce: str) -> int | None:
         """The new message's id. Sending twice with one nonce should make one message."""
@@ -43,17 +47,26 @@ class Outbox:
     def __init__(self, table: Table, courier: Courier) -> None:
         self._table = table
         self._courier = courier
+        self.blocked: set[int] = set()
 
     async def deliver(self, channel_id: int) -> None:
+        self.blocked.discard(channel_id)
         try:
             while post := await self._next_post(channel_id):
                 await self._send(post)
         except Blocked as reason:
+            self.blocked.add(channel_id)
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
         except Gone:
             log.warning("Channel %d is gone, so its posts are dropped", channel_id)
-            async with self._table.database.writing() as session:
-                await session.exec(delete(PostRow).where(col(PostRow.channel_id) == channel_id))
+            await self._give_up_on(channel_id)
+
+    async def _give_up_on(self, channel_id: int) -> None:
+        its_game = update(GameRow).where(col(GameRow.holds_channel) == channel_id)
+        stopped = its_game.values(pause=Pause.CHANNEL_GONE, wake_at=None, computer_due=False)
+        async with self._table.database.writing() as session:
+            await session.exec(stopped)
+            await session.exec(delete(PostRow).where(col(PostRow.channel_id) == channel_id))
 
     async def _next_post(self, channel_id: int) -> PostRow | None:
         query = select(PostRow).where(PostRow.channel_id == channel_id).order_by(col(PostRow.id))
@@ -62,11 +75,13 @@ class Outbox:
 
     async def _send(self, post: PostRow) -> None:
         bookkeeping = None
-        if post.kind is PostKind.STORY:
-            await self._tell(post)
-        else:
-            with suppress(Unreadable):
+        try:
+            if post.kind is PostKind.STORY:
+                await self._tell(post)
+            else:
                 bookkeeping = await self._prompt(post)
+        except (Rejected, Unreadable) as reason:
+            log.error("Game %d: a post is skipped: %s", post.game_id, reason)
         async with self._table.database.writing() as session:
             if bookkeeping is not None:
                 await session.exec(bookkeeping)
@@ -102,7 +117,7 @@ class Outbox:
                 return handing_on_the_ping.values(ping=True) if post.ping else None
             scene = await changes_since_last_picture(game)
         if post.kind is PostKind.DIRECT and game.row.due_user_id is not None:
-            with suppress(Blocked, Gone):
+            with suppress(Blocked, Gone, Rejected):
                 await self._courier.send_directly(game.row.due_user_id, nudge(game), post.nonce)
                 return None
 

@@ -1,7 +1,10 @@
 """The work that goes on between commands: posts, alarms and the computers' turns."""
 
+import asyncio
 import logging
+from contextlib import suppress
 
+from sqlalchemy import ColumnElement, true
 from sqlmodel import col, select
 
 from bot.storage.errors import StorageError
@@ -18,24 +21,27 @@ log = logging.getLogger(__name__)
 class Staff:
     def __init__(self, table: Table, courier: Courier) -> None:
         self._table = table
-        self.deliveries = Errands(Outbox(table, courier).deliver, passing=(StorageError,))
+        self._outbox = Outbox(table, courier)
+        self._deliveries = Errands(self._outbox.deliver, passing=(StorageError,))
         self._computers = Errands(Computers(table).take_turns, passing=(StorageError,))
         self._alarms = Alarms(table)
         table.after_commit.append(self._follow_up)
 
     async def resume(self) -> None:
         """Take up whatever was in hand when the process last stopped."""
+        owed = select(PostRow.channel_id).where(self._is_ours(PostRow.guild_id)).distinct()
+        due = select(GameRow.id).where(col(GameRow.computer_due), self._is_ours(GameRow.guild_id))
         async with self._table.database.reading() as session:
-            channels = list(await session.exec(select(PostRow.channel_id).distinct()))
-            games = list(await session.exec(select(GameRow.id).where(col(GameRow.computer_due))))
+            channels, games = list(await session.exec(owed)), list(await session.exec(due))
         for channel_id in channels:
-            self.deliveries.start(channel_id)
+            self._deliveries.start(channel_id)
         for game_id in games:
             self._computers.start(game_id)
 
     async def ring_alarms(self) -> None:
         """Send the reminders and enforce the deadlines that have come due."""
         due = select(GameRow.id).where(col(GameRow.wake_at) <= self._table.clock())
+        due = due.where(self._is_ours(GameRow.guild_id))
         async with self._table.database.reading() as session:
             games = list(await session.exec(due))
         for game_id in games:
@@ -46,18 +52,33 @@ class Staff:
             except Exception:
                 log.exception("Game %d: its alarm failed", game_id)
 
+    def retry_channel(self, channel_id: int) -> None:
+        """Somebody is there, and may have put right whatever blocked it."""
+        if channel_id in self._outbox.blocked:
+            self._deliveries.start(channel_id)
+
     async def finish(self) -> None:
         """Wait until every game is waiting for a person, and every post is out."""
-        while self._computers.busy or self.deliveries.busy:
+        while self._computers.busy or self._deliveries.busy:
             await self._computers.finish()
-            await self.deliveries.finish()
+            await self._deliveries.finish()
 
-    async def stop(self) -> None:
+    async def stop(self, patience: float = 0) -> None:
+        """Give posts that many seconds to go out. What is left is taken up by `resume`."""
         self._table.after_commit.remove(self._follow_up)
         await self._computers.cancel()
-        await self.deliveries.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._deliveries.finish(), patience)
+        await self._deliveries.cancel()
+
+    def _is_ours(self, guild_id: int) -> ColumnElement[bool]:
+        """Whether a server is on one of this process's shards, by Discord's formula."""
+        settings = self._table.settings
+        if not settings.shards:
+            return true()
+        return (col(guild_id) // 2**22 % settings.shard_count).in_(settings.shards)
 
     def _follow_up(self, game: GameRow) -> None:
-        self.deliveries.start(game.channel_id)
+        self._deliveries.start(game.channel_id)
         if game.computer_due:
             self._computers.start(game.id)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from bot.storage.models import GameRow, PersonRow, SeatRow, Status
+from bot.storage.models import GameRow, Pause, PersonRow, SeatRow, Status
 from bot.table.game import person_row
 from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal
 from bot.table.table import Table, Unreadable
@@ -77,6 +77,7 @@ async def games_of(session: AsyncSession, caller: Caller) -> list[GameRow]:
         .join(SeatRow)
         .where(SeatRow.user_id == caller.user_id, GameRow.guild_id == caller.guild_id)
         .where(col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]))
+        .where(col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE))
     )
     return list(await session.exec(query))
 

@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path, PurePath
 
+from bot.table.cooldowns import Effort
 from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal, Upload
 from bot.table.requests import lobby
 from bot.table.table import Table

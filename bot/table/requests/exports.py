@@ -9,6 +9,7 @@ from bot.record.format import IMPORT, START, Past, Record, Seal, Seat, Step, wri
 from bot.record.reading import MOST_BYTES, RecordError, read_record
 from bot.storage.models import Decider, StepKind, StepRow
 from bot.storage.packing import pack, unpack
+from bot.table.cooldowns import Effort
 from bot.table.game import Game
 from bot.table.history import draws_of
 from bot.table.messages import Attachment, Caller, Message, Refusal, Upload, require_moderator
@@ -24,6 +25,7 @@ from render import SeatColour
 
 
 async def export(table: Table, caller: Caller) -> Message:
+    table.spend(caller, Effort.RECORD)
     async with table.look(caller) as game:
         record = await _record_of(game)
     file = Attachment("game.json", write_record(record), "This game of Everest, as JSON.")
@@ -35,6 +37,7 @@ async def import_game(
 ) -> Message:
     """`people` go by seat. A computer keeps its seat unless a person is named for it."""
     require_moderator(caller)
+    table.spend(caller, Effort.RECORD)
     try:
         record = await asyncio.to_thread(read_record, await file.read(MOST_BYTES, "2 MB"))
     except RecordError as error:

@@ -7,6 +7,7 @@ from statistics import median
 from sqlmodel import col, func, select
 
 from bot.storage.models import GameRow, SeatRow, Status
+from bot.table.cooldowns import Effort
 from bot.table.messages import Caller, Message
 from bot.table.requests.availability import games_of
 from bot.table.table import Table
@@ -27,6 +28,7 @@ async def my_games(table: Table, caller: Caller) -> Message:
 
 
 async def stats(table: Table, caller: Caller) -> Message:
+    table.spend(caller, Effort.RECORD)
     here = (GameRow.guild_id == caller.guild_id, col(GameRow.status) != Status.CANCELLED)
     by_status = select(GameRow.status, func.count()).where(*here).group_by(GameRow.status)
     seats = select(SeatRow).join(GameRow).where(*here, col(SeatRow.user_id).is_not(None))

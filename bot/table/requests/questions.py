@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 
+from bot.table.cooldowns import Effort
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp
 from bot.table.pictures import Scene, seat_labels
@@ -23,6 +24,7 @@ _MOST_MOVES_LISTED = 20
 
 
 async def board(table: Table, caller: Caller, side: Side | None = None) -> Message:
+    table.spend(caller, Effort.PICTURE)
     async with table.look(caller) as game:
         scene = Scene("now", game.state, seat_labels(game), side=side)
     views = [Button("Whole board", "board", enabled=side is not None)]
@@ -59,6 +61,7 @@ async def hint(table: Table, caller: Caller) -> Message:
         require_turn(game, caller)
     if not game.row.hints:
         raise Refusal("Hints are off in this game. `/game settings hints: True` allows them.")
+    table.spend(caller, Effort.HINT)
     move, reason = await table.thinker.advise(game.state, Level.NORMAL, game.public_seed)
     return Message(f"💡 {escape(describe(game.state, move))}.\n{escape(reason)}")
 

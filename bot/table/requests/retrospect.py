@@ -1,5 +1,6 @@
 """Pictures of a game's past."""
 
+from bot.table.cooldowns import Effort
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.pictures import Scene, seat_labels
 from bot.table.table import Table
@@ -11,6 +12,7 @@ async def earlier_board(
     table: Table, caller: Caller, turn: int | None, phase: Phase | None, side: Side | None
 ) -> Message:
     """The end of a phase. Without a turn, the latest; without a phase, the turn's last."""
+    table.spend(caller, Effort.PICTURE)
     async with table.look(caller) as game:
         latest_turn = game.state.turn
         ends = await game.history.phase_ends()
@@ -29,6 +31,7 @@ async def earlier_board(
 
 
 async def replay(table: Table, caller: Caller) -> Message:
+    table.spend(caller, Effort.REPLAY)
     async with table.look(caller) as game:
         seats = seat_labels(game)
         latest = Scene("end" if game.state.result else "now", game.state, seats)

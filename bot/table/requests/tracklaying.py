@@ -2,6 +2,7 @@
 
 from math import dist
 
+from bot.table.cooldowns import Effort
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Controls, Message, OutOfDate, Tone
 from bot.table.pictures import Scene, seat_labels
@@ -24,6 +25,7 @@ async def preview_way(table: Table, caller: Caller, argument: str) -> Message:
     """The argument is two cities, and which of the ways between them to show."""
     async with table.look(caller) as game:
         require_turn(game, caller)
+    table.spend(caller, Effort.PREVIEW)
     one, other, number = argument.split()
     ways = ways_between(game.state, one, other)
     build, following = ways[int(number)].build, (int(number) + 1) % len(ways)
@@ -40,6 +42,7 @@ async def steer(table: Table, caller: Caller, steps: str) -> Message:
     """Each step is a city to start a path from, or an edge to leave by."""
     async with table.look(caller) as game:
         require_turn(game, caller)
+    table.spend(caller, Effort.PREVIEW)
     state = game.state
     draft = drafted(state, steps)
     arrows = [_arrow(draft, steps, edge) for edge in _ARROWS]

@@ -60,9 +60,8 @@ def _deadline(game: Game) -> Iterator[str]:
 def _paused(game: Game, pause: Pause) -> Message:
     text = {
         Pause.MODERATOR: "The game is paused until a moderator resumes it.",
-        Pause.UNATTENDED: "The game is paused. Any player can resume it.",
         Pause.UNDONE: f"{game.who(game.state.seat)} is next, and waits until a player resumes.",
-    }[pause]
+    }.get(pause, "The game is paused. Any player can resume it.")
     buttons = [Button("Resume", "resume", Tone.MAIN), *side_buttons(game)]
     return Message(f"⏸️ {text}", [buttons], Stamp(game.row.id))
 
