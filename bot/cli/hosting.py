@@ -10,6 +10,7 @@ import typer
 from bot.cli.console import errors, output
 from bot.settings import Settings, load_settings
 from bot.storage.address import database_url
+from bot.storage.claim import claimed
 from bot.storage.inspection import describe_database
 
 ConfigFile = Annotated[
@@ -39,7 +40,8 @@ def run(config: ConfigFile = None) -> None:
     # Imported late: discord.py takes longer to load than most other commands take to run.
     from bot.chat.serving import serve
 
-    asyncio.run(serve(settings))
+    with claimed(database_url(settings.database)):
+        asyncio.run(serve(settings))
 
 
 def check(config: ConfigFile = None) -> None:

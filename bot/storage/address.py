@@ -5,6 +5,8 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from bot.storage.errors import StorageError
+
 _DRIVERS = {"sqlite": "sqlite+aiosqlite"}
 
 
@@ -27,3 +29,8 @@ def database_url(address: str) -> URL:
 
 def sqlite_file(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def require_folder(file: Path) -> None:
+    if not file.parent.is_dir():
+        raise StorageError(f"the folder {file.parent} does not exist")
