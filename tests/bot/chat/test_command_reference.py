@@ -1,0 +1,18 @@
+import re
+from pathlib import Path
+
+from discord import app_commands
+
+REFERENCE = Path(__file__).parents[3] / "docs" / "commands.md"
+
+
+async def test_the_reference_lists_exactly_the_commands_and_their_options(club):
+    def usage(command):
+        options = (p.name if p.required else f"[{p.name}]" for p in command.parameters)
+        return " ".join([f"/{command.qualified_name}", *options])
+
+    walked = club.bot.tree.walk_commands()
+    real = [usage(each) for each in walked if isinstance(each, app_commands.Command)]
+
+    documented = re.findall(r"(?m)^\| `(/[^`]+)` \|", REFERENCE.read_text(encoding="utf-8"))
+    assert sorted(documented) == sorted(real)

@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.table.wording.text import escape, pages, tidy_name, unescape
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        ("@everyone", "@\u200beveryone"),
+        ("<@123>", "\\<@\u200b123\\>"),
+        ("[x](y)", "\\[x\\](y)"),
+        ("**a** _b_ ~~c~~", "\\*\\*a\\*\\* \\_b\\_ \\~\\~c\\~\\~"),
+        ("||`x`||", "\\|\\|\\`x\\`\\|\\|"),
+        ("https://example.com", "https\\://example.com"),
+        ("# a\n-# b\n> c", "\\# a\n\\-\\# b\n\\> c"),
+        ("back\\", "back\\\\"),
+    ],
+)
+def test_markup_is_escaped_and_can_be_read_back(text, escaped):
+    assert escape(text) == escaped
+    assert unescape(escaped) == text
+
+
+def test_a_name_is_one_short_visible_line():
+    assert tidy_name("A\nB\u202e\x00 C") == "A B C"
+    assert tidy_name("\u200b") == "Player"
+    assert len(tidy_name("x" * 99)) == 32
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text("ab\n", max_size=60))
+def test_pages_fit_and_lose_no_words(text):
+    parts = list(pages(text, length=8))
+
+    assert all(len(part) <= 8 for part in parts)
+    assert "".join(parts).replace("\n", "") == text.replace("\n", "")
