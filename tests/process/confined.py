@@ -1,0 +1,45 @@
+"""The `everest` command, pointed at the stand-in and unable to reach anything else."""
+
+import os
+import sys
+
+HOST = "127.0.0.1"
+PORT_VARIABLE = "STAND_IN_PORT"
+
+
+def guard(port):
+    """An audit hook that refuses to look up, connect or send to anything but the stand-in."""
+
+    def hook(event, arguments):
+        match event, arguments:
+            case "socket.connect" | "socket.sendto" | "socket.sendmsg", (_, address):
+                is_allowed = address in (None, (HOST, port))
+            case "socket.getaddrinfo" | "socket.gethostbyname" | "socket.gethostbyaddr", (host, *_):
+                is_allowed = host == HOST
+            case "socket.getnameinfo", _:
+                is_allowed = False
+            case _:
+                return
+        if not is_allowed:
+            raise PermissionError(f"Only the stand-in may be reached: {event} {arguments}")
+
+    return hook
+
+
+def run_everest(port):
+    from discord.gateway import DiscordWebSocket
+    from discord.http import Route
+    from yarl import URL
+
+    from bot.cli import main
+
+    Route.BASE = f"http://{HOST}:{port}"
+    DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://{HOST}:{port}/")
+    main()
+
+
+# A worker process runs this module under the second name.
+if __name__ in ("__main__", "__mp_main__"):
+    sys.addaudithook(guard(int(os.environ[PORT_VARIABLE])))
+if __name__ == "__main__":
+    run_everest(int(os.environ[PORT_VARIABLE]))

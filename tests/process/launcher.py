@@ -1,0 +1,94 @@
+"""Running the real `everest run` in a process of its own, against the stand-in."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+from time import monotonic
+
+from tests.process import confined
+from tests.process.stand_in import PATIENCE, TOKEN, until
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+class Bot:
+    """With `async with`, it is started on the way in and killed on the way out."""
+
+    def __init__(self, discord, database, *, token=TOKEN, **settings):
+        self.discord = discord
+        self.database = Path(database)
+        self.settings = {"token": token, "database": self.database, **settings}
+        self.log = ""
+        """All that it has printed, over all its lives."""
+        self.started_at = None
+        self._process = None
+
+    async def __aenter__(self):
+        try:
+            await self.start()
+        except BaseException:
+            await self.kill()
+            raise
+        return self
+
+    async def __aexit__(self, *_):
+        await self.kill()
+        assert self.settings["token"] not in self.log
+        assert "Only the stand-in may be reached" not in self.log
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def is_running(self):
+        return self._process is not None and self._process.returncode is None
+
+    async def start(self):
+        """Launch it, and wait until it is on the gateway."""
+        gateway, greetings = self.discord.gateway, self.discord.gateway.greetings
+        await self.launch()
+        await until(lambda: gateway.greetings > greetings or self._listener.done())
+        assert gateway.greetings > greetings, self.log
+
+    async def launch(self):
+        self.started_at = monotonic()
+        self._process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", confined.__name__, "run"),
+            cwd=self.database.parent,
+            env=self._environment(),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        self._listener = asyncio.create_task(self._listen(self._process.stdout))
+
+    def signal(self, number):
+        if self.is_running:
+            os.kill(self.pid, number)
+
+    async def kill(self):
+        self.signal(signal.SIGKILL)
+        await self.exit_status()
+
+    async def exit_status(self):
+        """Wait for it to end, and for its workers too: they share its output."""
+        async with asyncio.timeout(PATIENCE):
+            await asyncio.shield(self._listener)
+            return await self._process.wait()
+
+    async def _listen(self, output):
+        while line := await output.readline():
+            self.log += line.decode()
+
+    def _environment(self):
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("EVEREST_", "DISCORD_"))
+        }
+        settings = {f"EVEREST_{name.upper()}": str(value) for name, value in self.settings.items()}
+        own = {"PYTHONPATH": str(CHECKOUT), confined.PORT_VARIABLE: str(self.discord.port)}
+        return inherited | settings | own

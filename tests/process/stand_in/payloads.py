@@ -1,0 +1,117 @@
+"""The JSON that Discord sends, cut down to what discord.py reads."""
+
+from discord import Permissions
+
+from tests.process.stand_in.world import EPHEMERAL, User
+
+BOT = User(900_000_000_000_000_000, "Everest")
+
+COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+
+_LONG_AGO = "2020-01-01T00:00:00+00:00"
+_OPTION_TYPES = {str: 3, int: 4, bool: 5}
+
+
+def user(person):
+    return {"id": str(person.id), "username": person.name, "discriminator": "0", "avatar": None}
+
+
+def application():
+    return {
+        "id": str(BOT.id),
+        "name": BOT.name,
+        "description": "",
+        "icon": None,
+        "bot_public": False,
+        "bot_require_code_grant": False,
+        "owner": user(BOT),
+        "verify_key": "",
+        "flags": 0,
+    }
+
+
+def ready(shard, url):
+    return {
+        "user": user(BOT),
+        "application": application(),
+        "guilds": [],
+        "session_id": str(shard[0]),
+        "resume_gateway_url": url,
+        "shard": shard,
+    }
+
+
+def channel(place):
+    common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": "everest"}
+    if not place.is_thread:
+        return common | {"type": 0, "position": 0}
+    return common | {
+        "type": 11,
+        "parent_id": str(place.guild_id),
+        "owner_id": str(BOT.id),
+        "message_count": 0,
+        "member_count": 0,
+        "thread_metadata": {
+            "archived": place.is_archived,
+            "locked": place.is_locked,
+            "auto_archive_duration": 10080,
+            "archive_timestamp": _LONG_AGO,
+        },
+    }
+
+
+def message(post, place):
+    return {
+        "id": str(post.id),
+        "channel_id": str(place.id),
+        "type": 0,
+        "author": user(BOT),
+        "content": post.text,
+        "flags": EPHEMERAL if post.is_private else 0,
+    }
+
+
+def command(words, options, focused=None):
+    name, *subcommand = words.split()
+    given = [
+        {"name": key, "type": _OPTION_TYPES[type(value)], "value": value, "focused": key == focused}
+        for key, value in options.items()
+    ]
+    if subcommand:
+        given = [{"name": subcommand[0], "type": 1, "options": given}]
+    return {"id": str(BOT.id), "type": 1, "name": name, "options": given}
+
+
+def choice(post, label):
+    """A press of the button, or a pick of the menu option, whose label starts like this."""
+    for control in post.controls:
+        data = {"custom_id": control["custom_id"], "component_type": control["type"]}
+        if control.get("label", "").startswith(label):
+            return data
+        for option in control.get("options", ()):
+            if option["label"].startswith(label):
+                return data | {"values": [option["value"]]}
+    raise LookupError(f"No {label!r} among {post.controls}")
+
+
+def interaction(call, person, kind, data):
+    place = call.channel
+    return {
+        "id": str(call.id),
+        "token": str(call.id),
+        "application_id": str(BOT.id),
+        "type": kind,
+        "version": 1,
+        "data": data,
+        "guild_id": str(place.guild_id),
+        "channel": channel(place),
+        "app_permissions": str(place.permissions.value),
+        "attachment_size_limit": 10 * 2**20,
+        "member": {
+            "user": user(person),
+            "roles": [],
+            "joined_at": _LONG_AGO,
+            "flags": 0,
+            "permissions": str(Permissions(manage_guild=person.is_moderator).value),
+        },
+    }

@@ -1,0 +1,205 @@
+"""Discord's REST API as the bot meets it, and the people's side as a test drives it."""
+
+import json
+from time import monotonic
+
+from aiohttp import web
+
+from tests.bot import limits
+from tests.process.stand_in import conformance, payloads
+from tests.process.stand_in.faults import error, reply
+from tests.process.stand_in.gateway import Gateway
+from tests.process.stand_in.world import Call, Channel, Message, User, snowflakes
+
+TOKEN = "the-stand-ins.own.token"
+
+_BODY = web.RequestKey("body", dict)
+_FILES = web.RequestKey("files", list)
+
+
+class StandIn:
+    """On the way out, it checks every request that it was sent."""
+
+    def __init__(self):
+        self.guild_id = next(snowflakes)
+        self.gateway = Gateway()
+        self.faults = []
+        self.nonce_seconds = 120
+        self.commands = []
+        self.syncs = 0
+        self._users, self._channels, self._calls, self._nonces = {}, {}, {}, {}
+        self._requests = set()
+        self._surprises = []
+
+    async def __aenter__(self):
+        app = web.Application(middlewares=[self._admit], client_max_size=25 * 2**20)
+        app.add_routes(self._routes())
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.port = self._runner.addresses[0][1]
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+        assert not self._surprises
+        for method, route, body in self._requests:
+            conformance.check(method, route, json.loads(body))
+
+    def user(self, name, *, id=None, **traits):
+        user = User(id or next(snowflakes), name, **traits)
+        return self._users.setdefault(user.id, user)
+
+    def channel(self, *, id=None, guild_id=None, **traits):
+        channel = Channel(id or next(snowflakes), guild_id or self.guild_id, **traits)
+        return self._channels.setdefault(channel.id, channel)
+
+    def inbox(self, user):
+        """The channel of somebody's direct messages."""
+        return self._channels.setdefault(user.id, Channel(user.id, guild_id=None))
+
+    def inject(self, fault):
+        self.faults.append(fault)
+        return fault
+
+    async def slash(self, channel, user, command, /, **options):
+        data = payloads.command(command, options)
+        return await self._interact(channel, user, payloads.COMMAND, data)
+
+    async def autocomplete(self, channel, user, command, option, typed=""):
+        data = payloads.command(command, {option: typed}, focused=option)
+        return await self._interact(channel, user, payloads.AUTOCOMPLETE, data)
+
+    async def press(self, channel, user, message, label):
+        data, on = payloads.choice(message, label), payloads.message(message, channel)
+        return await self._interact(channel, user, payloads.COMPONENT, data, message=on)
+
+    async def _interact(self, channel, user, kind, data, **more):
+        call = Call(channel)
+        self._calls[call.id] = call
+        event = payloads.interaction(call, user, kind, data) | more
+        await self.gateway.session_for(channel.guild_id).dispatch("INTERACTION_CREATE", event)
+        return call
+
+    def _routes(self):
+        """Spelt as in the OpenAPI description, which is looked up by them."""
+        commands = "/applications/{application_id}/commands"
+        messages = "/channels/{channel_id}/messages"
+        webhook = "/webhooks/{webhook_id}/{webhook_token}"
+        return [
+            web.get("/", self.gateway.serve),
+            web.get("/gateway/bot", self._locate_gateway),
+            web.get("/users/@me", _always(payloads.user(payloads.BOT))),
+            web.get("/oauth2/applications/@me", _always(payloads.application())),
+            web.get(commands, self._list_commands),
+            web.put(commands, self._replace_commands),
+            web.post("/users/@me/channels", self._open_inbox),
+            web.post(messages, self._post),
+            web.delete(messages + "/{message_id}", self._delete),
+            web.post("/interactions/{interaction_id}/{interaction_token}/callback", self._respond),
+            web.patch(webhook + "/messages/@original", self._answer),
+            web.post(webhook, self._answer),
+        ]
+
+    @web.middleware
+    async def _admit(self, request, handler):
+        line = f"{request.method} {request.path}"
+        needs_token = request.path.split("/")[1] not in ("", "interactions", "webhooks")
+        if needs_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return error(401)
+        try:
+            if request.can_read_body:
+                await self._read(request)
+            fault = next((fault for fault in self.faults if fault.applies_to(line)), None)
+            return await (fault.strike(request, handler) if fault else handler(request))
+        except ConnectionError:  # The bot died part-way through its request.
+            return error(400)
+        except Exception as surprise:
+            self._surprises.append((line, surprise))
+            raise
+
+    async def _read(self, request):
+        files = []
+        if request.content_type == "multipart/form-data":
+            async for part in await request.multipart():
+                data = await part.read()
+                if part.filename:
+                    assert len(data) <= limits.FILE_BYTES
+                    files.append(part.filename)
+                else:
+                    text = data.decode()
+        else:
+            text = await request.text()
+        request[_BODY], request[_FILES] = json.loads(text), files
+        self._requests.add((request.method, request.match_info.route.resource.canonical, text))
+
+    async def _locate_gateway(self, request):
+        return reply({"url": f"ws://{request.host}/", "shards": 1, "session_start_limit": {}})
+
+    async def _list_commands(self, _request):
+        return reply(self.commands)
+
+    async def _replace_commands(self, request):
+        ids = {"id": str(payloads.BOT.id), "application_id": str(payloads.BOT.id)}
+        self.commands = [command | ids for command in request[_BODY]]
+        self.syncs += 1
+        return reply(self.commands)
+
+    async def _open_inbox(self, request):
+        user = self._users[int(request[_BODY]["recipient_id"])]
+        inbox = self.inbox(user)
+        return reply({"id": str(inbox.id), "type": 1, "recipients": [payloads.user(user)]})
+
+    async def _post(self, request):
+        channel = self._channels[int(request.match_info["channel_id"])]
+        body, files = request[_BODY], request[_FILES]
+        channel.attempts += 1
+        if refusal := channel.refusal(with_files=bool(files)):
+            return error(*refusal)
+        if channel.guild_id is None and not self._users[channel.id].accepts_direct_messages:
+            return error(403, 50007)
+        post = self._nonces.get(body["nonce"]) if body.get("enforce_nonce") else None
+        if post is None or monotonic() - post.at > self.nonce_seconds:
+            post = self._nonces[body["nonce"]] = Message(body, files)
+            channel.posts.append(post)
+            channel.is_archived = False
+        return error(404, 10008) if post.is_deleted else reply(payloads.message(post, channel))
+
+    async def _delete(self, request):
+        channel = self._channels[int(request.match_info["channel_id"])]
+        wanted = int(request.match_info["message_id"])
+        post = next((post for post in reversed(channel.posts) if post.id == wanted), None)
+        if channel.is_deleted:
+            return error(404, 10003)
+        if not channel.permissions.view_channel:
+            return error(403, 50001)
+        if channel.is_archived:
+            return error(400, 50083)
+        if post is None or post.is_deleted:
+            return error(404, 10008)
+        post.is_deleted = True
+        return web.Response(status=204)
+
+    async def _respond(self, request):
+        call = self._calls[int(request.match_info["interaction_id"])]
+        if call.acknowledged_at:
+            return error(400, 40060)
+        data = request[_BODY].get("data") or {}
+        call.choices = data.get("choices")
+        call.acknowledge()
+        if data.get("content"):
+            call.show(data, request[_FILES])
+        return reply({"interaction": {"id": str(call.id)}})
+
+    async def _answer(self, request):
+        call = self._calls[int(request.match_info["webhook_token"])]
+        if not call.acknowledged_at:
+            return error(404, 10015)
+        return reply(payloads.message(call.show(request[_BODY], request[_FILES]), call.channel))
+
+
+def _always(body):
+    async def handler(_request):
+        return reply(body)
+
+    return handler
