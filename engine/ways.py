@@ -1,27 +1,18 @@
 """Finding the track that would complete a link now."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
-from itertools import combinations, permutations
+from functools import cache, lru_cache, partial
+from itertools import permutations
 from typing import NamedTuple
 
-from engine.actions import Build, Lay, Path
+from engine.actions import Build, Path
 from engine.base.hexes import EDGES, Hex, opposite
 from engine.base.network import Link, link_between
-from engine.base.refusals import IllegalAction
 from engine.base.tiles import SHAPES, Tile, Track, left_in_box, other_end, track_between
 from engine.rules.build import TILE_COST, allows, tiles_within_means
 from engine.rules.paths import overlaid
-from engine.rules.track import require_fit, supplied_cities
+from engine.rules.track import Site, fitting_tiles, site_at, supplied_cities
 from engine.state import State
-
-_DOUBLE_TILES = {
-    track: [
-        (tile, second) for tile in SHAPES for one, second in permutations(tile, 2) if one == track
-    ]
-    for track in combinations(EDGES, 2)
-}
-"""For each track, the two-track tiles that have it, each with its second track."""
 
 
 class Way(NamedTuple):
@@ -83,25 +74,21 @@ def _candidates(state: State, starts: set[Hex] | None = None) -> dict[Link, list
     box = left_in_box(state.tiles.values())
     most_tiles = tiles_within_means(state)
     found: dict[Link, list[Way]] = {}
+    site_of = cache(partial(site_at, state))
 
     @cache
     def pieces(place: Hex, entry: int) -> list[tuple[int, _Piece]]:
         """The edges by which new track could leave a hex, each with a tile that has that track."""
-        old = state.tiles.get(place, ())
-        options = []
-        for edge in EDGES:
-            track = track_between(entry, edge)
-            if edge == entry or track in old or neighbours[place][edge] not in board.takes_track:
-                continue
-            plain = overlaid(old, {track})
-            if _fits(state, Lay(place, plain)):
+        site, options = site_of(place), []
+        for edge, plain, doubles in _exits(site, entry):
+            if plain:
                 options.append((edge, _Piece(place, plain)))
-                if box[SHAPES[plain]] >= most_tiles:
-                    continue
-            for tile, second in _DOUBLE_TILES[track]:
-                in_stock = box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(old)
-                if tile != plain and in_stock and _fits(state, Lay(place, tile)):
-                    options.append((edge, _Piece(place, tile, second)))
+            if not plain or box[SHAPES[plain]] < most_tiles:
+                options += (
+                    (edge, _Piece(place, tile, second))
+                    for tile, second in doubles
+                    if box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(site.old)
+                )
         return options
 
     def walk(path: Path, heading: int, laid: dict[Hex, _Piece]) -> None:
@@ -129,12 +116,23 @@ def _candidates(state: State, starts: set[Hex] | None = None) -> dict[Link, list
     return found
 
 
-def _fits(state: State, lay: Lay) -> bool:
-    try:
-        require_fit(state, lay)
-    except IllegalAction:
-        return False
-    return True
+@lru_cache(maxsize=4096)
+def _exits(site: Site, entry: int) -> list[tuple[int, Tile | None, list[tuple[Tile, Track]]]]:
+    """Each edge that new track could leave by, with the tile that adds only that track, if it
+    fits, and the tiles that fit with a second new track."""
+    fitting, exits = fitting_tiles(site), []
+    for edge in sorted(site.clear - {entry}):
+        track = track_between(entry, edge)
+        if track not in site.old:
+            plain = overlaid(site.old, {track})
+            doubles = [
+                (tile, second)
+                for tile in fitting
+                for one, second in permutations(tile, 2)
+                if one == track and tile != plain
+            ]
+            exits.append((edge, plain if plain in fitting else None, doubles))
+    return exits
 
 
 def _way(state: State, path: Path, pieces: Collection[_Piece]) -> Way | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import TypeVar
 
 from engine.base.hexes import Hex
@@ -16,6 +17,7 @@ _LINKING_WORDS = {"to", "from", "via", "on", "at", "and", "cube"}
 _LONGEST_NAME_IN_WORDS = 8
 
 
+@lru_cache(maxsize=1024)
 def fold(text: str) -> str:
     """Only the letters and digits, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from engine.actions import Lay
 from engine.base.hexes import EDGES, Hex
 from engine.base.network import Link, Network, joined_to, link_between
 from engine.base.refusals import IllegalAction, Rule
-from engine.base.tiles import SHAPES, Track, other_end
+from engine.base.tiles import SHAPES, Tile, Track, other_end
 from engine.board import Terrain
 from engine.state import State
 
@@ -34,7 +35,7 @@ def lay_tile(state: State, lay: Lay) -> tuple[State, tuple[Link, ...]]:
     added = [track for track in lay.tile if track not in old]
     if not added:
         raise IllegalAction(f"A tile on {lay.hex} must add or change some track.", Rule.BUILDING)
-    require_fit(state, lay)
+    _require_fit(state, lay)
     _require_stock(state, lay)
 
     network = state.network._replace(tiles={**state.tiles, lay.hex: lay.tile})
@@ -50,15 +51,40 @@ def lay_tile(state: State, lay: Lay) -> tuple[State, tuple[Link, ...]]:
     return replace(state, tiles=network.tiles, links=tuple(sorted(state.links + links))), links
 
 
-def require_fit(state: State, lay: Lay) -> None:
-    """The checks that need no more than the hex and its neighbours."""
-    for track in state.tiles.get(lay.hex, ()):
-        if track not in lay.tile and not _is_redirected(state.network, lay, track):
-            raise IllegalAction(
-                f"The track on {lay.hex} must stay. Only the last piece of a partial link "
-                "can be redirected, and it keeps the end that leads back to its city.",
-                Rule.BUILDING,
-            )
+class Site(NamedTuple):
+    """All that decides which tiles fit on a hex, so that the answer can be remembered."""
+
+    old: Tile
+    loose: frozenset[int]
+    """The edges where its track meets neither track nor city."""
+    clear: frozenset[int]
+    """The edges that track may leave by."""
+
+
+def site_at(state: State, place: Hex) -> Site:
+    board, old = state.board, state.tiles.get(place, ())
+    around = board.grid.neighbours[place]
+    return Site(
+        old,
+        frozenset(edge for track in old for edge in track if state.network.is_loose(place, edge)),
+        frozenset(edge for edge in EDGES if around[edge] in board.takes_track),
+    )
+
+
+@lru_cache(maxsize=2048)
+def fitting_tiles(site: Site) -> tuple[Tile, ...]:
+    """The tiles that `_require_fit` lets through."""
+    in_bounds = (tile for tile in SHAPES if all(map(site.clear.issuperset, tile)))
+    return tuple(tile for tile in in_bounds if _keeps_old_track(site, tile))
+
+
+def _require_fit(state: State, lay: Lay) -> None:
+    if lay.hex in state.tiles and not _keeps_old_track(site_at(state, lay.hex), lay.tile):
+        raise IllegalAction(
+            f"The track on {lay.hex} must stay. Only the last piece of a partial link "
+            "can be redirected, and it keeps the end that leads back to its city.",
+            Rule.BUILDING,
+        )
     if lay.tile not in SHAPES:
         raise IllegalAction(f"No tile has the track that {lay.hex} would need.", Rule.TILES)
     board = state.board
@@ -82,11 +108,9 @@ def candidate_lays(state: State) -> Iterator[Lay]:
         trails = [network.follow(place, edge) for edge in EDGES]
         if not old and not any(trail.city in supplied for trail in trails):
             continue
-        around = board.grid.neighbours[place]
-        clear = {edge for edge in EDGES if around[edge] in board.takes_track}
         touching = {edge for edge in EDGES if trails[edge].city or trails[edge].hexes}
-        for tile in SHAPES:
-            if all(clear.issuperset(track) and touching.intersection(track) for track in tile):
+        for tile in fitting_tiles(site_at(state, place)):
+            if tile != old and all(map(touching.intersection, tile)):
                 yield Lay(place, tile)
 
 
@@ -106,10 +130,13 @@ def _require_stock(state: State, lay: Lay) -> None:
         )
 
 
-def _is_redirected(network: Network, lay: Lay, old: Track) -> bool:
-    return any(
-        network.is_loose(lay.hex, loose) and other_end(lay.tile, kept) is not None
-        for kept, loose in (old, old[::-1])
+def _keeps_old_track(site: Site, tile: Tile) -> bool:
+    def is_redirected(kept: int, given_up: int) -> bool:
+        return given_up in site.loose and other_end(tile, kept) is not None
+
+    return all(
+        (one, other) in tile or is_redirected(one, other) or is_redirected(other, one)
+        for one, other in site.old
     )
 
 
