@@ -12,7 +12,7 @@ from engine.board import CityKind, Side
 from engine.rules.build import BUILDS_PER_TURN
 from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.rules.setup import PLAYER_COUNTS
-from engine.state import Phase, Player, State
+from engine.state import Ending, Phase, Player, State
 
 _PLAUSIBLE = 9999
 """Far beyond any real game's money and turns, yet small enough to list every bid."""
@@ -33,7 +33,7 @@ def _checks(state: State) -> Iterator[tuple[str, bool]]:
     yield "the player order", sorted(state.order) == playing
     yield "the finishers", set(state.finishers) <= set(playing)
     yield "whose turn it is", _has_sound_queue(state)
-    yield "the result", not state.result or state.result.winner in (None, *seats)
+    yield "the result", _has_sound_result(state)
     yield "the climbers", all(_has_sound_climbers(state, seat) for seat in seats)
     yield "the auction", _has_sound_auction(state)
 
@@ -77,6 +77,13 @@ def _has_sound_queue(state: State) -> bool:
         and turns.keys() <= set(state.order)
         and 0 < max(turns.values(), default=0) <= turns_each
     )
+
+
+def _has_sound_result(state: State) -> bool:
+    if state.result is None:
+        return True
+    winners = {Ending.FINISHED: state.finishers, Ending.LAST_PLAYER: state.order}
+    return state.result.winner in winners.get(state.result.ending, (None,))
 
 
 def _has_sound_climbers(state: State, seat: int) -> bool:

@@ -47,4 +47,5 @@ def without_discord_markup(text: str, names: Mapping[int, str]) -> str:
 
     text = re.sub(r"(?<!\\)<@(\d+)>", lambda found: bold(names[int(found[1])]), text)
     text = re.sub(r"(?<!\\)<t:(\d+):\w>", date, text)
+    text = re.sub(r"(?m)^((?:-|\d\.) .*\n)(?!(?:-|\d\.) )", r"\1\n", text)
     return re.sub(r"(?m)^-# (.*)", r"*\1*", text).replace("\n", "  \n")

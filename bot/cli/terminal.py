@@ -7,6 +7,7 @@ from rich.markdown import Markdown
 
 from bot.cli.console import output
 from bot.cli.local import LocalCourier, without_discord_markup
+from bot.storage.models import Decider, StepKind
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.requests import log, questions, rewind, rulebook, seating
@@ -77,26 +78,41 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await log.log(table, caller)
         case ["log", page] if page.isdecimal():
             return await log.log(table, caller, int(page))
+        case ["board" | "log", *_]:
+            raise Refusal("Type `board`, `board nepal`, `board tibet`, `log` or `log 2`.")
         case ["rules", *topic]:
             return await rulebook.rules(table, caller, " ".join(topic))
         case ["resign"]:
             return await seating.resign(table, replace(caller, is_sure=True))
         case ["undo"]:
-            await rewind.undo(table, caller, await _before_last_persons_move(table, caller))
+            await _undo(table, caller)
             return None
         case ["redo"]:
-            await rewind.redo(table, replace(caller, is_sure=True))
+            await _redo(table, caller)
             return None
     move = line.removeprefix("move ").removesuffix("!")
     answer = await play(table, replace(caller, is_sure=line.endswith("!")), move)
     if answer.is_question:
-        raise Refusal(f"{answer.text}\n-# To confirm a ruinous move, end the line with !")
+        advice = "" if "`/drop`" in answer.text else f"\n-# To do it anyway, type `{move}!`"
+        raise Refusal(answer.text + advice)
     return None
 
 
-async def _before_last_persons_move(table: Table, caller: Caller) -> int:
-    async with table.look(caller) as game:
-        for step in reversed(await game.history.steps(await game.history.line())):
-            if step.parent is not None and step.user_id is not None:
-                return step.parent
-    raise Refusal("You have not made a move yet, so there is nothing to undo.")
+async def _undo(table: Table, caller: Caller) -> None:
+    """Among friends at one keyboard, anyone may go back to before the last person's move."""
+    async with table.open(caller) as game:
+        steps = await game.history.steps(await game.history.line())
+        step = next((step for step in reversed(steps) if step.user_id is not None), None)
+        if step is None or step.parent is None:
+            raise Refusal("You have not made a move yet, so there is nothing to undo.")
+        game.story.say(f"Taken back: {log.retold(game, step)[0]}")
+        await rewind.restore(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
+
+
+async def _redo(table: Table, caller: Caller) -> None:
+    async with table.open(caller) as game:
+        undone = await game.history.latest_undo()
+        if undone is None or undone.parent is None:
+            raise Refusal("There is no undo to reverse.")
+        game.story.say("The last undo is reversed.")
+        await rewind.restore(game, StepKind.REDO, Decider.PLAYER, caller.user_id, undone.parent)

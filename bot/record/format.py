@@ -1,9 +1,9 @@
 """The export format."""
 
 import hashlib
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct, json, to_builtins
+from msgspec import Meta, Struct, json, to_builtins
 
 from engine import Board
 from engine.chance import Draw
@@ -45,7 +45,7 @@ class Past(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True):
-    rules: int
+    rules: Annotated[int, Meta(ge=1)]
     board: Board
     seats: tuple[Seat, ...]
     seals: tuple[Seal, ...]
@@ -54,7 +54,7 @@ class Record(Struct, frozen=True):
 
 
 def write_record(record: Record) -> bytes:
-    content = {"format": FORMAT, "version": VERSION, **to_builtins(record)}
+    content = {"format": FORMAT, "version": VERSION, **to_builtins(record, str_keys=True)}
     return json.format(json.encode({**content, "checksum": checksum(content)}), indent=1)
 
 

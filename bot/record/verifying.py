@@ -68,6 +68,9 @@ def _replay(record: Record) -> None:
 
 def _check_dice(record: Record, verdict: Verdict) -> None:
     imports = [index for index, step in enumerate(record.steps) if step.move == IMPORT]
+    if record.state.result:  # An import after the ending excuses nothing: the secret was out.
+        ending = max(index for index, step in enumerate(record.steps) if step.move != IMPORT)
+        imports = [index for index in imports if index < ending]
     for number, (hash_, secret) in enumerate((seal.hash, seal.secret) for seal in record.seals):
         steps = [index for index, step in enumerate(record.steps) if step.seal == number]
         if not steps:

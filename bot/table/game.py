@@ -31,6 +31,7 @@ from engine.actions import Action
 from engine.chance import Draw, fingerprint
 from engine.events import Event
 from engine.saving import encode_events
+from engine.state import Ending
 
 ASIDES = {Decider.MODERATOR: "by a moderator", Decider.DEADLINE: "my move, as time ran out"}
 
@@ -59,6 +60,7 @@ class Game:
     """None in the lobby."""
     story: Story = field(init=False)
     history: History = field(init=False)
+    caller_id: int | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.story = Story(self.row)
@@ -76,7 +78,9 @@ class Game:
 
     @property
     def names(self) -> list[str]:
-        return [seat.name for seat in self.seats]
+        """People who share a name are told apart by colour."""
+        names = [seat.name for seat in self.seats]
+        return [f"{s.name} ({s.colour})" if names.count(s.name) > 1 else s.name for s in self.seats]
 
     @property
     def narrator(self) -> Narrator:
@@ -100,13 +104,14 @@ class Game:
         return await person_row(self.session, self.row.guild_id, user_id)
 
     def who(self, seat: int) -> str:
-        return bold(self.seats[seat].name)
+        return bold(self.names[seat])
 
     def seat_of(self, user_id: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)
 
     def hear_from(self, caller: Caller) -> None:
         """Any request shows a player's current name, and that the channel exists."""
+        self.caller_id = caller.user_id
         if (seat := self.seat_of(caller.user_id)) is not None:
             self.seats[seat].name = tidy_name(caller.name)
         if self.row.pause is Pause.CHANNEL_GONE:
@@ -166,7 +171,7 @@ class Game:
         was_due = seat == before.due
         if decider in _BY_PEOPLE:
             row.attended_turn = before.turn
-        if state.turn != before.turn:
+        if state.result:
             row.motions = {}
         if was_due and decider is Decider.PLAYER and row.asked_at:
             waited = int((self.now - row.asked_at).total_seconds())
@@ -177,8 +182,7 @@ class Game:
         if not same_wait or (was_due and decider is not Decider.PLAYER):
             self.ask_afresh()
         elif was_due:
-            self.restart_wait()
-            row.asked_at = None
+            self.ask_afresh(ping=False)
 
     def ask_afresh(self, *, ping: bool = True) -> None:
         """Begin a new wait for whoever is due."""
@@ -246,6 +250,8 @@ class Game:
             self.story.say(line)
         self.story.say(f"-# The dice secret was `{self.row.secrets[-1]}`.")
         self.story.show("end", Moment(self.row.revision))
-        if self.state.turn > 1:
+        ending = self.state.result and self.state.result.ending
+        has_closed_a_turn = self.state.turn > 1 if not self.row.past else ending is Ending.FINISHED
+        if has_closed_a_turn:
             self.story.say("How the climb went:")
             self.story.show(ALTITUDES, Moment(self.row.head))

@@ -27,6 +27,9 @@ class Changes(NamedTuple):
     def of(cls, motion: str) -> Self:
         return cls(*(int(value) if value else None for value in motion.split(",")))
 
+    def overlaps(self, other: Self) -> bool:
+        return any(None not in pair for pair in zip(self, other, strict=True))
+
     def __str__(self) -> str:
         reminder, deadline, hints = self
         parts = []
@@ -36,12 +39,14 @@ class Changes(NamedTuple):
             limit = f"a deadline of {_long(deadline)} for each decision"
             parts.append(limit if deadline else "no deadline")
         if hints is not None:
-            parts.append("hints allowed" if hints else "no hints")
+            parts.append("hints on request" if hints else "no hints")
         return listed(parts)
 
 
 def proposal(motion: str) -> str:
-    return "ending the game with no winner" if motion == END else str(Changes.of(motion))
+    return (
+        "ending the game with no winner" if motion == END else f"playing with {Changes.of(motion)}"
+    )
 
 
 def yet_to_agree(game: Game, motion: str) -> list[int]:

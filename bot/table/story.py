@@ -52,13 +52,16 @@ class Story:
         self._prompt = self._post(PostKind.PROMPT, ping=ping or pinged)
 
     def remind(self, *, directly: bool) -> None:
-        self._prompt = self._post(PostKind.DIRECT if directly else PostKind.PROMPT, "⏰", ping=True)
+        kind = PostKind.DIRECT if directly and not self._prompt else PostKind.PROMPT
+        self._prompt = self._post(kind, "⏰", ping=True)
+
+    @property
+    def has_prompt(self) -> bool:
+        return self._prompt is not None
 
     def posts(self) -> list[PostRow]:
         if self._lines:
             self._end_post(None)
-        if self._posts and not self._prompt:
-            self.prompt(ping=False)  # The controls stay at the foot of the channel.
         return [*self._posts, self._prompt] if self._prompt else self._posts
 
     def _end_post(self, shot: Shot | None) -> None:

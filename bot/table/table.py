@@ -21,7 +21,7 @@ from bot.table.messages import Caller, OutOfDate, Refusal
 from bot.table.pictures import Easel
 from bot.table.story import Moment
 from bot.table.thinker import Thinker
-from bot.table.upkeep import keep_up
+from bot.table.upkeep import keep_up, prompt_facts
 from engine import Board
 from engine.base.refusals import counted
 from engine.game import RULES_VERSION
@@ -68,10 +68,11 @@ class Table:
         """The game, to oneself. Changes and their posts are committed together, or not at all."""
         async with self.database.writing() as session:
             game = await self._load(session, await self.find(session, which, lock=True))
+            facts = prompt_facts(game)
             if isinstance(which, Caller):
                 game.hear_from(which)
             yield game
-            await keep_up(game)
+            await keep_up(game, facts)
         self._committed(game)
 
     @asynccontextmanager

@@ -8,14 +8,32 @@ from bot.table.timekeeping import deadline_time, reminder_time
 from engine.actions import CallOff
 
 
-async def keep_up(game: Game) -> None:
+def prompt_facts(game: Game) -> object:
+    """What a prompt shows or depends on, beyond the position."""
+    row = game.row
+    seats = [(seat.user_id, seat.colour) for seat in game.seats] if game.position is None else None
+    return row.status, row.revision, row.pause, row.deadline_at, bool(row.motions), seats
+
+
+async def keep_up(game: Game, facts_before: object = None) -> None:
     if game.row.status is Status.RUNNING:
         await follow_plans(game)
         _end_if_nobody_is_left(game)
         carry_agreed_motions(game)
         _pause_if_unattended(game)
     await _note_who_is_due(game)
+    if prompt_facts(game) != facts_before and not game.story.has_prompt:
+        game.story.prompt(ping=await _is_owed_a_ping(game))
     game.session.add_all(game.story.posts())
+
+
+async def _is_owed_a_ping(game: Game) -> bool:
+    """Replacing a prompt deletes its ping, which must not be lost before it has been seen."""
+    due = game.row.due_user_id
+    if due is None or due == game.caller_id or game.row.asked_at is None:
+        return False
+    away_until = (await game.person(due)).away_until
+    return away_until is None or away_until <= game.now
 
 
 def _end_if_nobody_is_left(game: Game) -> None:

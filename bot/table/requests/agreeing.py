@@ -38,6 +38,8 @@ async def settings(
 async def end(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
         if game.row.status is not Status.LOBBY:
+            if caller.is_moderator and caller.user_id not in game.people_playing:
+                raise Refusal("That is the players' vote. As a moderator, use `/admin end`.")
             return _agree(game, caller, END)
         require_organiser(game, caller, "call it off")
         cancel(game, f"{bold(tidy_name(caller.name))} calls the game off.")
@@ -66,7 +68,7 @@ async def vote(table: Table, caller: Caller, argument: str) -> Message:
     async with table.open(caller) as game:
         seat = game.require_player(caller)
         if motion not in game.row.motions:
-            raise Refusal("That proposal has been settled, or lapsed at the end of its turn.")
+            raise Refusal("That proposal has been settled. Tap Vote to see any others.")
         if answer == "yes":
             return _agree(game, caller, motion)
         withdraw(game, motion)
@@ -81,8 +83,11 @@ def _agree(game: Game, caller: Caller, motion: str) -> Message:
     if caller.user_id not in yet_to_agree(game, motion):
         raise Refusal(f"You have already agreed. {_waiting_for(game, motion)}")
     if is_new and motion != END:
-        for older in set(game.row.motions) - {END}:
-            withdraw(game, older)
+        for older in list(game.row.motions):
+            if older != END and Changes.of(older).overlaps(Changes.of(motion)):
+                withdraw(game, older)
+                game.story.say(f"The proposal of {proposal(older)} gives way to a new one.")
+    prompt_will_ping = [] if game.row.motions or not game.row.asked_at else [game.row.due_user_id]
     ayes = [*game.row.motions.get(motion, ()), caller.user_id]
     game.row.motions = {**game.row.motions, motion: ayes}
     game.story.say(
@@ -90,8 +95,8 @@ def _agree(game: Game, caller: Caller, motion: str) -> Message:
     )
     others = yet_to_agree(game, motion)
     if is_new and others:
-        call = f"{listed(map(mention, others))}: tap Vote to answer, before this turn ends."
-        game.story.say(call, pings=others)
+        call = f"{listed(map(mention, others))}: tap Vote to answer."
+        game.story.say(call, pings=(user for user in others if user not in prompt_will_ping))
     return Message(f"✓ You agree to {proposal(motion)}. {_waiting_for(game, motion)}".strip())
 
 

@@ -89,7 +89,12 @@ _TIMELESS: Mapping[str, Handler] = {
     "join": lambda table, caller, colour: lobby.join(
         table, caller, SeatColour(colour) if colour else None
     ),
-    "add-computer": _plain(lobby.add_computer),
+    "add-computer": lambda table, caller, seats: lobby.add_computer(
+        table, caller, seats_seen=int(seats)
+    ),
+    "remove-computer": lambda table, caller, seats: lobby.remove_computer(
+        table, caller, int(seats)
+    ),
     "plan": planning.amend,
     "take-back": lambda table, caller, step: taking_back.take_back(table, caller, int(step)),
     "ballot": _plain(agreeing.ballot),

@@ -10,13 +10,14 @@ from bot.record.reading import MOST_BYTES, RecordError, read_record
 from bot.storage.models import Decider, StepKind, StepRow
 from bot.storage.packing import pack, unpack
 from bot.table.cooldowns import Effort
-from bot.table.game import Game
+from bot.table.game import Game, new_secret
 from bot.table.history import draws_of
 from bot.table.messages import Attachment, Caller, Message, Refusal, Upload, require_moderator
 from bot.table.requests.lobby import add_seat
 from bot.table.requests.seating import Newcomer, require_seatable
 from bot.table.story import Moment
 from bot.table.table import Table
+from bot.table.wording.results import final_standings
 from bot.table.wording.text import bold, escape, tidy_name
 from engine.base.refusals import listed
 from engine.chance import fingerprint
@@ -55,10 +56,15 @@ async def import_game(
         game.row.rules = record.rules
         game.row.past = pack(json.encode(Past(record.seals, record.steps)))
         game.story.say(f"{caller.as_moderator} brings in a game at turn {state.turn}.")
-        game.draw_secret()
+        game.story.say(f"Its players: {listed(map(bold, game.names))}.")
+        if state.result:
+            game.row.secrets = [new_secret()]  # Nothing will draw on it, so it is not announced.
+            for line in (game.narrator.outcome(state.result), *final_standings(state, game.names)):
+                game.story.say(line)
+        else:
+            game.draw_secret()
         events = [TurnBegan(state.turn, state.order)]
-        game.add_step(StepKind.START, Decider.MODERATOR, caller.user_id, state, events)
-        game.story.say(f"Playing: {listed(map(bold, game.names))}.")
+        game.add_step(StepKind.START, Decider.TABLE, caller.user_id, state, events)
         game.story.show("restored", Moment(game.row.revision))
         game.ask_afresh()
     return Message(f"✓ The game is loaded, at turn {state.turn}.")

@@ -72,6 +72,8 @@ def _now(game: Game | None, caller: Caller) -> str:
         return "👉 Open a game in this channel with `/game new`."
     if game.position is None:
         return "👉 A game is gathering here. Tap Join, then Start when 2 to 4 are in."
+    if game.row.pause:
+        return "👉 The game is paused. My latest message says who can resume it."
     task, _, commands = question(game.state)
     if game.seat_of(caller.user_id) == game.state.due:
         return (

@@ -2,7 +2,7 @@
 
 from bot.storage.models import Decider, SeatRow, Status, StepKind
 from bot.table.game import Game
-from bot.table.messages import Caller, Message, Refusal
+from bot.table.messages import Caller, Message, OutOfDate, Refusal
 from bot.table.story import Moment
 from bot.table.table import Table
 from bot.table.wording.text import bold, tidy_name
@@ -37,17 +37,34 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
         else:
             seat = game.seats[number]
             seat.colour = _free_colour(game, colour)
-            game.story.prompt()
     return Message(f"You are in, playing {seat.colour}.")
 
 
-async def add_computer(table: Table, caller: Caller, level: Level = Level.NORMAL) -> Message:
+async def add_computer(
+    table: Table, caller: Caller, level: Level = Level.NORMAL, seats_seen: int | None = None
+) -> Message:
     async with table.open(caller) as game:
         require_lobby(game)
         require_organiser(game, caller, "add a computer")
+        _require_seats(game, seats_seen)
         add_computer_seat(game, level)
         game.story.say(f"{game.who(-1)} joins: a computer, playing at the {level} level.")
     return Message(f"✓ {game.who(-1)} has a seat.")
+
+
+async def remove_computer(table: Table, caller: Caller, seats_seen: int) -> Message:
+    """The one that was added last."""
+    async with table.open(caller) as game:
+        require_lobby(game)
+        require_organiser(game, caller, "remove a computer")
+        _require_seats(game, seats_seen)
+        computers = [number for number, seat in enumerate(game.seats) if seat.computer]
+        if not computers:
+            raise OutOfDate("No computer has a seat now.")
+        who = game.who(computers[-1])
+        game.story.say(f"{who} leaves.")
+        await unseat(game, computers[-1])
+    return Message(f"✓ {who} no longer has a seat.")
 
 
 async def leave(table: Table, caller: Caller) -> Message:
@@ -105,7 +122,6 @@ def add_seat(
     )
     game.seats.append(seat)
     game.session.add(seat)
-    game.story.prompt()
     return seat
 
 
@@ -140,6 +156,12 @@ def require_organiser(game: Game, caller: Caller, deed: str) -> None:
     if caller.user_id != game.row.creator_id and not caller.is_moderator:
         creator = game.seat_of(game.row.creator_id or 0) or 0
         raise Refusal(f"This is {game.who(creator)}'s game: only they or a moderator can {deed}.")
+
+
+def _require_seats(game: Game, seats_seen: int | None) -> None:
+    """A lobby has no revisions, so this is what makes a double tap act once."""
+    if seats_seen not in (None, len(game.seats)):
+        raise OutOfDate("The seats have changed since then, so I did nothing.")
 
 
 def _free_colour(game: Game, wish: SeatColour | None) -> str:

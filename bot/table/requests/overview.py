@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 from statistics import median
 
-from sqlmodel import col, func, select
+from sqlmodel import col, func, or_, select
 
 from bot.storage.models import GameRow, SeatRow, Status
 from bot.table.cooldowns import Effort
@@ -30,7 +30,10 @@ async def my_games(table: Table, caller: Caller) -> Message:
 async def stats(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.RECORD)
     here = (GameRow.guild_id == caller.guild_id, col(GameRow.status) != Status.CANCELLED)
-    by_status = select(GameRow.status, func.count()).where(*here).group_by(GameRow.status)
+    played_here = or_(GameRow.status != Status.OVER, GameRow.revision > 0)
+    by_status = (
+        select(GameRow.status, func.count()).where(*here, played_here).group_by(GameRow.status)
+    )
     seats = select(SeatRow).join(GameRow).where(*here, col(SeatRow.user_id).is_not(None))
     async with table.database.reading() as session:
         games = dict((await session.exec(by_status)).all())

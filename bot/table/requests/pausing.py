@@ -26,7 +26,7 @@ async def resume(table: Table, caller: Caller) -> Message:
         if game.row.pause is None:
             raise Refusal("The game is not paused. `/status` shows whose turn it is.")
         game.row.pause = None
-        game.row.attended_turn = game.state.turn - 1
+        game.row.attended_turn = max(game.row.attended_turn, game.state.turn - 1)
         game.story.say(f"▶️ {bold(tidy_name(caller.name))} resumes the game.")
         game.ask_afresh()
     return Message("✓ The game goes on.")

@@ -51,6 +51,8 @@ class _Planner:
         room = state.queue.count(self.seat) if this_phase else ROUNDS
         if len(moves) > room:
             raise Refusal(f"You can queue only {room} here. Cancel the plan to start again.")
+        if [fold(move) for move in moves].count("engine") > 1:
+            raise Refusal("You can improve your engine only once a turn. Queue a different move.")
         self.set(Phase.MOVE, [_checked_move(state, move) for move in moves])
 
     def _plan(self, phase: Phase) -> PlanRow:
@@ -146,6 +148,8 @@ def _specials(text: str) -> list[str]:
     names = {special.label: special.value for special in Special}
     chosen: list[str] = []
     for word in re.findall(r"[^\s,;>]+", text):
+        if fold(word) in ("or", "else", "then", "and"):
+            continue
         special = pick(word, names, "an action")
         chosen += [special] * (special not in chosen)
     return chosen

@@ -1,6 +1,7 @@
 """Pictures of a game's past."""
 
 from bot.table.cooldowns import Effort
+from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.pictures import Scene, seat_labels
 from bot.table.table import Table
@@ -19,7 +20,7 @@ async def earlier_board(
     in_turn = [index for index, state in enumerate(ends) if turn in (None, state.turn)]
     if not in_turn:
         known = f"turns {ends[0].turn} to {ends[-1].turn}" if ends else "nothing yet"
-        raise Refusal(f"It is turn {latest_turn}, and I can look back at {known}.")
+        raise Refusal(f"It is turn {latest_turn}, and I can look back at {known}.{_since(game)}")
     fitting = [index for index in in_turn if phase in (None, ends[index].phase)]
     if not fitting:
         phases = listed(dict.fromkeys(ends[index].phase for index in in_turn), "or")
@@ -39,6 +40,10 @@ async def replay(table: Table, caller: Caller) -> Message:
     shown = (state for state in ends if state.phase in (Phase.CLIMBERS, Phase.BUILD, Phase.MOVE))
     scenes = [Scene(state.phase, state, seats) for state in shown]
     if not scenes:
-        raise Refusal("There is nothing to replay until the climbers are placed. Try `/board`.")
+        raise Refusal(f"There is nothing to replay yet.{_since(game)} Try `/board`.")
     film = await table.easel.replay([*scenes, latest])
     return Message(f"The game so far, up to turn {latest.state.turn}.", attachment=film)
+
+
+def _since(game: Game) -> str:
+    return " This game's history here starts at its import." if game.row.past else ""

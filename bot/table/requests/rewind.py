@@ -96,7 +96,9 @@ async def restore(game: Game, kind: StepKind, decider: Decider, user_id: int, ta
         game.draw_secret()
     game.add_step(kind, decider, user_id, state)
     game.row.head = target
-    game.row.motions, game.row.attended_turn = {}, state.turn
+    game.row.attended_turn = state.turn
+    for plan in await plans_in(game):
+        plan.problem = None  # Its cause may just have been taken back.
     game.ask_afresh(ping=decider is Decider.MODERATOR)
     if state.result:
         game.story.say(game.narrator.outcome(state.result))

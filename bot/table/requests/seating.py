@@ -30,7 +30,9 @@ async def resign(table: Table, caller: Caller) -> Message:
         seat = game.require_player(caller)
         if not caller.is_sure:
             buttons = [Button("Resign", "sure resign", Tone.DANGER), Button("Play on", "dismiss")]
-            question = "Resign? Your climbers leave the mountain, and the others play on."
+            is_last = len(game.state.order) == 2 or game.people_playing == [caller.user_id]
+            sequel = "that ends the game" if is_last else "the others play on"
+            question = f"Resign? Your climbers leave the mountain, and {sequel}."
             return Message(
                 question, [buttons], game.stamp._replace(revision=None), is_question=True
             )
@@ -48,8 +50,9 @@ async def remove(table: Table, caller: Caller, player: str) -> Message:
             await unseat(game, seat)
             return Message(f"✓ {who} no longer has a seat.")
         game.require_running()
+        before = game.row.head
         _leave(game, seat, Remove(), Decider.MODERATOR, caller)
-    return Message(f"✓ {who} is out. `/admin undo` would reverse that.")
+    return Message(f"✓ {who} is out. `/admin undo to: {before}` would reverse that.")
 
 
 async def replace(
@@ -79,7 +82,11 @@ async def replace(
         )
         if is_due:
             game.ask_afresh()
-    return Message(f"✓ {game.who(number)} has the seat. `/admin replace` can give it back.")
+    reversal = "`/admin replace` can give it back."
+    if game.state.result:
+        reversal = "That left no person, so the game ended. "
+        reversal += "To reverse it: `/admin undo`, then `/admin replace`."
+    return Message(f"✓ {game.who(number)} has the seat. {reversal}")
 
 
 async def move_for(table: Table, caller: Caller, move: str, player: str | None = None) -> Message:

@@ -21,13 +21,15 @@ async def take_back(table: Table, caller: Caller, revision: int | None = None) -
         if revision not in (None, step.revision):
             raise Refusal("That is no longer your latest move. `/undo` takes back the one that is.")
         assert step.parent is not None
-        if step.decider is Decider.PLAN:
-            for plan in await plans_in(game, caller.user_id):
-                plan.suspended = True
         line = retold(game, step)[0]
         game.story.say(f"↩️ Taken back: {line}")
         await restore(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
-    return Message(f"✓ Taken back: {line}")
+        note = ""
+        for plan in await plans_in(game, caller.user_id):
+            if (plan.turn, plan.phase) == (game.state.turn, game.state.phase):
+                plan.suspended = True  # It would at once answer in the move's place.
+                note = "\n-# Your plan for this phase is on hold until you confirm it in `/plan`."
+    return Message(f"✓ Taken back: {line}{note}")
 
 
 async def _own_latest_move(game: Game, caller: Caller, seat: int) -> StepRow:

@@ -112,7 +112,8 @@ def _move_options(state: State, seat: int, queued: list[str]) -> Iterator[Option
     is_moving = state.phase is Phase.MOVE and seat in state.queue
     if len(queued) >= (state.queue.count(seat) if is_moving else ROUNDS):
         return
-    yield Option("Improve your engine", notate(ImproveEngine()))
+    if notate(ImproveEngine()) not in queued:
+        yield Option("Improve your engine", notate(ImproveEngine()))
     yield Option("Pass", notate(Pass()))
     if len(state.players[seat].climbers) < len(Side):
         return

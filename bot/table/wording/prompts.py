@@ -88,12 +88,14 @@ def _lobby(game: Game) -> Message:
         Button("Join", "join", Tone.MAIN),
         Button("Leave", "leave"),
         Button("Start", "start", Tone.MAIN),
-        Button("Add a computer", "add-computer"),
         Button("Help", "help"),
     ]
+    computers = [Button("Add a computer", f"add-computer {len(game.seats)}")]
+    if any(seat.computer for seat in game.seats):
+        computers.append(Button("Remove a computer", f"remove-computer {len(game.seats)}"))
     return Message(
         f"Players so far: {', '.join(seats)}.\n"
         "-# 2 to 4 can play. Tap below, or use `/game join` and `/game start`.",
-        [buttons, Menu("Choose your colour", "join", colours)],
+        [buttons, Menu("Choose your colour", "join", colours), computers],
         Stamp(game.row.id),
     )

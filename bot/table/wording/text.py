@@ -11,11 +11,12 @@ MESSAGE_LENGTH = 2000
 NAME_LENGTH = 32
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|:(?=/)|^-", re.MULTILINE)
+_LINK_OR_PING = re.compile(r"@|\.(?=\w+/)")  # A backslash stops neither of these.
 _JOINER = "\u200d"  # Holds some emoji together.
 
 
 def escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    return _LINK_OR_PING.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def unescape(markdown: str) -> str:

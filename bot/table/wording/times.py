@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import pytimeparse2
 from dateutil import parser
-from dateutil.relativedelta import relativedelta, weekday
+from dateutil.relativedelta import relativedelta
 
 from bot.table.messages import Refusal
 from bot.table.wording.text import escape
@@ -40,9 +40,9 @@ def read_date(text: str, now: datetime, zone: tzinfo) -> datetime:
     """A time to come: a date, a weekday, or a length of time from now."""
     text = re.sub(r"(?i)^(until|till|for|in|on|next)\s+", "", text.strip())
     today = now.astimezone(zone).replace(hour=0, minute=0, second=0, microsecond=0)
-    if fold(text) == "tomorrow":
-        moment = today + timedelta(days=1)
-    elif (duration := _duration(text)) is not None:
+    text = re.sub(r"(?i)^(week|month)$", r"1 \1", text)
+    text = re.sub(r"(?i)\btomorrow\b", f"{today + timedelta(days=1):%Y-%m-%d}", text)
+    if (duration := _duration(text)) is not None:
         moment = now + min(duration, 2 * LONGEST)
     else:
         moment = _calendar_date(text, today, now)
@@ -76,8 +76,8 @@ def read_zone(text: str) -> str:
         return f"UTC{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}"
     if name := _zones().get(fold(text)):
         return name
-    guesses = get_close_matches(fold(text), _zones(), n=1)
-    guess = f"Did you mean `{_zones()[guesses[0]]}`?" if guesses else "Try `Europe/London`."
+    guesses = get_close_matches(fold(text), _zones(), n=1) if len(text) > 4 else []
+    guess = f"Did you mean `{_zones()[guesses[0]]}`?" if guesses else "Name a big city near you."
     raise Refusal(f"I do not know the time zone {_said(text)}. {guess}")
 
 
@@ -114,12 +114,10 @@ def _duration(text: str) -> timedelta | None:
 
 def _calendar_date(text: str, today: datetime, now: datetime) -> datetime:
     def reading(*, day_first: bool) -> datetime:
-        moment = parser.parse(text, default=today, dayfirst=day_first, yearfirst=False)
-        if moment > now or re.search(r"\d{4}|\d+\D\d+\D\d+$", text):
-            return moment
-        if not re.search(r"\d", text) and moment == today:
-            return moment + relativedelta(days=1, weekday=weekday(today.weekday()))
-        return moment + relativedelta(years=1)
+        """Whatever the text leaves out is filled in to give its next occurrence."""
+        later = (timedelta(), timedelta(days=1), relativedelta(months=1), relativedelta(years=1))
+        moments = [parser.parse(text, default=today + gap, dayfirst=day_first) for gap in later]
+        return next((moment for moment in moments if moment > now), moments[0])
 
     readings: list[datetime] = []
     if not re.fullmatch(r"[\d:\s]*", text):

@@ -79,7 +79,7 @@ async def test_a_moderator_cannot_see_plans_notes_or_the_secret(club, building):
 
 CONTROLS = [
     *("play pass", "sure play pass", "build-way F13 F11 0", "build-steps F13 0 0"),
-    *("take-back 9", "undo-to 0", "sure redo", "resume", "vote yes end", "start", "add-computer"),
+    *("take-back 9", "undo-to 0", "sure redo", "resume", "vote yes end", "start", "add-computer 2"),
 ]
 
 

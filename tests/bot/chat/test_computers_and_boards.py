@@ -122,3 +122,17 @@ async def test_a_game_keeps_its_own_copy_of_a_hosts_board(club):
     await club.restart()
 
     assert (await club.game()).board.name_of("F11") == "Crevasse"
+
+
+async def test_the_creator_adds_and_removes_computers_and_a_double_tap_acts_once(club):
+    ann = club.people[0]
+    await club.say(ann, "game new")
+    club.env.inject_error("DELETE", "/channels/*/messages/*", status=403, code=50013)
+    lobby = club.prompt
+
+    await club.tap(ann, lobby, "Add a computer")
+    await club.tap(ann, lobby, "Add a computer")
+    assert (await club.game()).names == ["Ann", "Yak"]
+
+    await club.tap(ann, club.prompt, "Remove a computer")
+    assert (await club.game()).names == ["Ann"]

@@ -51,7 +51,8 @@ async def test_a_game_ends_when_all_still_playing_agree(club):
     ann, bo, cy, _ = club.people
 
     assert "still needs **Bo** and **Cy**" in (await club.say(ann, "game end")).content
-    assert club.pings[-2:] == [bo.id, cy.id]
+    assert {bo.id, cy.id} <= set(club.pings[1:])
+    assert len(set(club.pings[1:])) == len(club.pings[1:])
     await club.say(bo, "game end")
     assert not (await club.state()).result
 
@@ -59,16 +60,20 @@ async def test_a_game_ends_when_all_still_playing_agree(club):
     assert "The game ends here, with no winner." in club.story
 
 
-async def test_one_no_defeats_a_proposal_and_so_does_the_end_of_the_turn(club):
+async def test_one_no_defeats_a_proposal_but_neither_an_undo_nor_a_new_turn_does(club):
     await club.start()
     ann, bo, *_ = club.people
     await club.say(ann, "game end")
     await club.tap(bo, await club.tap(bo, club.prompt, "Vote"), "Decline")
     assert "still needs **Ann**" in (await club.say(bo, "game end")).content
 
+    mover = await club.due()
+    await club.play("pass")
+    await club.say(mover, "undo")
     await club.play_until(lambda state: state.turn == 2)
 
-    assert "still needs **Bo**" in (await club.say(ann, "game end")).content
+    await club.say(ann, "game end")
+    assert (await club.state()).result
 
 
 async def test_a_newcomer_gets_the_seat_but_not_its_plans_or_notes(club):
@@ -149,3 +154,11 @@ async def test_stats_count_games_wins_and_the_usual_answer_time(club):
     assert stats[1] == f"- **{first.name}**: 1 game, 1 win, 0 summits, usually answers in 3 hours"
     await club.undo()
     assert "1 win" not in (await club.say(club.spectator, "stats")).content
+
+
+async def test_people_with_one_name_are_told_apart_by_colour(club):
+    club.people[1] = club.member("other", nick="Ann")
+
+    await club.start()
+
+    assert (await club.game()).names == ["Ann (green)", "Ann (orange)"]

@@ -110,6 +110,7 @@ async def test_a_plan_lasts_only_for_its_turn(club):
         ({"actions": "s"}, "could be Summit Push or Sherpa"),
         ({"moves": "resign"}, "Queue moves like this"),
         ({"moves": "deliver green Icefall"}, "is not a cube colour"),
+        ({"moves": "engine; engine"}, "only once a turn"),
         ({"moves": "pass; pass; pass"}, "only 2"),
     ],
 )
@@ -190,3 +191,35 @@ async def test_a_move_that_rolled_the_dice_stands(club):
 
     assert "Undo" not in labels_of(await club.play("pass"))
     assert "revealed cubes or dice" in (await club.say(last, "undo")).content
+
+
+async def test_a_failed_plan_gets_another_chance_when_its_cause_is_taken_back(club):
+    await club.start()
+    await club.play("shares 2", "shares 2", "drop")
+    first, second = await club.order()
+    await club.say(second, "plan", actions="sherpa")
+    await club.play("action sherpa")
+
+    await club.say(first, "undo")
+    await club.play("action oxygen")
+
+    assert f"**{second.name}** takes Sherpa." in club.story
+
+
+async def test_taking_back_a_move_does_not_play_the_queued_one_in_its_place(club):
+    await club.start()
+    await club.play(*TO_BUILDING, "pass", "pass")
+    mover, before = await club.due(), await club.state()
+    await club.play("pass")
+    await club.say(mover, "plan", moves="engine")
+
+    assert "on hold" in (await club.say(mover, "undo")).content
+    assert await club.state() == before
+
+
+async def test_actions_may_be_listed_as_one_would_say_them(club):
+    await club.start()
+
+    form = await club.say(club.people[0], "plan", actions="summit push or oxygen, then sherpa")
+
+    assert "take Summit Push, or else Oxygen, or else Sherpa." in form.content

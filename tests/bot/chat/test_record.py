@@ -110,3 +110,31 @@ async def test_an_import_needs_an_empty_channel(club):
     )
 
     assert "being played here" in answer.content
+
+
+async def test_an_export_from_every_point_of_a_turn_reads_back_and_verifies(club):
+    await club.start()
+    club.table.cooldowns.enabled = False
+
+    for move in ("pass", "pass", "bid 1", "bid 2", *A_WHOLE_TURN[2:]):
+        await club.play(move)
+        record = read_record(await exported(club))
+        assert record.state == (await club.state()).position
+        assert verify(record).checked
+
+
+async def test_an_imported_game_can_end_at_once_and_a_finished_one_says_its_result(club):
+    await club.start()
+    await club.play(*A_WHOLE_TURN)
+    seats = {"seat1": club.people[0], "seat2": club.people[1]}
+    await import_into_a_new_channel(club, await exported(club), **seats)
+    assert "starts at its import" in (await club.say(club.spectator, "game replay")).content
+
+    await club.say(club.moderator, "admin end")
+    assert club.pictures[-1] == "turn-02-end.png"
+    assert "could not be drawn" not in club.story
+
+    await import_into_a_new_channel(club, await exported(club), **seats)
+    assert "with no winner" in club.story
+    assert "sealed" not in club.story
+    assert "played 1 game," in (await club.say(club.spectator, "stats")).content

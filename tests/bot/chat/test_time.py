@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 from engine import Phase
+from tests.bot.club import TO_BUILDING
 
 
 def reminders(club):
@@ -184,3 +185,27 @@ async def test_the_creator_configures_a_lobby_and_a_running_game_needs_everyone(
     await club.tap(bo, await club.tap(bo, club.prompt, "Vote"), "Agree")
 
     assert "a deadline of 3 days" in (await club.say(bo, "game settings")).content
+
+
+async def test_resuming_does_not_forget_that_people_played_this_turn(club):
+    await with_deadline(club)
+    await club.play(*TO_BUILDING, *["pass"] * 5)
+    await club.say(club.moderator, "admin pause")
+    await club.say(club.moderator, "admin resume")
+
+    await club.wait(days=2)
+
+    assert (await club.state()).turn == 2
+    assert (await club.game()).row.pause is None
+
+
+async def test_a_notice_never_takes_away_an_unanswered_ping(club):
+    await club.start(3)
+    due, other, leaver = await club.order()
+    ping = club.prompt
+
+    await club.say(other, "away", until="3 days")
+    assert ping.id in [post.id for post in club.posts]
+
+    await club.say(club.moderator, "admin remove", player=leaver.name)
+    assert club.prompt.content.startswith(due.mention)

@@ -68,8 +68,10 @@ def test_a_running_game_names_its_dice_as_unchecked(games):
     assert "sealed until the game ends" in gap
 
 
-def test_a_game_from_older_rules_opens_but_is_not_replayed(games):
-    verdict = verify(read_record(forged(games["over"], ["rules"], 0)))
+def test_a_game_from_older_rules_opens_but_is_not_replayed(games, monkeypatch):
+    monkeypatch.setattr("bot.record.verifying.RULES_VERSION", 2)
+
+    verdict = verify(read_record(games["over"]))
 
     assert "older rules" in verdict.unchecked[0]
     assert "the dice" in verdict.checked[0]
@@ -107,6 +109,9 @@ def test_what_is_not_an_export_is_refused(data, reason):
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
+        (["rules"], 0, "malformed"),
+        (["steps", 0, "draws", 0, "bounds"], [0, 1], "the dice"),
+        (["state", "result", "ending"], "finished", "the result"),
         (["rules"], 99, "newer rules"),
         (["state", "phase"], "lunch", "malformed"),
         (["state", "bag", "red"], 50, "the cubes"),
@@ -140,3 +145,11 @@ def test_the_command_reports_and_fails_with_one_message(games, everest):
     assert "Could not check the dice" in good.out
     assert "cut short" in short.err
     assert "No such file" in everest("verify", "missing.json").err
+
+
+def test_an_import_after_the_ending_does_not_excuse_a_withheld_secret(games):
+    steps = [*json.loads(games["over"])["steps"], {"move": "import"}]
+    data = forged(forged(games["over"], ["steps"], steps), ["seals", 0, "secret"], None)
+
+    with pytest.raises(RecordError, match="withholds"):
+        verify(read_record(data))

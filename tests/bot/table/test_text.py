@@ -15,6 +15,7 @@ from bot.table.wording.text import escape, pages, tidy_name, unescape
         ("||`x`||", "\\|\\|\\`x\\`\\|\\|"),
         ("https://example.com", "https\\://example.com"),
         ("# a\n-# b\n> c", "\\# a\n\\-\\# b\n\\> c"),
+        ("discord.gg/abc", "discord.\u200bgg/abc"),
         ("back\\", "back\\\\"),
     ],
 )
