@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import TypeAlias
 
 from sqlmodel import col, func, select
@@ -31,6 +30,8 @@ log = logging.getLogger(__name__)
 
 Clock: TypeAlias = Callable[[], datetime]
 
+_BOARDS_REMEMBERED = 32
+
 
 class Unreadable(Refusal):
     """A game whose saved board or position is damaged."""
@@ -53,6 +54,8 @@ class Table:
         self.cooldowns = Cooldowns()
         self.easel = Easel()
         self.after_commit: list[Callable[[GameRow], None]] = []
+        self._boards: dict[str, Board] = {}
+        """By digest, the least recently used first."""
 
     def spend(self, caller: Caller, effort: Effort) -> None:
         self.cooldowns.spend(caller.user_id, effort, self.clock())
@@ -72,7 +75,8 @@ class Table:
             if isinstance(which, Caller):
                 game.hear_from(which)
             yield game
-            await keep_up(game, facts)
+            with session.no_autoflush:  # So that the game's row is written once, not twice.
+                await keep_up(game, facts)
         self._committed(game)
 
     @asynccontextmanager
@@ -124,7 +128,7 @@ class Table:
     async def _load(self, session: AsyncSession, row: GameRow) -> Game:
         seats = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
         try:
-            board = _board_from((await session.get_one(BoardRow, row.board)).document)
+            board = await self._board(session, row.board)
             game = Game(session, self.clock(), row, list(await session.exec(seats)), board)
             if row.revision >= 0:
                 game.position = await game.history.state_at(Moment(row.revision))
@@ -135,6 +139,14 @@ class Table:
                 "or a moderator can free the channel with `/admin end`."
             ) from error
         return game
+
+    async def _board(self, session: AsyncSession, digest: str) -> Board:
+        if (board := self._boards.pop(digest, None)) is None:
+            board = decode_board(unpack((await session.get_one(BoardRow, digest)).document))
+        self._boards[digest] = board
+        if len(self._boards) > _BOARDS_REMEMBERED:
+            del self._boards[next(iter(self._boards))]
+        return board
 
     async def _require_room(self, session: AsyncSession, caller: Caller) -> None:
         holder = select(GameRow.status).where(GameRow.holds_channel == caller.channel_id)
@@ -157,11 +169,6 @@ class Table:
     def _committed(self, game: Game) -> None:
         for listener in self.after_commit:
             listener(game.row)
-
-
-@lru_cache(maxsize=32)
-def _board_from(document: bytes) -> Board:
-    return decode_board(unpack(document))
 
 
 async def _saved_board(session: AsyncSession, board: Board) -> str:

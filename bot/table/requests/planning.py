@@ -128,6 +128,7 @@ async def _planning(table: Table, caller: Caller) -> AsyncIterator[_Planner]:
             yield _Planner(game, seat, caller.user_id, plans)
         except IllegalAction as unclear:
             raise Refusal(escape(unclear.message)) from unclear
+        await game.session.flush()  # `upkeep` reads the plans back, to play any that are due.
 
 
 def _form(planner: _Planner) -> Message:

@@ -1,0 +1,42 @@
+"""Run the benchmarks: `python -m tests.bench`, or name some of them."""
+
+import argparse
+import asyncio
+import gc
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.bench import in_memory, on_disk, under_load, waits
+from tests.bench.sample import play_sample
+
+BENCHMARKS = {
+    each.__name__: each
+    for each in (
+        in_memory.engine,
+        in_memory.pictures,
+        on_disk.autocomplete,
+        on_disk.size,
+        on_disk.growth,
+        under_load.load,
+        waits.waits,
+    )
+}
+
+
+async def run(names):
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        turns = await play_sample(folder / "sample.db")
+        gc.freeze()  # As the bot does once it has started.
+        for name in names:
+            async for figure in BENCHMARKS[name](turns, folder):
+                print(figure, flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    asyncio.run(run(names))

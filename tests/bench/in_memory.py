@@ -1,0 +1,56 @@
+"""The engine and the renderer, on the positions of the sample game."""
+
+from itertools import pairwise
+from statistics import median
+from time import perf_counter
+
+from engine import Phase, SecretChance, apply, decode_state, encode_state, legal_moves, parse_action
+from engine.ways import cheapest_ways
+from render import SeatColour, SeatLabel
+from render.board import board_image
+from render.png import encode
+from tests.bench.figures import Figure, milliseconds, percentile
+from tests.bench.sample import PLAYERS, SECRET
+
+ROUNDS = 20
+
+
+def late(turns):
+    """The last three turns of the game."""
+    return [turn for turn in turns if turn.state.turn > turns[-1].state.turn - 3]
+
+
+async def engine(turns, folder):
+    board = turns[0].state.board
+    saved = [(encode_state(state), parse_action(move, state)) for state, move in turns]
+
+    def whole_game():
+        for data, move in saved:
+            state = decode_state(data, board)
+            encode_state(apply(state, state.due, move, SecretChance(SECRET))[0])
+
+    seconds = median(milliseconds(whole_game) for _ in range(ROUNDS)) / 1000
+    yield Figure("decode, apply and encode", len(saved) / seconds, "a second", at_least=1500)
+
+    states = [turn.state for turn in late(turns)] * ROUNDS
+    listing = [milliseconds(lambda state: list(legal_moves(state)), state) for state in states]
+    yield Figure("legal moves, p99", percentile(listing, 99), "ms", at_most=50)
+    finding = [milliseconds(cheapest_ways, state) for state in states if state.phase is Phase.BUILD]
+    yield Figure("finding links, p99", percentile(finding, 99), "ms", at_most=50)
+
+
+async def pictures(turns, folder):
+    seats = [SeatLabel(f"Player {n + 1}", colour) for n, colour in enumerate(SeatColour)][:PLAYERS]
+    states = [turn.state for turn in turns[::4]]
+    drawing, encoding, sizes = [], [], []
+    for since, state in pairwise(states):
+        start = perf_counter()
+        image = board_image(state, seats, caption=f"Turn {state.turn}", since=since)
+        drawn = perf_counter()
+        sizes.append(len(encode(image)))
+        drawing.append((drawn - start) * 1000)
+        encoding.append((perf_counter() - drawn) * 1000)
+    yield Figure("drawing a board, median", median(drawing), "ms")
+    yield Figure("quantising and encoding it, median", median(encoding), "ms")
+    yield Figure("drawing against encoding", median(drawing) / median(encoding), "times", 0.5)
+    yield Figure("the largest board picture", max(sizes) / 1000, "kB", at_most=400)

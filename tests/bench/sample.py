@@ -1,0 +1,97 @@
+"""One four-player game, played through the real table, and databases full of copies of it."""
+
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.table.messages import Caller
+from bot.table.requests import lobby
+from bot.table.requests.play import play
+from bot.table.table import Table
+from engine import State, notate
+from engine.computer import choose
+
+SECRET = "benchmark"
+PLAYERS = 4
+GAMES_PER_SERVER = 50
+
+
+class Turn(NamedTuple):
+    """A position, and the move that was made in it. The nth is at revision n."""
+
+    state: State
+    move: str
+
+
+def server_of(game):
+    return (1 + game // GAMES_PER_SERVER) << 22
+
+
+def player(game, seat):
+    """A game's id is also its channel's."""
+    return Caller(
+        server_of(game), game, game * PLAYERS + seat, f"Player {game}.{seat}", is_sure=True
+    )
+
+
+def table_on(database):
+    return Table(database, Settings.model_construct())
+
+
+async def open_game(table, secret=SECRET, game=1):
+    await lobby.new(table, player(game, 0))
+    for seat in range(1, PLAYERS):
+        await lobby.join(table, player(game, seat))
+    await lobby.start(table, player(game, 0), secret)
+
+
+async def state_of(table, game=1):
+    async with table.look(player(game, 0)) as seen:
+        return seen.state
+
+
+async def play_sample(file):
+    """Leaves the finished game in the file as game 1, with its posts taken as sent."""
+    turns = []
+    async with Database(str(file)) as database:
+        table = table_on(database)
+        await open_game(table)
+        while not (state := await state_of(table)).result:
+            turns.append(Turn(state, notate(choose(state).move)))
+            await play(table, player(1, state.due), turns[-1].move)
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("DELETE FROM post")
+    return turns
+
+
+def add_copies(file, finished, running=()):
+    """Copy game 1: whole `finished` times, and then cut short at each revision in `running`."""
+    with closing(sqlite3.connect(file)) as database, database:
+        (first,) = database.execute("SELECT max(id) + 1 FROM game").fetchone()
+        revisions = dict(enumerate([*[None] * finished, *running], start=first))
+        for game, revision in revisions.items():
+            _copy_game(database, game, revision)
+    return {game: revision for game, revision in revisions.items() if revision is not None}
+
+
+def _copy_game(database, game, revision):
+    place = {"id": game, "channel_id": game, "guild_id": server_of(game)}
+    seats = {"id": "NULL", "game_id": game, "user_id": f"user_id + {(game - 1) * PLAYERS}"}
+    steps = "game_id = 1"
+    if revision is not None:
+        place |= {"status": "'RUNNING'", "holds_channel": game, "revision": revision}
+        place |= {"head": revision, "pictured": f"'[{max(revision - 1, 0)},null]'"}
+        place |= {"prompt_message_id": 1}
+        seats |= {"summits": "NULL", "won": 0}
+        steps += f" AND revision <= {revision}"
+    _copy_rows(database, "game", "id = 1", place)
+    _copy_rows(database, "seat", "game_id = 1 ORDER BY id", seats)
+    _copy_rows(database, "step", steps, {"game_id": game})
+
+
+def _copy_rows(database, table, which, changes):
+    columns = [name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")]
+    values = ", ".join(str(changes.get(column, f'"{column}"')) for column in columns)
+    database.execute(f"INSERT INTO {table} SELECT {values} FROM {table} WHERE {which}")

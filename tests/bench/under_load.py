@@ -1,0 +1,76 @@
+"""The real `everest run` process against the loopback stand-in for Discord."""
+
+import asyncio
+import random
+from time import monotonic
+
+import psutil
+
+from tests.bench.figures import Figure, percentile
+from tests.bench.on_disk import copy_of_sample
+from tests.bench.sample import add_copies, player
+from tests.process.launcher import Bot
+from tests.process.stand_in import StandIn, until
+
+STORED, RUNNING = 10_000, 1_000
+MOVES_A_SECOND = 5
+SECONDS = 120
+WARM_UP_MOVES = 10
+BURST = 200
+
+
+class Crowd:
+    """Makes one move in each running game, in a random order."""
+
+    def __init__(self, discord, turns, games, dice):
+        self._discord, self._turns = discord, turns
+        self._waiting = dice.sample(sorted(games.items()), len(games))
+
+    async def move(self):
+        game, revision = self._waiting.pop()
+        state, move = self._turns[revision]
+        caller = player(game, state.due)
+        channel = self._discord.channel(id=game, guild_id=caller.guild_id)
+        user = self._discord.user(caller.name, id=caller.user_id)
+        return await self._discord.slash(channel, user, "move", notation=move)
+
+
+async def load(turns, folder):
+    dice, file = random.Random(1), copy_of_sample(folder, "load.db")
+    # The last turn is left out, so that every move is followed by a prompt.
+    revisions = [n for n, turn in enumerate(turns) if turn.state.turn < turns[-1].state.turn]
+    games = add_copies(file, STORED - RUNNING - 1, dice.choices(revisions, k=RUNNING))
+    async with StandIn() as discord, Bot(discord, file) as bot:
+        crowd, process = Crowd(discord, turns, games, dice), psutil.Process(bot.pid)
+        for _ in range(WARM_UP_MOVES):
+            await _settled([await crowd.move()])
+
+        calls, resident, moment = [], [], monotonic()
+        for _ in range(MOVES_A_SECOND * SECONDS):
+            moment += dice.expovariate(MOVES_A_SECOND)
+            await asyncio.sleep(moment - monotonic())
+            calls.append(await crowd.move())
+            resident.append(process.memory_info().rss / 1e6)
+        await _settled(calls)
+        answers = [(call.messages[0].at - call.sent_at) * 1000 for call in calls]
+        boards = [p.at - call.sent_at for call in calls for p in call.channel.posts if p.files]
+        yield Figure(f"{len(calls)} moves answered, median", percentile(answers, 50), "ms")
+        yield Figure(f"{len(calls)} moves answered, p99", percentile(answers, 99), "ms", 100)
+        yield Figure(f"{len(boards)} boards posted, p95", percentile(boards, 95), "s", 1)
+        yield Figure("most resident", max(resident), "MB", at_most=250)
+
+        calls = [await crowd.move() for _ in range(BURST)]
+        await _settled(calls)
+        slowest = max(call.acknowledged_at - call.sent_at for call in calls)
+        yield Figure(f"{BURST} commands at once, slowest acknowledgement", slowest, "s", 3)
+        slowest = max(call.messages[0].at - call.sent_at for call in calls)
+        yield Figure(f"{BURST} commands at once, slowest answer", slowest, "s")
+        yield Figure("resident after those", process.memory_info().rss / 1e6, "MB")
+    file.unlink()
+
+
+async def _settled(calls):
+    for call in calls:
+        answer = await call.answer()
+        assert answer.text.startswith("✓"), answer.text
+    await until(lambda: all(call.channel.prompt for call in calls))
