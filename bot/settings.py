@@ -1,5 +1,6 @@
 """The host's settings: config.toml, overridden by EVEREST_* variables."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -16,7 +17,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from bot.storage.address import database_url
+from bot.storage.address import database_url, sqlite_file
 from engine.rules.setup import LAST_TURN
 
 DEFAULT_FILE = Path("config.toml")
@@ -56,18 +57,30 @@ class Settings(BaseSettings):
     def _one_or_many(cls, value: object) -> object:
         if isinstance(value, str):
             return value.strip("[] ").replace(",", " ").replace('"', " ").split()
-        return [value] if isinstance(value, int) else value
+        return [value] if type(value) is int else value
+
+    @field_validator(
+        "turn_limit", "reminder_hours", "games_per_server", "shard_count", mode="before"
+    )
+    @classmethod
+    def _not_a_switch(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("give a number")
+        return value
 
     @field_validator("database")
     @classmethod
     def _usable_database(cls, value: str) -> str:
         database_url(value)
-        return value
+        return value.strip()
 
     @field_validator("shards")
     @classmethod
     def _among_the_shards(cls, shards: frozenset[int], info: ValidationInfo) -> frozenset[int]:
-        if not all(0 <= shard < info.data.get("shard_count", 0) for shard in shards):
+        count, database = info.data.get("shard_count"), info.data.get("database")
+        if shards and database and sqlite_file(database_url(database)):
+            raise ValueError("only one process can use a SQLite file, so move to PostgreSQL first")
+        if count is not None and not all(0 <= shard < count for shard in shards):
             raise ValueError("each must be from 0 up to one less than shard_count")
         return shards
 
@@ -89,6 +102,7 @@ def load_settings(path: Path | None = None) -> Settings:
         path = DEFAULT_FILE
     values = _read_file(path) if path else {}
     problems = [_unknown_key(key) for key in values if key not in Settings.model_fields]
+    problems += _misspelt_variables()
     known = {key: value for key, value in values.items() if key in Settings.model_fields}
     if "token" in known:
         known["everest_token"] = known.pop("token")
@@ -107,18 +121,35 @@ def _read_file(path: Path) -> dict[str, Any]:
         data = path.read_bytes()
         is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-        return tomllib.loads("\n".join(text.splitlines()))
+        # Text pasted from a web page has no-break spaces.
+        return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise SettingsError(f"Cannot read {path}: save it as UTF-8 text.") from error
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}.") from error
+        raise SettingsError(
+            f"{path} is not valid TOML: {error}. "
+            "Text needs straight quotes, and a path with \\ needs single ones."
+        ) from error
 
 
 def _unknown_key(key: str) -> str:
     nearest = get_close_matches(key.lower(), Settings.model_fields, n=1, cutoff=0)[0]
     return f"{key} is not a setting. Did you mean {nearest}?"
+
+
+def _misspelt_variables() -> list[str]:
+    """Only near misses: other programs set variables such as EVEREST_PORT."""
+    problems: list[str] = []
+    for variable in os.environ:
+        prefix, _, key = variable.lower().partition("_")
+        if prefix == "everest" and key not in Settings.model_fields:
+            problems += (
+                f"{variable} is not a setting. Did you mean EVEREST_{nearest.upper()}?"
+                for nearest in get_close_matches(key, Settings.model_fields, n=1, cutoff=0.75)
+            )
+    return problems
 
 
 def _bad_value(error: Mapping[str, Any]) -> str:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import boards, demo, hosting, play, simulate, verify
+from bot.cli import boards, demo, hosting, keeping, play, simulate, verify
 from bot.cli.console import errors
 from bot.settings import SettingsError
 from bot.storage.errors import StorageError
@@ -18,7 +18,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (hosting.run, hosting.check, demo.demo, play.play, simulate.simulate, verify.verify):
+for command in (
+    *(hosting.run, hosting.check),
+    *(demo.demo, play.play, simulate.simulate, verify.verify),
+    *(keeping.backup, keeping.restore, keeping.copy, keeping.erase),
+):
     app.command()(command)
 app.add_typer(boards.app, name="board")
 

@@ -1,4 +1,4 @@
-"""The host's commands."""
+"""Running the bot, and checking that it can be run."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ import typer
 
 from bot.cli.console import errors, output
 from bot.settings import Settings, load_settings
-from bot.storage.address import database_url
+from bot.storage.address import database_url, shown
 from bot.storage.claim import claimed
 from bot.storage.inspection import describe_database
 
@@ -51,13 +51,15 @@ def check(config: ConfigFile = None) -> None:
         output.print(f"{name} = {_shown(settings, name)}")
     if not settings.token.get_secret_value():
         output.print("There is no token yet: set DISCORD_TOKEN before `everest run`.")
-    output.print(asyncio.run(describe_database(settings.database)))
+    if not settings.boards.is_dir():
+        output.print(f"There is no folder {settings.boards}, so only Everest's boards are offered.")
+    output.print(asyncio.run(describe_database(database_url(settings.database))))
 
 
 def _shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
-    if name == "database" and "://" in value:
-        return database_url(value).set(query={}).render_as_string(hide_password=True)
+    if name == "database":
+        return shown(database_url(value))
     if isinstance(value, frozenset):
         return str(sorted(value))
     return "(not set)" if value is None or not str(value) else str(value)

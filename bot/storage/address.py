@@ -1,5 +1,6 @@
 """Where the database is."""
 
+import re
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
@@ -7,28 +8,43 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.storage.errors import StorageError
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite"}
+_BACKENDS = {"sqlite": "sqlite", "postgresql": "postgresql", "postgres": "postgresql"}
+_MEANT_AS_A_URL = re.compile(r"://|^(postgres\w*|sqlite)\S*:|:[^/\\]*@|password *=", re.IGNORECASE)
 
 
 def database_url(address: str) -> URL:
-    """From a file path or a URL. Raises `ValueError` if it is neither."""
-    if not address.strip():
+    """From a file path or a URL. The `ValueError` for anything else does not repeat it."""
+    if not (address := address.strip()):
         raise ValueError("give a file path or a database URL")
-    if "://" not in address:
-        return URL.create(_DRIVERS["sqlite"], database=str(Path(address).expanduser()))
+    if re.search(r"[\0-\x1f]", address):
+        raise ValueError("it holds a control character. Put a path with \\ in single quotes")
+    if not _MEANT_AS_A_URL.search(address):
+        return file_url(Path(address).expanduser())
     try:
         url = make_url(address)
-        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError) as error:
-        schemes = " or ".join(f"{scheme}://" for scheme in _DRIVERS)
-        raise ValueError(f"give a file path, or a URL that starts with {schemes}") from error
+        url = url.set(drivername=_BACKENDS[url.get_backend_name().lower()])
+    except (ArgumentError, KeyError, ValueError):
+        raise ValueError(
+            "give a file path, or a URL like postgresql://user:password@host/database"
+        ) from None
+    if "@" in f"{url.host}{url.database}" and not sqlite_file(url):
+        raise ValueError("write any @ in the password as %40")
     if not url.database or url.database == ":memory:":
         raise ValueError("the URL must name a database")
     return url
 
 
+def file_url(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))
+
+
 def sqlite_file(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def shown(url: URL) -> str:
+    """Without the password, or the options, which may hold one."""
+    return str(sqlite_file(url) or url.set(query={}).render_as_string(hide_password=True))
 
 
 def require_folder(file: Path) -> None:

@@ -1,24 +1,23 @@
-"""Connections and transactions."""
+"""The transactions that games are played in."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
-from typing import Any, Self
+from typing import Self
 
-from sqlalchemy import Connection, event
-from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy import func, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from bot.storage import postgres
+from bot.storage.access import Access
 from bot.storage.address import database_url, sqlite_file
-from bot.storage.errors import Conflict, StorageError
-from bot.storage.schema import upgrade
-
-_LOCK_PATIENCE_SECONDS = 2
+from bot.storage.connecting import engine_for
+from bot.storage.errors import explained
+from bot.storage.upgrading import bring_up_to_date
 
 has_committed = ContextVar("has_committed", default=False)
-"""Whether the current task has saved anything, so that an error can say so truthfully."""
+"""Whether the current task may have saved anything, so that an error can say so truthfully."""
 
 
 class Database:
@@ -27,21 +26,16 @@ class Database:
     def __init__(self, address: str) -> None:
         self.url = database_url(address)
         self.file = sqlite_file(self.url)
-        # Statements hold dice secrets and private notes, which must stay out of error messages.
-        self.engine = create_async_engine(self.url, hide_parameters=True)
+        self.engine = engine_for(self.url, Access.SERVE)
+        self._reader = self.engine.execution_options(**({} if self.file else postgres.READING))
         self._writer = self.engine.execution_options(writing=True)
         # SQLite has one writer at a time. Queueing here is fair, and spares it from polling.
-        self._turn_to_write = asyncio.Lock()
-        event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
-        event.listen(self.engine.sync_engine, "begin", _begin_sqlite)
+        self._turn_to_write = asyncio.Lock() if self.file else nullcontext()
 
     async def __aenter__(self) -> Self:
-        try:
-            async with _explained(), self._writer.begin() as connection:
-                await connection.run_sync(upgrade)
-        except StorageError:
-            await self.engine.dispose()
-            raise
+        await bring_up_to_date(self.url)
+        with explained():  # The first connection may change SQLite's journal, and must be alone.
+            await (await self.engine.connect()).close()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -49,41 +43,28 @@ class Database:
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[AsyncSession]:
-        async with _explained(), AsyncSession(self.engine, autoflush=False) as session:
-            yield session
+        """One moment of the database, however much is written meanwhile."""
+        with explained():
+            async with AsyncSession(self._reader, autoflush=False) as session:
+                yield session
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncSession]:
-        """Commits on the way out, or changes nothing. Never wait for Discord inside it."""
-        async with (
-            self._turn_to_write,
-            _explained(),
-            AsyncSession(self._writer, expire_on_commit=False) as session,
-            session.begin(),
-        ):
-            yield session
+    async def writing(self, queue: int | None = None) -> AsyncIterator[AsyncSession]:
+        """Commits on the way out, or changes nothing. Never wait for Discord inside it.
+
+        Lock a row before changing it. Where there may be no row yet, name a `queue`: the
+        transactions that name the same one take turns.
+        """
+        with explained():
+            async with (
+                self._turn_to_write,
+                AsyncSession(self._writer, expire_on_commit=False) as session,
+                session.begin(),
+            ):
+                if queue is not None and not self.file:
+                    await session.scalar(select(func.pg_advisory_xact_lock(queue)))
+                yield session
+                if not self.file:
+                    await session.flush()
+                    has_committed.set(True)  # The server may commit, and its answer be lost.
         has_committed.set(True)
-
-
-@asynccontextmanager
-async def _explained() -> AsyncIterator[None]:
-    try:
-        yield
-    except IntegrityError as error:
-        raise Conflict(str(error.orig)) from error
-    except DBAPIError as error:
-        raise StorageError(str(error.orig)) from error
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # The driver's own BEGIN comes too late to protect reads.
-    cursor = connection.cursor()
-    cursor.execute(f"PRAGMA busy_timeout = {_LOCK_PATIENCE_SECONDS * 1000}")
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    writing = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

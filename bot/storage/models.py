@@ -3,7 +3,7 @@
 from datetime import datetime, time
 from enum import StrEnum
 
-from sqlalchemy import JSON, BigInteger, Enum, Index, MetaData
+from sqlalchemy import JSON, BigInteger, Dialect, Enum, Index, MetaData, String, TypeDecorator
 from sqlmodel import Field, SQLModel
 
 
@@ -21,6 +21,16 @@ class Row(SQLModel):
 def _word(choices: type[StrEnum]) -> Enum:
     """Plain text rather than a database enum, so that a new member needs no migration."""
     return Enum(choices, native_enum=False, length=16)
+
+
+class _Typed(TypeDecorator[str]):
+    """Text that may quote a person, less what PostgreSQL or UTF-8 cannot hold."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "").encode(errors="replace").decode()
 
 
 class Status(StrEnum):
@@ -133,7 +143,7 @@ class SeatRow(Row, table=True):
     user_id: int | None = Field(default=None, sa_type=BigInteger, index=True)
     computer: str | None = None
     """The level, if a computer plays this seat."""
-    name: str
+    name: str = Field(sa_type=_Typed)
     colour: str
     waits: list[int] = Field(default_factory=list, sa_type=JSON)
     """The seconds that its latest answers took."""
@@ -175,7 +185,7 @@ class PostRow(Row, table=True):
     channel_id: int = Field(sa_type=BigInteger, index=True)
     kind: PostKind = Field(sa_type=_word(PostKind))
     nonce: str
-    text: str = ""
+    text: str = Field(default="", sa_type=_Typed)
     shot: str | None = None
     """Which picture to draw, if any."""
     ping: bool = False
@@ -196,7 +206,7 @@ class PlanRow(Row, table=True):
     orders: list[str] = Field(default_factory=list, sa_type=JSON)
     """A bid limit, actions in order of preference, or moves as text."""
     suspended: bool = False
-    problem: str | None = None
+    problem: str | None = Field(default=None, sa_type=_Typed)
     """Why it could not be played."""
 
 
@@ -205,7 +215,7 @@ class NoteRow(Row, table=True):
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     user_id: int = Field(sa_type=BigInteger, primary_key=True)
-    text: str
+    text: str = Field(sa_type=_Typed)
 
 
 class PersonRow(Row, table=True):

@@ -1,0 +1,41 @@
+"""Reaching a database of either kind.
+
+Every engine hides its statements' parameters from error messages: they hold dice secrets and notes.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sqlalchemy import URL
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from bot.storage import postgres, sqlite
+from bot.storage.access import Access
+from bot.storage.address import sqlite_file
+from bot.storage.errors import StorageError, explained
+
+
+def engine_for(url: URL, access: Access) -> AsyncEngine:
+    if file := sqlite_file(url):
+        return sqlite.engine_for(file, access)
+    return postgres.engine_for(url, access)
+
+
+@asynccontextmanager
+async def transaction(url: URL, access: Access) -> AsyncIterator[AsyncConnection]:
+    """On a connection of its own, whatever release the tables are from."""
+    if access is Access.INSPECT and is_missing(url):
+        raise StorageError(f"{sqlite_file(url)} does not exist")
+    with explained():
+        engine = engine_for(url, access)
+        try:
+            async with engine.begin() as connection:
+                yield connection
+        finally:
+            await engine.dispose()
+
+
+def is_missing(url: URL) -> bool:
+    """Whether it is a SQLite file that is yet to be created."""
+    file = sqlite_file(url)
+    return file is not None and not file.exists()
