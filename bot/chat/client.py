@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.ext import tasks
 
 from bot.chat.commands import add_commands
-from bot.chat.courier import DiscordCourier
+from bot.chat.courier import CONNECTION_FAULTS, DiscordCourier
 from bot.chat.desk import Desk, explain
 from bot.chat.permissions import INVITATION
 from bot.chat.syncing import sync_if_changed
@@ -76,7 +76,8 @@ async def _on_command_error(
     interaction: discord.Interaction, error: app_commands.AppCommandError
 ) -> None:
     """For what goes wrong before or after the desk, which explains the rest itself."""
-    if interaction.response.is_done() or isinstance(error, app_commands.CommandInvokeError):
+    is_cut_off = isinstance(error.__cause__, (discord.HTTPException, *CONNECTION_FAULTS))
+    if is_cut_off or interaction.response.is_done():
         log.warning("A command could not be answered: %s", error)
     else:
         await interaction.response.send_message(explain(error), ephemeral=True)

@@ -13,8 +13,13 @@ from bot.table.background.errands import TryLater
 from bot.table.background.outbox import Blocked, Gone, Rejected
 from bot.table.messages import Message
 
+CONNECTION_FAULTS = (aiohttp.ClientError, OSError)
+
 _UNKNOWN_CHANNEL = 10003
+_UNKNOWN_MESSAGE = 10008
 _THREAD_CLOSED = (50083, 160005)
+_BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_POST_AT_FAULT = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
 
 def files_of(message: Message) -> list[discord.File]:
@@ -45,11 +50,8 @@ class DiscordCourier:
         return None
 
     async def send_directly(self, user_id: int, message: Message, nonce: str) -> None:
-        try:
-            with _faults_sorted():
-                channel = await self._client.create_dm(discord.Object(user_id))
-        except _AlreadyDeleted as error:
-            raise Gone from error
+        with _faults_sorted():
+            channel = await self._client.create_dm(discord.Object(user_id))
         await self.send(channel.id, message, nonce)
 
     async def retract(self, channel_id: int, message_id: int) -> None:
@@ -70,12 +72,13 @@ def _faults_sorted() -> Iterator[None]:
     except discord.HTTPException as error:
         if error.code == _UNKNOWN_CHANNEL:
             raise Gone from error
-        if error.status == HTTPStatus.NOT_FOUND:
+        if error.code == _UNKNOWN_MESSAGE:
             raise _AlreadyDeleted from error
-        if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500:
+        if error.status in _BUSY or error.status >= 500:
             raise TryLater(f"Discord answered {error.status}") from error
-        is_denied = error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-        fault = Blocked if is_denied or error.code in _THREAD_CLOSED else Rejected
+        is_hopeless = error.status in _POST_AT_FAULT and error.code not in _THREAD_CLOSED
+        fault = Rejected if is_hopeless else Blocked
         raise fault(f"Discord answered {error.status}: {error.text}") from error
-    except (aiohttp.ClientError, discord.RateLimited, OSError) as error:
-        raise TryLater(repr(error)) from error
+    except (*CONNECTION_FAULTS, discord.RateLimited) as error:
+        # Not its repr, which may hold the request's headers and so the token.
+        raise TryLater(f"{type(error).__name__}: {error}") from error

@@ -4,15 +4,16 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Concatenate, ParamSpec
 
 import discord
 from discord.app_commands import Choice
 
 from bot.chat.components import OPTION_LENGTH, press_of, view_of
-from bot.chat.courier import files_of
+from bot.chat.courier import CONNECTION_FAULTS, files_of
 from bot.chat.permissions import obstacle
 from bot.storage.database import has_committed
 from bot.storage.errors import Conflict, StorageError
@@ -25,6 +26,9 @@ from bot.table.wording.text import clipped, pages
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
+
+_ALREADY_ACKNOWLEDGED = 40060
+_RETRY_SECONDS = (0, 1, 4)
 
 
 class Desk:
@@ -47,15 +51,16 @@ class Desk:
             await interaction.response.send_message(notice, ephemeral=True)
             return
         with self._in_hand():
-            # A control on a private message changes that message; anything else gets a new one.
-            in_place = interaction.message is not None and interaction.message.flags.ephemeral
-            await interaction.response.defer(ephemeral=True, thinking=not in_place)
+            await _acknowledge(interaction)
             has_committed.set(False)
             try:
                 message = await request(self.table, self._caller(interaction), *args, **kwargs)
             except Exception as error:
                 message = Message(explain(error))
-            await self._show(interaction, self._with_any_obstacle(interaction, message))
+            try:
+                await _show(interaction, self._with_any_obstacle(interaction, message))
+            except Exception as error:
+                await _show(interaction, Message(explain(error)))
 
     async def close(self) -> None:
         """Take no more requests, and wait for those in hand."""
@@ -116,13 +121,40 @@ class Desk:
             is_moderator=interaction.permissions.manage_guild or has_role,
         )
 
-    async def _show(self, interaction: discord.Interaction, message: Message) -> None:
-        first, *rest = pages(message.text)
-        await interaction.edit_original_response(
+
+async def _acknowledge(interaction: discord.Interaction) -> None:
+    # A control on a private message changes that message; anything else gets a new one.
+    in_place = interaction.message is not None and interaction.message.flags.ephemeral
+    defer = partial(interaction.response.defer, ephemeral=True, thinking=not in_place)
+    try:
+        await defer()
+    except CONNECTION_FAULTS:
+        try:
+            await defer()
+        except discord.HTTPException as error:
+            if error.code != _ALREADY_ACKNOWLEDGED:  # If so, the first attempt got through.
+                raise
+
+
+async def _show(interaction: discord.Interaction, message: Message) -> None:
+    first, *rest = pages(message.text)
+    await _insist(
+        lambda: interaction.edit_original_response(
             content=first, attachments=files_of(message), view=view_of(message)
         )
-        for page in rest:
-            await interaction.followup.send(page, ephemeral=True)
+    )
+    for page in rest:
+        await _insist(partial(interaction.followup.send, page, ephemeral=True))
+
+
+async def _insist(send: Callable[[], Awaitable[object]]) -> None:
+    """discord.py tries again after an error from Discord, but not after a dropped connection."""
+    for delay in _RETRY_SECONDS:
+        with suppress(*CONNECTION_FAULTS):
+            await send()
+            return
+        await asyncio.sleep(delay)
+    await send()
 
 
 async def _pressed(table: Table, caller: Caller, stamp: Stamp, command: str) -> Message:

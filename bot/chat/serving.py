@@ -5,26 +5,47 @@ import logging
 import signal
 from contextlib import closing, suppress
 
-import aiohttp
 import discord
+from discord.gateway import ReconnectWebSocket
 
 from bot.chat.client import EverestBot
+from bot.chat.courier import CONNECTION_FAULTS
 from bot.settings import Settings, SettingsError
 from bot.storage.database import Database
 from bot.table.table import Table
 from bot.table.thinker import ProcessThinker
 
-log = logging.getLogger(__name__)
+_AUTHENTICATION_FAILED = 4004
+_WRONG_TOKEN = (
+    "Discord refused the token. Reset it on your application's Bot page, "
+    "and set DISCORD_TOKEN to the new one."
+)
+
+
+class _Masking(logging.Formatter):
+    """Some of aiohttp's errors quote a request's headers, and any library may log one."""
+
+    def __init__(self, formatter: logging.Formatter | None, secret: str) -> None:
+        self._formatter = formatter or logging.Formatter()
+        self._secret = secret
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._formatter.format(record).replace(self._secret, "[token]")
 
 
 async def serve(settings: Settings) -> None:
+    token = settings.token.get_secret_value()
+    if not (token.isascii() and token.isprintable()):
+        raise SettingsError("The token has a stray character or line break in it. Copy it again.")
+    for handler in logging.getLogger().handlers:
+        handler.setFormatter(_Masking(handler.formatter, token))
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with closing(ProcessThinker()) as thinker:
         async with (
             Database(settings.database) as database,
             EverestBot(Table(database, settings, thinker=thinker)) as bot,
         ):
-            await _run_until_stopped(bot, settings.token.get_secret_value())
+            await _run_until_stopped(bot, token)
 
 
 async def _run_until_stopped(bot: EverestBot, token: str) -> None:
@@ -47,9 +68,8 @@ async def _connect(bot: EverestBot, token: str) -> None:
     try:
         await bot.start(token)
     except discord.LoginFailure as error:
-        raise SettingsError(
-            "Discord refused the token. Reset it on your application's Bot page, "
-            "and set DISCORD_TOKEN to the new one."
-        ) from error
-    except (aiohttp.ClientError, discord.DiscordException) as error:
+        raise SettingsError(_WRONG_TOKEN) from error
+    except (*CONNECTION_FAULTS, discord.DiscordException, ReconnectWebSocket) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code == _AUTHENTICATION_FAILED:
+            raise SettingsError(_WRONG_TOKEN) from error
         raise ConnectionError(f"Discord cannot be reached: {error}") from error

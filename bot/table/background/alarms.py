@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
-from bot.storage.models import Decider
+from sqlmodel import col, update
+
+from bot.storage.models import Decider, GameRow
 from bot.table.game import Game
-from bot.table.table import Table
+from bot.table.table import Table, Unreadable
 from bot.table.timekeeping import deadline_time, reminder_time
 from engine.standing_orders import cautious_move
 
@@ -18,9 +20,18 @@ class Alarms:
         self._started = table.clock()
 
     async def ring(self, game_id: int) -> None:
-        async with self._table.open(game_id) as game:
-            if game.is_live and game.row.due_user_id is not None:
-                await self._attend_to(game, game.row.due_user_id)
+        try:
+            async with self._table.open(game_id) as game:
+                if game.is_live and game.row.due_user_id is not None:
+                    await self._attend_to(game, game.row.due_user_id)
+        except Unreadable:
+            await self._silence(game_id)
+
+    async def _silence(self, game_id: int) -> None:
+        """Otherwise a damaged game would fill the log. If it is mended, a move sets it again."""
+        its_row = update(GameRow).where(col(GameRow.id) == game_id)
+        async with self._table.database.writing() as session:
+            await session.exec(its_row.values(wake_at=None))
 
     async def _attend_to(self, game: Game, user_id: int) -> None:
         row, person = game.row, await game.person(user_id)

@@ -1,8 +1,10 @@
 """Letting computer players take their turns."""
 
+from contextlib import suppress
+
 from bot.storage.models import Decider
 from bot.table.game import Game
-from bot.table.table import Table
+from bot.table.table import Table, Unreadable
 from engine import Phase, apply
 from engine.actions import Move
 from engine.computer import Level
@@ -13,6 +15,10 @@ class Computers:
         self._table = table
 
     async def take_turns(self, game_id: int) -> None:
+        with suppress(Unreadable):
+            await self._play_a_run(game_id)
+
+    async def _play_a_run(self, game_id: int) -> None:
         """Think outside any transaction, then commit the whole run of moves as one telling."""
         async with self._table.look(game_id) as seen:
             pass

@@ -8,6 +8,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS = 1
 _LONGEST_RETRY_SECONDS = 60
+_UNEXPECTED_FAULTS_BORNE = 3
 
 
 class TryLater(Exception):
@@ -18,7 +19,10 @@ class Errands:
     def __init__(
         self, work: Callable[[int], Awaitable[None]], passing: tuple[type[Exception], ...] = ()
     ) -> None:
-        """Work that raises `TryLater` or one of `passing` is tried again, at growing intervals."""
+        """Failed work is tried again, at growing intervals.
+
+        After `TryLater` or one of `passing` that goes on for good, and otherwise a few times.
+        """
         self._work = work
         self._passing: tuple[type[Exception], ...] = (TryLater, *passing)
         self._tasks: dict[int, asyncio.Task[None]] = {}
@@ -46,19 +50,22 @@ class Errands:
         self._tasks.clear()
 
     async def _run(self, key: int) -> None:
-        delay = _FIRST_RETRY_SECONDS
+        delay, surprises = _FIRST_RETRY_SECONDS, 0
         try:
             while key in self._wanted:
                 self._wanted.discard(key)
                 try:
                     await self._work(key)
+                    continue
                 except self._passing as fault:
                     log.warning("%s: trying again in %d s: %s", self._label(key), delay, fault)
-                    self._wanted.add(key)
-                    await asyncio.sleep(delay)
-                    delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
-        except Exception:
-            log.exception("%s failed", self._label(key))
+                except Exception:
+                    log.exception("%s failed", self._label(key))
+                    if (surprises := surprises + 1) > _UNEXPECTED_FAULTS_BORNE:
+                        return
+                self._wanted.add(key)
+                await asyncio.sleep(delay)
+                delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
         finally:
             del self._tasks[key]
 

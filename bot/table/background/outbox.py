@@ -6,14 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
-from sqlalchemy import Update
+from sqlalchemy import Delete, Update
 from sqlmodel import col, delete, select, update
 
 from bot.storage.errors import StorageError
 from bot.storage.models import GameRow, Pause, PostKind, PostRow
+from bot.table.game import Game
 from bot.table.messages import Attachment, Message
-from bot.table.pictures import changes_since_last_picture, seat_labels, stage
-from bot.table.story import ALTITUDES, Shot, shot_of
+from bot.table.pictures import Scene, changes_since_last_picture, seat_labels, stage
+from bot.table.story import ALTITUDES, shot_of
 from bot.table.table import Table, Unreadable
 from bot.table.wording.prompts import nudge, prompt
 
@@ -48,12 +49,16 @@ class Outbox:
         self._table = table
         self._courier = courier
         self.blocked: set[int] = set()
+        self._unsaved: dict[int, list[Update | Delete]] = {}
+        """What records each channel's last post as sent. A full disk may outlast its nonce."""
 
     async def deliver(self, channel_id: int) -> None:
         self.blocked.discard(channel_id)
         try:
+            await self._save_progress(channel_id)
             while post := await self._next_post(channel_id):
-                await self._send(post)
+                self._unsaved[channel_id] = await self._send(post)
+                await self._save_progress(channel_id)
         except Blocked as reason:
             self.blocked.add(channel_id)
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
@@ -73,7 +78,15 @@ class Outbox:
         async with self._table.database.reading() as session:
             return (await session.exec(query.limit(1))).first()
 
-    async def _send(self, post: PostRow) -> None:
+    async def _save_progress(self, channel_id: int) -> None:
+        if statements := self._unsaved.get(channel_id):
+            async with self._table.database.writing() as session:
+                for statement in statements:
+                    await session.exec(statement)
+            del self._unsaved[channel_id]
+
+    async def _send(self, post: PostRow) -> list[Update | Delete]:
+        """Returns what must be saved afterwards."""
         bookkeeping = None
         try:
             if post.kind is PostKind.STORY:
@@ -82,20 +95,29 @@ class Outbox:
                 bookkeeping = await self._prompt(post)
         except (Rejected, Unreadable) as reason:
             log.error("Game %d: a post is skipped: %s", post.game_id, reason)
-        async with self._table.database.writing() as session:
-            if bookkeeping is not None:
-                await session.exec(bookkeeping)
-            await session.exec(delete(PostRow).where(col(PostRow.id) == post.id))
+        # SQLite reuses ids, so the id alone would not be safe to delete twice.
+        done = delete(PostRow).where(col(PostRow.id) == post.id, col(PostRow.nonce) == post.nonce)
+        return [done] if bookkeeping is None else [bookkeeping, done]
+
+    async def _hand_over(self, post: PostRow, message: Message) -> int | None:
+        try:
+            return await self._courier.send(post.channel_id, message, post.nonce)
+        except Rejected as reason:
+            if message.attachment is None:
+                raise
+            log.error("Game %d: a post goes without its picture: %s", post.game_id, reason)
+        return await self._courier.send(post.channel_id, _without_picture(message), post.nonce)
 
     async def _tell(self, post: PostRow) -> None:
         message = Message(post.text, pings=tuple(post.mentions))
-        if shot := shot_of(post):
-            message = await _illustrated(message, self._picture(post.game_id, shot))
-        await self._courier.send(post.channel_id, message, post.nonce)
+        if post.shot:
+            message = await _illustrated(message, self._picture(post))
+        await self._hand_over(post, message)
 
-    async def _picture(self, game_id: int, shot: Shot) -> Attachment:
-        easel = self._table.easel
-        async with self._table.look(game_id) as game:
+    async def _picture(self, post: PostRow) -> Attachment:
+        easel, shot = self._table.easel, shot_of(post)
+        assert shot
+        async with self._table.look(post.game_id) as game:
             if shot.occasion == ALTITUDES:
                 phase_ends = await game.history.phase_ends(shot.moment.revision)
                 drawing = easel.altitudes(phase_ends, seat_labels(game))
@@ -115,7 +137,7 @@ class Outbox:
             if newer := (await game.session.exec(newer_prompts.limit(1))).first():
                 handing_on_the_ping = update(PostRow).where(col(PostRow.id) == newer)
                 return handing_on_the_ping.values(ping=True) if post.ping else None
-            scene = await changes_since_last_picture(game)
+            scene = await _scene_for_prompt(game)
         if post.kind is PostKind.DIRECT and game.row.due_user_id is not None:
             with suppress(Blocked, Gone, Rejected):
                 await self._courier.send_directly(game.row.due_user_id, nudge(game), post.nonce)
@@ -124,12 +146,29 @@ class Outbox:
         sent = None
         if old := game.row.prompt_message_id:
             await self._courier.retract(post.channel_id, old)
-        if message := prompt(game, ping=post.ping):
+        if message := _worded_prompt(game, ping=post.ping):
             message = replace(message, text=f"{post.text} {message.text}".strip())
             if scene:
                 message = await _illustrated(message, self._table.easel.board(scene))
-            sent = await self._courier.send(post.channel_id, message, post.nonce)
+            sent = await self._hand_over(post, message)
         return update(GameRow).where(col(GameRow.id) == post.game_id).values(prompt_message_id=sent)
+
+
+async def _scene_for_prompt(game: Game) -> Scene | None:
+    try:
+        return await changes_since_last_picture(game)
+    except ValueError as damage:
+        log.error("Game %d: the position last pictured cannot be read: %s", game.row.id, damage)
+        return None
+
+
+def _worded_prompt(game: Game, *, ping: bool) -> Message | None:
+    """A prompt that cannot be worded must not hold up the posts behind it."""
+    try:
+        return prompt(game, ping=ping)
+    except Exception:
+        log.exception("Game %d: its prompt could not be worded", game.row.id)
+        return None
 
 
 async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Message:
@@ -140,4 +179,9 @@ async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Mess
         raise
     except Exception:
         log.exception("A picture could not be drawn")
-        return replace(message, text=f"{message.text}\n-# The picture could not be drawn.".strip())
+        return _without_picture(message)
+
+
+def _without_picture(message: Message) -> Message:
+    text = f"{message.text}\n-# The picture could not be shown.".strip()
+    return replace(message, text=text, attachment=None)

@@ -7,13 +7,13 @@ from contextlib import suppress
 from sqlalchemy import ColumnElement, true
 from sqlmodel import col, select
 
-from bot.storage.errors import StorageError
+from bot.storage.errors import Conflict, StorageError
 from bot.storage.models import GameRow, PostRow
 from bot.table.background.alarms import Alarms
 from bot.table.background.computers import Computers
 from bot.table.background.errands import Errands
 from bot.table.background.outbox import Courier, Outbox
-from bot.table.table import Table, Unreadable
+from bot.table.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +47,10 @@ class Staff:
         for game_id in games:
             try:
                 await self._alarms.ring(game_id)
-            except Unreadable:
+            except Conflict:
                 continue
+            except StorageError:
+                raise  # Every other game would meet it too.
             except Exception:
                 log.exception("Game %d: its alarm failed", game_id)
 
