@@ -29,6 +29,7 @@ class Fault:
     code: int = 0
     raw: bytes | None = None
     """Write these bytes in place of a response, and hang up."""
+    delay: float = 0
     held_until: asyncio.Event | None = None
     after_acting: bool = False
     """Discord does what was asked, and only its response suffers."""
@@ -41,6 +42,7 @@ class Fault:
     async def strike(self, request, handler):
         self.hits += 1
         response = await handler(request) if self.after_acting else None
+        await asyncio.sleep(self.delay)
         if self.held_until:
             await self.held_until.wait()
         if self.raw is not None:

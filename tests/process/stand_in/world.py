@@ -48,6 +48,10 @@ class Message:
         return self.body.get("content") or ""
 
     @property
+    def nonce(self):
+        return self.body["nonce"]
+
+    @property
     def controls(self):
         return [each for row in self.body.get("components") or () for each in row["components"]]
 
