@@ -12,6 +12,12 @@ from tests.process.stand_in import PATIENCE, TOKEN, until
 
 CHECKOUT = Path(__file__).parents[2]
 
+# Compiling every library afresh would be most of each start.
+_KEEP_BYTECODE = {
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": str(CHECKOUT / ".pytest_cache" / "bytecode"),
+}
+
 
 class Bot:
     """With `async with`, it is started on the way in and killed on the way out."""
@@ -91,4 +97,4 @@ class Bot:
         }
         settings = {f"EVEREST_{name.upper()}": str(value) for name, value in self.settings.items()}
         own = {"PYTHONPATH": str(CHECKOUT), confined.PORT_VARIABLE: str(self.discord.port)}
-        return inherited | settings | own
+        return inherited | settings | own | _KEEP_BYTECODE

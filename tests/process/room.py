@@ -1,0 +1,55 @@
+"""A channel with people in it, for tests that tell a story."""
+
+from tests.process.ledger import sql
+from tests.process.stand_in import Fault, until
+
+
+class Room:
+    def __init__(self, bot, **traits):
+        self.bot, self.discord = bot, bot.discord
+        self.channel = self.discord.channel(**traits)
+        self.ann, self.bo, self.cy = (self.discord.user(name) for name in ("Ann", "Bo", "Cy"))
+        self.moderator = self.discord.user("Mo", is_moderator=True)
+
+    async def say(self, user, command, /, **options):
+        call = await self.discord.slash(self.channel, user, command, **options)
+        return (await call.answer()).text
+
+    async def gather(self):
+        await self.say(self.ann, "game new")
+        return await self.settled()
+
+    async def start(self):
+        await self.say(self.ann, "game new")
+        await self.say(self.bo, "game join")
+        await self.say(self.ann, "game start")
+        return await self.settled()
+
+    async def settled(self):
+        await until(lambda: not self.owed)
+        return self
+
+    def spoil_posts(self, **how):
+        return self.discord.inject(Fault(f"POST /channels/{self.channel.id}/messages", **how))
+
+    def sql(self, statement):
+        """`:game` stands for the id of the channel's game."""
+        game = f"(SELECT max(id) FROM game WHERE channel_id = {self.channel.id})"
+        return sql(self.bot.database, statement.replace(":game", game))
+
+    @property
+    def owed(self):
+        return self.sql(f"SELECT id FROM post WHERE channel_id = {self.channel.id}")
+
+    @property
+    def due(self):
+        [(user_id,)] = self.sql("SELECT due_user_id FROM game WHERE id = :game")
+        return next(user for user in (self.ann, self.bo) if user.id == user_id)
+
+    @property
+    def revision(self):
+        return self.sql("SELECT revision FROM game WHERE id = :game")[0][0]
+
+    @property
+    def story(self):
+        return [post.text for post in self.channel.story]
