@@ -23,9 +23,6 @@ _SERVING_LIMITS = {
 READING = {"isolation_level": "REPEATABLE READ", "postgresql_readonly": True}
 """One snapshot, so that a game's row, seats and position all belong to the same moment."""
 
-WRITING = {"isolation_level": "READ COMMITTED"}
-"""A writer that has waited for a game's row then sees what it was waiting for."""
-
 
 def engine_for(url: URL, access: Access) -> AsyncEngine:
     try:
@@ -37,7 +34,9 @@ def engine_for(url: URL, access: Access) -> AsyncEngine:
     engine = create_async_engine(
         "postgresql+asyncpg://",
         async_creator=partial(_connect, asyncpg, url, access),
-        execution_options=READING if access is Access.INSPECT else WRITING,
+        # A writer that has waited for a lock must then see what it was waiting for.
+        isolation_level="READ COMMITTED",
+        execution_options=READING if access is Access.INSPECT else {},
         pool_size=10,
         max_overflow=0,
         pool_pre_ping=True,

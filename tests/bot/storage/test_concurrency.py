@@ -2,15 +2,17 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from sqlmodel import select
 
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table.messages import Caller, Message, Refusal
+from bot.storage.errors import StorageError
+from bot.storage.models import GameRow
+from bot.table.messages import Message, Refusal
 from bot.table.requests import lobby
 from bot.table.requests.play import play
 from bot.table.table import Table
-
-ANN, BO = Caller(1, 2**62, 2**62 + 1, "Ann"), Caller(1, 2**62, 2**62 + 2, "Bo")
+from tests.bot.storage.helpers import ANN, BO, make_a_move, started
 
 
 @pytest.fixture
@@ -20,16 +22,8 @@ async def tables(address):
         yield [Table(database, Settings()) for database in (one, other)]
 
 
-async def started(table):
-    await lobby.new(table, ANN)
-    await lobby.join(table, BO)
-    await lobby.start(table, ANN)
-    async with table.look(ANN) as game:
-        return (ANN, BO)[game.state.due], game.stamp
-
-
 async def test_of_many_moves_at_once_only_one_acts_on_the_position(tables):
-    due, _ = await started(tables[0])
+    due = await started(tables[0])
 
     attempts = (play(table, due, "shares 1") for table in tables * 10)
     answers = await asyncio.gather(*attempts, return_exceptions=True)
@@ -71,3 +65,40 @@ async def test_a_failure_part_way_through_saves_nothing(tables):
 
     async with tables[1].look(ANN) as game:
         assert game.names == ["Ann", "Bo"]
+
+
+async def test_a_look_sees_one_moment_whatever_is_played_meanwhile(tables):
+    await started(tables[0])
+
+    async with tables[0].look(ANN) as game:
+        await make_a_move(tables[1])
+
+        assert (await game.session.exec(select(GameRow.revision))).one() == 0
+        assert await game.history.line() == [0]
+
+
+async def test_a_game_that_stays_locked_refuses_a_move(address, monkeypatch):
+    monkeypatch.setattr("bot.storage.sqlite.LOCK_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("bot.storage.postgres._SERVING_LIMITS", {"lock_timeout": "50ms"})
+    async with Database(address) as one, Database(address) as other:
+        holder, mover = Table(one, Settings()), Table(other, Settings())
+        await started(holder)
+
+        async with holder.open(ANN):
+            with pytest.raises(StorageError, match="lock"):
+                await make_a_move(mover)
+
+        await make_a_move(mover)
+
+
+async def test_transactions_in_one_queue_take_turns(tables):
+    await lobby.new(tables[0], ANN)
+
+    async def count_without_locking_the_row(database):
+        async with database.writing(queue=7) as session:
+            (await session.exec(select(GameRow))).one().reminders_sent += 1
+
+    await asyncio.gather(*(count_without_locking_the_row(each.database) for each in tables * 5))
+
+    async with tables[0].look(ANN) as game:
+        assert game.row.reminders_sent == 10
