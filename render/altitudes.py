@@ -9,7 +9,7 @@ from PIL import Image
 from engine import Side, State
 from engine.base.hexes import Hex
 from engine.board import CityKind
-from render.lettering import Weight, text
+from render.lettering import Weight, text, whole_name
 from render.palette import DANGER, GOLD, MIST, NIGHT, PANEL, RAISED, ROSE, SEATS, WHITE, mix
 from render.pieces import token
 from render.players import shown_name
@@ -52,7 +52,7 @@ def altitudes_image(states: Sequence[State], seats: Sequence[SeatLabel]) -> Imag
     stamp(canvas, text("altitude in feet, turn by turn", 32, MIST), (_RIGHT, 68), RIGHT)
     room = (_RIGHT - 40) / len(seats)
     for index, seat in enumerate(seats):
-        entry = [token(seat.colour, 40), text(shown_name(seat), 36, WHITE, within=room - 76)]
+        entry = [token(seat.colour, 40), whole_name(shown_name(seat), 36, WHITE, within=room - 76)]
         stamp_row(canvas, entry, (38 + index * room, 146), 8, LEFT)
 
     board = states[0].board

@@ -15,7 +15,7 @@ from render.changes import Changes, changes_since
 from render.cities import Contents, draw_city
 from render.display import DISPLAY_HEIGHT, draw_display
 from render.layout import WIDTH, Layout, lay_out
-from render.lettering import Weight, drawable, text
+from render.lettering import Weight, drawable, text, whole_name
 from render.palette import DANGER, GOLD, MIST, NIGHT, ROSE, WHITE
 from render.pieces import cube, swatch, token
 from render.players import draw_players, players_height, shown_name
@@ -105,10 +105,10 @@ def _draw_header(canvas: Image.Image, title: str, caption: str, news: str) -> No
     room, right = canvas.width // 2 - 60, canvas.width - 32
     title = drawable(title, "Everest").upper()
     stamp(canvas, text("AGE OF STEAM", 21, GOLD, Weight.HEAVY), (35, 30), LEFT)
-    stamp(canvas, text(title, 64, WHITE, Weight.HEAVY, within=room - 100), (32, 76), LEFT)
+    stamp(canvas, whole_name(title, 64, WHITE, Weight.HEAVY, within=room - 100), (32, 76), LEFT)
     heading = text(drawable(caption, ""), 32 if news else 50, WHITE, within=room + 100)
     stamp(canvas, heading, (right, 30 if news else 62), RIGHT)
-    stamp(canvas, text(news, 52, GOLD, Weight.HEAVY, within=room + 100), (right, 78), RIGHT)
+    stamp(canvas, whole_name(news, 52, GOLD, Weight.HEAVY, within=room + 100), (right, 78), RIGHT)
 
 
 @sprite

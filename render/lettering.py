@@ -15,6 +15,7 @@ CAP_HEIGHT = 0.727
 
 _LONGEST = 120
 _MOST_SHRUNK = 0.75
+_LARGEST_ON_TWO_LINES = 24
 _NO_SUCH_CHARACTER = "\U0010ffff"
 
 
@@ -43,6 +44,34 @@ def text(
     baseline = round((image.height + pixels * CAP_HEIGHT) / 2)
     ImageDraw.Draw(image).text((1, baseline), words, ink, face, anchor="ls")
     return image
+
+
+@sprite
+def whole_name(
+    name: str, size: int, ink: Ink, weight: Weight = Weight.PLAIN, *, within: float
+) -> Image.Image:
+    """A name that is never shortened: one that is too long for a line takes two smaller ones."""
+    lines, size = whole_lines(name, size, weight, within)
+    if len(lines) == 1:
+        return text(name, size, ink, weight)
+    upper, lower = (text(line, size, ink, weight) for line in lines)
+    image = Image.new("RGBA", (max(upper.width, lower.width), upper.height + size), (*ink, 0))
+    image.alpha_composite(upper)
+    image.alpha_composite(lower, (0, size))
+    return image
+
+
+def whole_lines(name: str, size: int, weight: Weight, width: float) -> tuple[list[str], int]:
+    line, one_line_size = fitted(name, size, weight, width)
+    if line == name:
+        return [name], one_line_size
+    middle = len(name) // 2
+    spaces = (at for at, each in enumerate(name) if each == " " and abs(at - middle) <= middle / 3)
+    cut = min(spaces, key=lambda at: abs(at - middle), default=middle)
+    lines, size = [name[:cut], name[cut:].lstrip()], _LARGEST_ON_TWO_LINES
+    while size > 1 and max(map(font(size, weight).getlength, lines)) > width:
+        size -= 1
+    return lines, size
 
 
 def fitted(words: str, size: int, weight: Weight, width: float) -> tuple[str, int]:

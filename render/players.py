@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from engine import Phase, Side, Special, State, standings
 from engine.rules.ending import score
 from render.layout import WIDTH
-from render.lettering import Weight, drawable, text
+from render.lettering import Weight, drawable, text, whole_name
 from render.palette import GOLD, MIST, PANEL, RAISED, WHITE
 from render.pieces import token
 from render.seats import SeatLabel
@@ -60,7 +60,12 @@ def _draw_row(
     ink = MIST if player.out else WHITE
     stamp(canvas, text(rank, 28, GOLD if is_lit else MIST, Weight.HEAVY), (left + 48, y))
     stamp(canvas, token(label.colour, 38), (left + 98, y))
-    stamp(canvas, text(shown_name(label), 33, ink, within=_NAME_WIDTH), (left + _NAME_X, y), LEFT)
+    stamp(
+        canvas,
+        whole_name(shown_name(label), 33, ink, within=_NAME_WIDTH),
+        (left + _NAME_X, y),
+        LEFT,
+    )
 
     figures = (f"${player.cash}", player.income, player.shares, player.engine, player.oxygen)
     for figure, x in zip(figures, _FIGURES.values(), strict=True):

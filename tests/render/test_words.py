@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from engine import Phase, Side
 from engine.state import Climber, Ending, Result
 from render import SeatColour, SeatLabel, draw_board
-from render.lettering import drawable, text
+from render.lettering import Weight, drawable, text, whole_lines, whole_name
 from render.palette import WHITE
 
 
@@ -48,3 +48,12 @@ def test_alt_text_is_one_line_within_the_limit_however_much_changed(start):
     assert alt.isprintable()
     assert alt.endswith("…")
     assert len(alt.encode("utf-16-le")) // 2 <= 1024
+
+
+@pytest.mark.parametrize("name", ["Ann", "W" * 32, "Anna Karenina of the Khumbu Vale"])
+def test_a_name_fits_whole(name):
+    lines, size = whole_lines(name, 33, Weight.PLAIN, 300)
+
+    assert "".join(lines).replace(" ", "") == name.replace(" ", "")
+    assert size >= 17
+    assert whole_name(name, 33, WHITE, within=300).width <= 302

@@ -102,7 +102,7 @@ def _interval(text: str) -> int | None:
 def _preferences(person: PersonRow) -> str:
     if person.reminder_seconds == 0:
         return "You get no reminders in this server. `/remind after: default` brings them back."
-    wait = "each game's own interval"
+    wait = "the time that each game sets"
     if person.reminder_seconds:
         wait = times.spoken(timedelta(seconds=person.reminder_seconds))
     place = "by direct message" if person.direct else "in the game's channel"

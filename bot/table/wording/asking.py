@@ -39,7 +39,7 @@ def question(state: State) -> Question:
                 "`/shares` or `/pass`",
             )
         case Phase.ACTIONS:
-            return Question("select an action", "These are free:", "`/action`")
+            return Question("select an action", "These are still available:", "`/action`")
         case Phase.CLIMBERS:
             camps = (move.city for move in legal_moves(state) if isinstance(move, PlaceClimber))
             names = escape(listed(map(state.board.name_of, camps), "or"))
