@@ -30,6 +30,9 @@ log = logging.getLogger(__name__)
 
 Clock: TypeAlias = Callable[[], datetime]
 
+_NEW_GAMES = 0
+"""One queue for every server, as they share their boards."""
+
 _BOARDS_REMEMBERED = 32
 
 
@@ -82,7 +85,7 @@ class Table:
     @asynccontextmanager
     async def create(self, caller: Caller, board: Board) -> AsyncIterator[Game]:
         """A new, empty lobby in the caller's channel."""
-        async with self.database.writing() as session:
+        async with self.database.writing(queue=_NEW_GAMES) as session:
             await self._require_room(session, caller)
             now = self.clock()
             row = GameRow(

@@ -22,7 +22,7 @@ async def remind(
     zone: str | None = None,
     direct: bool | None = None,
 ) -> Message:
-    async with table.database.writing() as session:
+    async with table.database.writing(queue=caller.user_id) as session:
         person = await person_row(session, caller.guild_id, caller.user_id)
         if after is not None:
             person.reminder_seconds = _interval(after)
@@ -43,7 +43,7 @@ async def remind(
 
 async def away(table: Table, caller: Caller, until: str) -> Message:
     name, now = bold(tidy_name(caller.name)), table.clock()
-    async with table.database.writing() as session:
+    async with table.database.writing(queue=caller.user_id) as session:
         person = await person_row(session, caller.guild_id, caller.user_id)
         if times.means_off(until) or until.strip().lower() in ("back", "now"):
             if not person.away_until or person.away_until <= now:

@@ -9,7 +9,7 @@ from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.models import GameRow
 from bot.table.messages import Message, Refusal
-from bot.table.requests import lobby
+from bot.table.requests import availability, lobby
 from bot.table.requests.play import play
 from bot.table.table import Table
 from tests.bot.storage.helpers import ANN, BO, make_a_move, started
@@ -102,3 +102,25 @@ async def test_transactions_in_one_queue_take_turns(tables):
 
     async with tables[0].look(ANN) as game:
         assert game.row.reminders_sent == 10
+
+
+async def test_games_begun_at_once_share_a_new_board_and_respect_the_cap(tables):
+    for table in tables:
+        table.settings = Settings(games_per_server=3)
+
+    attempts = (lobby.new(tables[n % 2], replace(ANN, channel_id=n)) for n in range(8))
+    answers = await asyncio.gather(*attempts, return_exceptions=True)
+
+    assert sum(isinstance(answer, Message) for answer in answers) == 3
+    assert sum(isinstance(answer, Refusal) for answer in answers) == 5
+
+
+async def test_a_persons_first_wishes_given_at_once_are_all_kept(tables):
+    await asyncio.gather(
+        availability.remind(tables[0], ANN, direct=True),
+        availability.remind(tables[1], ANN, zone="Asia/Kathmandu"),
+    )
+
+    wishes = (await availability.remind(tables[0], ANN)).text
+    assert "direct message" in wishes
+    assert "Kathmandu" in wishes
