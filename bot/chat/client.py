@@ -54,7 +54,7 @@ class EverestBot(discord.AutoShardedClient):
         self.watch_the_clock.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.desk.close(), _SECONDS_TO_FINISH)
-        await self.staff.stop(patience=_SECONDS_TO_FINISH)
+        await self.staff.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
 
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:

@@ -38,7 +38,7 @@ class DiscordCourier:
         channel = self._client.get_partial_messageable(channel_id)
         mentions = discord.AllowedMentions.none()
         mentions.users = [discord.Object(user_id) for user_id in message.pings]
-        with suppress(_AlreadyDeleted), _faults_sorted():
+        with suppress(_AlreadyDeleted), _faults_sorted(self._client):
             sent = await channel.send(
                 message.text,
                 files=files_of(message),
@@ -50,14 +50,14 @@ class DiscordCourier:
         return None
 
     async def send_directly(self, user_id: int, message: Message, nonce: str) -> None:
-        with _faults_sorted():
+        with _faults_sorted(self._client):
             channel = await self._client.create_dm(discord.Object(user_id))
         await self.send(channel.id, message, nonce)
 
     async def retract(self, channel_id: int, message_id: int) -> None:
         channel = self._client.get_partial_messageable(channel_id)
         # A prompt that cannot be deleted does no harm: its controls know that they are old.
-        with suppress(Blocked, Rejected, _AlreadyDeleted), _faults_sorted():
+        with suppress(Blocked, Rejected, _AlreadyDeleted), _faults_sorted(self._client):
             await channel.get_partial_message(message_id).delete()
 
 
@@ -66,7 +66,9 @@ class _AlreadyDeleted(Exception):
 
 
 @contextmanager
-def _faults_sorted() -> Iterator[None]:
+def _faults_sorted(client: discord.Client) -> Iterator[None]:
+    if client.is_closed():
+        raise TryLater("the connection to Discord is closed")
     try:
         yield
     except discord.HTTPException as error:

@@ -258,3 +258,15 @@ async def test_an_error_before_the_table_is_reached_is_answered_too(bot):
     call = await bot.discord.slash(room.channel, room.ann, "game add-computer", level="unheard-of")
 
     assert "nothing changed" in (await call.answer()).text
+
+
+async def test_a_token_that_is_reset_while_the_bot_runs_gets_one_clear_message(bot):
+    room, said_before = Room(bot), len(bot.log)
+    room.spoil_posts(status=503, times=100)
+    await room.say(room.ann, "game new")
+    await bot.discord.gateway.sessions[0].socket.close(code=4004)
+
+    assert await bot.exit_status() == 1
+    assert bot.log[said_before:].count("Discord refused the token.") == 1
+    assert "Traceback" not in bot.log[said_before:]
+    assert room.owed

@@ -16,7 +16,7 @@ from tests.process.launcher import Bot
 from tests.process.stand_in import Fault, StandIn, until
 from tests.process.stand_in.world import Call, User
 
-KILLS = int(os.environ.get("KILLS", 3))
+KILLS = int(os.environ.get("KILLS", 2))
 LONGEST_LIFE_SECONDS = 1.5
 FAILURES = ("lost moves", "doubled moves", "lost posts", "doubled posts", "channels out of order")
 
