@@ -32,6 +32,7 @@ class EverestBot(discord.AutoShardedClient):
             max_messages=None,
             **_sharding(table.settings),
         )
+        self._shards_down: set[int] = set()
         self.staff = Staff(table, DiscordCourier(self))
         self.desk = Desk(table, self.staff)
         self.tree = app_commands.CommandTree(
@@ -46,7 +47,6 @@ class EverestBot(discord.AutoShardedClient):
         log.info("Invite the bot to a server with %s", invite)
         if 0 in (self.shard_ids or [0]):
             await sync_if_changed(self.tree)
-        await self.staff.resume()
         self.watch_the_clock.start()
 
     async def wind_down(self) -> None:
@@ -59,9 +59,29 @@ class EverestBot(discord.AutoShardedClient):
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:
         try:
-            await self.staff.ring_alarms()
+            await self.staff.resume()
+            if not self._shards_down:
+                await self.staff.ring_alarms()
         except StorageError as error:
-            log.error("Reminders and deadlines must wait: %s", error)
+            self.staff.note_downtime()
+            log.error("Posts, reminders and deadlines must wait: %s", error)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._shards_down.add(shard_id)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._shards_down.discard(shard_id)
+        self.staff.note_downtime()
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        threads = (thread.id for thread in channel.guild.threads if thread.parent_id == channel.id)
+        for channel_id in [channel.id, *threads]:
+            await self.staff.forget_channel(channel_id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.staff.forget_channel(event.thread_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.desk.answer_press(interaction)

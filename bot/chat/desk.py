@@ -57,6 +57,9 @@ class Desk:
                 message = await request(self.table, self._caller(interaction), *args, **kwargs)
             except Exception as error:
                 message = Message(explain(error))
+                if _is_on_a_private_message(interaction):  # Leave their form as it was.
+                    await _insist(partial(interaction.followup.send, message.text, ephemeral=True))
+                    return
             try:
                 await _show(interaction, self._with_any_obstacle(interaction, message))
             except Exception as error:
@@ -107,24 +110,26 @@ class Desk:
         return message
 
     def _caller(self, interaction: discord.Interaction) -> Caller:
-        member = interaction.user
-        if not (interaction.guild_id and interaction.channel_id) or isinstance(
-            member, discord.User
-        ):
+        member, channel_id = interaction.user, interaction.channel_id
+        if isinstance(member, discord.User) or channel_id is None:
             raise Refusal("Everest is played in a server. Try that in one of its channels.")
         has_role = any(map(member.get_role, self.table.settings.moderator_roles))
         return Caller(
-            guild_id=interaction.guild_id,
-            channel_id=interaction.channel_id,
+            guild_id=member.guild.id,
+            channel_id=channel_id,
             user_id=member.id,
             name=member.display_name,
             is_moderator=interaction.permissions.manage_guild or has_role,
         )
 
 
+def _is_on_a_private_message(interaction: discord.Interaction) -> bool:
+    """Such a control changes that message; anything else gets a new one."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
 async def _acknowledge(interaction: discord.Interaction) -> None:
-    # A control on a private message changes that message; anything else gets a new one.
-    in_place = interaction.message is not None and interaction.message.flags.ephemeral
+    in_place = _is_on_a_private_message(interaction)
     defer = partial(interaction.response.defer, ephemeral=True, thinking=not in_place)
     try:
         await defer()

@@ -4,6 +4,7 @@ import discord
 
 from engine.base.refusals import listed
 
+# Two of these are not used yet, but widening them later would take a new invitation to each server.
 INVITATION = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -1,8 +1,10 @@
 """Running the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from contextlib import closing, suppress
 
 import discord
@@ -45,7 +47,15 @@ async def serve(settings: Settings) -> None:
             Database(settings.database) as database,
             EverestBot(Table(database, settings, thinker=thinker)) as bot,
         ):
+            _favour_quick_answers()
             await _run_until_stopped(bot, token)
+
+
+def _favour_quick_answers() -> None:
+    # A full collection would walk every object of every library, and stall for 100 ms.
+    gc.freeze()
+    # A move waits for the interpreter after each query, while the drawing thread may hold it.
+    sys.setswitchinterval(0.001)
 
 
 async def _run_until_stopped(bot: EverestBot, token: str) -> None:

@@ -13,6 +13,7 @@ from bot.cli.console import output, progress_bar
 from bot.cli.local import HOST, LocalCourier, local_table, without_discord_markup
 from bot.table.messages import Message
 from bot.table.requests import exports, lobby
+from bot.table.seats import add_computer_seat
 from bot.table.wording.text import escape, unescape
 from engine import Board
 from engine.computer import Level
@@ -55,7 +56,7 @@ async def _play_out(file: Path, board: Board, players: int, seed: int, channel: 
         async with table.create(HOST, board) as game:
             game.row.creator_id = None
             for _ in range(players):
-                lobby.add_computer_seat(game, Level.NORMAL)
+                add_computer_seat(game, Level.NORMAL)
             lobby.begin(game, None, secret=f"demo-{seed}")
         await staff.finish()
         export = (await exports.export(table, HOST)).attachment

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from sqlmodel import select
+
 from bot.settings import Settings
+from bot.storage.address import database_url
+from bot.storage.claim import claimed
 from bot.storage.database import Database
+from bot.storage.models import GameRow
 from bot.table.background.outbox import Blocked, Courier
 from bot.table.background.staff import Staff
-from bot.table.messages import Caller, Message
+from bot.table.messages import Caller, Message, Refusal
 from bot.table.table import Table
 from bot.table.wording.text import bold
 
@@ -29,7 +34,10 @@ class LocalCourier:
 
 @asynccontextmanager
 async def local_table(file: Path, courier: Courier) -> AsyncIterator[tuple[Table, Staff]]:
-    async with Database(str(file)) as database:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(claimed(database_url(str(file))))
+        database = await stack.enter_async_context(Database(str(file)))
+        await _require_no_servers(database)
         table = Table(database, Settings.model_construct())
         table.cooldowns.enabled = False
         staff = Staff(table, courier)
@@ -37,6 +45,14 @@ async def local_table(file: Path, courier: Courier) -> AsyncIterator[tuple[Table
             yield table, staff
         finally:
             await staff.stop()
+
+
+async def _require_no_servers(database: Database) -> None:
+    """Their posts would be shown here, and never reach their channels."""
+    in_a_server = select(GameRow.id).where(GameRow.guild_id != HOST.guild_id).limit(1)
+    async with database.reading() as session:
+        if (await session.exec(in_a_server)).first():
+            raise Refusal(f"{database.file} holds the Discord bot's games. Save somewhere else.")
 
 
 def without_discord_markup(text: str, names: Mapping[int, str]) -> str:

@@ -17,6 +17,7 @@ from bot.cli.terminal import HELP, Terminal, obey
 from bot.storage.models import GameRow, Status
 from bot.table.messages import Caller, Refusal
 from bot.table.requests import lobby
+from bot.table.seats import add_computer_seat, add_seat
 from bot.table.story import Moment
 from bot.table.table import Table
 from engine import Board
@@ -97,9 +98,9 @@ async def _open_game(table: Table, terminal: Terminal, opening: _Opening) -> Non
             game.row.creator_id = None
         for number, name in enumerate(opening.seats, start=1):
             if level := _COMPUTERS.get(name.lower()):
-                lobby.add_computer_seat(game, level)
+                add_computer_seat(game, level)
             else:
-                lobby.add_seat(game, name, user_id=number)
+                add_seat(game, name, user_id=number)
         game.row.hints = True
         terminal.learn_names(game)
         lobby.begin(game, None, None if opening.seed is None else f"play-{opening.seed}")

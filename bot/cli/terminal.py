@@ -106,7 +106,7 @@ async def _undo(table: Table, caller: Caller) -> None:
         if step is None or step.parent is None:
             raise Refusal("You have not made a move yet, so there is nothing to undo.")
         game.story.say(f"Taken back: {log.retold(game, step)[0]}")
-        await rewind.restore(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
+        await rewind.go_back_to(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
 
 
 async def _redo(table: Table, caller: Caller) -> None:
@@ -115,4 +115,4 @@ async def _redo(table: Table, caller: Caller) -> None:
         if undone is None or undone.parent is None:
             raise Refusal("There is no undo to reverse.")
         game.story.say("The last undo is reversed.")
-        await rewind.restore(game, StepKind.REDO, Decider.PLAYER, caller.user_id, undone.parent)
+        await rewind.go_back_to(game, StepKind.REDO, Decider.PLAYER, caller.user_id, undone.parent)

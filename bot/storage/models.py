@@ -105,7 +105,7 @@ class GameRow(Row, table=True):
     deadline_seconds: int = 0
     hints: bool = False
     motions: dict[str, list[int]] = Field(default_factory=dict, sa_type=JSON)
-    """This turn's proposals, and the people who have agreed to each."""
+    """The open proposals, and the people who have agreed to each."""
     pause: Pause | None = Field(default=None, sa_type=_word(Pause))
 
     secrets: list[str] = Field(default_factory=list, sa_type=JSON)

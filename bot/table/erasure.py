@@ -20,10 +20,11 @@ from bot.storage.models import (
     StepRow,
 )
 from bot.table.game import Game
-from bot.table.requests.lobby import computer_name, unseat
-from bot.table.table import Table, Unreadable
-from bot.table.wording.text import bold, mention, tidy_name
+from bot.table.seats import computer_name, hand_over, unseat
+from bot.table.table import DamagedGame, Table
+from bot.table.wording.text import bold, escape, mention, tidy_name
 from engine.computer import Level
+from render import SeatColour
 
 NOBODY = 0
 """The creator of a game that has no people left. None would mean that it never had any."""
@@ -57,7 +58,9 @@ async def erase(table: Table, user_id: int, other_names: Collection[str] = ()) -
     async with table.database.writing() as session:
         await session.exec(delete(PersonRow).where(col(PersonRow.user_id) == user_id))
         for name in map(tidy_name, other_names):
-            naming = select(PostRow).where(col(PostRow.text).contains(bold(name), autoescape=True))
+            naming = select(PostRow).where(
+                col(PostRow.text).contains(escape(name), autoescape=True)
+            )
             for post in await session.exec(naming.with_for_update()):
                 _redact(post, user_id, [name])
     if table.database.file:
@@ -94,12 +97,14 @@ async def _erase_from_game(table: Table, game_id: int, user_id: int) -> None:
             await _scrub(game.session, game.row, user_id)
             if (number := game.seat_of(user_id)) is not None:
                 await _vacate(game, number)
-    except Unreadable:
+    except DamagedGame:
         async with table.database.writing() as session:
-            await _scrub(session, await table.find(session, game_id, lock=True), user_id)
+            await _scrub(
+                session, await session.get_one(GameRow, game_id, with_for_update=True), user_id
+            )
             for seat in await _seats(session, game_id):
                 if seat.user_id == user_id:
-                    _give_to_a_computer(seat, _SOMEONE)
+                    hand_over(seat, _SOMEONE, computer=Level.NORMAL)
 
 
 async def _scrub(session: AsyncSession, game: GameRow, user_id: int) -> None:
@@ -135,7 +140,7 @@ async def _vacate(game: Game, number: int) -> None:
         await unseat(game, number)
         return
     # Even in a game that is over, or a seat that is out: an undo could bring either back.
-    _give_to_a_computer(seat, computer_name(game))
+    hand_over(seat, computer_name(game), computer=Level.NORMAL)
     if game.row.status is Status.RUNNING and not game.state.players[number].out:
         game.story.say(
             f"The {seat.colour} player has left. {game.who(number)}, a computer, takes the seat."
@@ -144,13 +149,10 @@ async def _vacate(game: Game, number: int) -> None:
             game.ask_afresh()
 
 
-def _give_to_a_computer(seat: SeatRow, name: str) -> None:
-    seat.user_id, seat.name, seat.computer, seat.waits = None, name, Level.NORMAL.value, []
-
-
 def _redact(post: PostRow, user_id: int, names: Collection[str]) -> None:
     """The post itself stays, as it tells of the others' moves too."""
-    for trace in (mention(user_id), *map(bold, names)):
+    with_colours = (f"{name} ({colour})" for name in names for colour in SeatColour)
+    for trace in (mention(user_id), *map(bold, (*names, *with_colours))):
         post.text = post.text.replace(trace, _SOMEONE)
     post.mentions = [each for each in post.mentions if each != user_id]
 

@@ -172,7 +172,7 @@ class Game:
         if decider in _BY_PEOPLE:
             row.attended_turn = before.turn
         if state.result:
-            row.motions = {}
+            row.motions, row.pause = {}, None
         if was_due and decider is Decider.PLAYER and row.asked_at:
             waited = int((self.now - row.asked_at).total_seconds())
             mover = self.seats[before.seat]

@@ -12,7 +12,7 @@ from engine.base.refusals import listed
 END = "end"
 
 
-class Changes(NamedTuple):
+class SettingChanges(NamedTuple):
     """None leaves a setting as it is, and 0 turns it off."""
 
     reminder_seconds: int | None = None
@@ -45,7 +45,9 @@ class Changes(NamedTuple):
 
 def proposal(motion: str) -> str:
     return (
-        "ending the game with no winner" if motion == END else f"playing with {Changes.of(motion)}"
+        "ending the game with no winner"
+        if motion == END
+        else f"playing with {SettingChanges.of(motion)}"
     )
 
 
@@ -66,10 +68,10 @@ def carry_agreed_motions(game: Game) -> None:
         if motion == END:
             game.act(None, CallOff(), Decider.TABLE)
         else:
-            change_settings(game, Changes.of(motion))
+            change_settings(game, SettingChanges.of(motion))
 
 
-def change_settings(game: Game, changes: Changes) -> None:
+def change_settings(game: Game, changes: SettingChanges) -> None:
     row = game.row
     if changes.reminder_seconds is not None:
         row.reminder_seconds = changes.reminder_seconds

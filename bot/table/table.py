@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import TypeAlias
 
-from sqlmodel import col, func, select
+from sqlalchemy.exc import NoResultFound
+from sqlmodel import col, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
+from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.settings import Settings
 from bot.storage.database import Database
@@ -18,7 +20,7 @@ from bot.table.cooldowns import Cooldowns, Effort
 from bot.table.game import Game
 from bot.table.messages import Caller, OutOfDate, Refusal
 from bot.table.pictures import Easel
-from bot.table.story import Moment
+from bot.table.story import Moment, last_pictured
 from bot.table.thinker import Thinker
 from bot.table.upkeep import keep_up, prompt_facts
 from engine import Board
@@ -36,7 +38,7 @@ _NEW_GAMES = 0
 _BOARDS_REMEMBERED = 32
 
 
-class Unreadable(Refusal):
+class DamagedGame(Refusal):
     """A game whose saved board or position is damaged."""
 
 
@@ -67,13 +69,13 @@ class Table:
     async def look(self, which: Caller | int) -> AsyncIterator[Game]:
         """The game as it stands. Nothing done to it is saved."""
         async with self.database.reading() as session:
-            yield await self._load(session, await self.find(session, which))
+            yield await self._load(session, which)
 
     @asynccontextmanager
     async def open(self, which: Caller | int) -> AsyncIterator[Game]:
         """The game, to oneself. Changes and their posts are committed together, or not at all."""
         async with self.database.writing() as session:
-            game = await self._load(session, await self.find(session, which, lock=True))
+            game = await self._load(session, which, lock=True)
             facts = prompt_facts(game)
             if isinstance(which, Caller):
                 game.hear_from(which)
@@ -108,36 +110,32 @@ class Table:
             await keep_up(game)
         self._committed(game)
 
-    async def find(
-        self, session: AsyncSession, which: Caller | int, *, lock: bool = False
-    ) -> GameRow:
-        query = select(GameRow).order_by(col(GameRow.id).desc()).limit(1)
-        if isinstance(which, int):
-            query = query.where(GameRow.id == which)
-        else:
-            query = query.where(
-                GameRow.channel_id == which.channel_id,
-                GameRow.guild_id == which.guild_id,
-                GameRow.status != Status.CANCELLED,
-            )
-        row = (await session.exec(query.with_for_update() if lock else query)).first()
-        if row is None:
-            raise Refusal("There is no game in this channel. Start one with `/game new`.")
-        stamp = which.stamp if isinstance(which, Caller) else None
-        if stamp and (stamp.game != row.id or stamp.revision not in (None, row.revision)):
-            raise OutOfDate("The game has moved on since then, so nothing changed.")
-        return row
+    async def set_aside(self, caller: Caller) -> None:
+        """Free a channel of a game that cannot be read, without reading any of it."""
+        freeing = update(GameRow).where(
+            col(GameRow.id) == _latest(caller).with_only_columns(col(GameRow.id)).scalar_subquery()
+        )
+        freed = freeing.values(
+            status=Status.CANCELLED, holds_channel=None, wake_at=None, computer_due=False
+        )
+        async with self.database.writing() as session:
+            await session.exec(freed.execution_options(synchronize_session=False))
 
-    async def _load(self, session: AsyncSession, row: GameRow) -> Game:
-        seats = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
+    async def _load(
+        self, session: AsyncSession, which: Caller | int, *, lock: bool = False
+    ) -> Game:
         try:
+            row = await _find(session, which, lock=lock)
+            seats = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
             board = await self._board(session, row.board)
             game = Game(session, self.clock(), row, list(await session.exec(seats)), board)
             if row.revision >= 0:
                 game.position = await game.history.state_at(Moment(row.revision))
-        except ValueError as error:
-            log.error("Game %d cannot be read: %s", row.id, error)
-            raise Unreadable(
+                _require_whole(game)
+        except (ValueError, LookupError, TypeError, NoResultFound) as error:
+            where = f"in channel {which.channel_id}" if isinstance(which, Caller) else which
+            log.error("Game %s cannot be read: %s", where, error)
+            raise DamagedGame(
                 "This game's saved data is damaged. The host can restore a backup, "
                 "or a moderator can free the channel with `/admin end`."
             ) from error
@@ -172,6 +170,32 @@ class Table:
     def _committed(self, game: Game) -> None:
         for listener in self.after_commit:
             listener(game.row)
+
+
+def _latest(caller: Caller) -> SelectOfScalar[GameRow]:
+    here = select(GameRow).where(
+        GameRow.channel_id == caller.channel_id,
+        GameRow.guild_id == caller.guild_id,
+        GameRow.status != Status.CANCELLED,
+    )
+    return here.order_by(col(GameRow.id).desc()).limit(1)
+
+
+async def _find(session: AsyncSession, which: Caller | int, *, lock: bool) -> GameRow:
+    query = _latest(which) if isinstance(which, Caller) else select(GameRow).filter_by(id=which)
+    row = (await session.exec(query.with_for_update() if lock else query)).first()
+    if row is None:
+        raise Refusal("There is no game in this channel. Start one with `/game new`.")
+    stamp = which.stamp if isinstance(which, Caller) else None
+    if stamp and (stamp.game != row.id or stamp.revision not in (None, row.revision)):
+        raise OutOfDate("The game has moved on since then, so nothing changed.")
+    return row
+
+
+def _require_whole(game: Game) -> None:
+    last_pictured(game.row)
+    if not game.row.secrets or len(game.seats) != len(game.state.players):
+        raise ValueError("its secret or a seat is missing")
 
 
 async def _saved_board(session: AsyncSession, board: Board) -> str:

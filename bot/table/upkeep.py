@@ -1,7 +1,7 @@
 """What follows from any change to a game, whoever made it, before it is committed."""
 
 from bot.storage.models import Decider, Pause, Status
-from bot.table.autopilot import follow_plans
+from bot.table.autopilot import follow_plans, plans_in
 from bot.table.game import Game
 from bot.table.motions import carry_agreed_motions
 from bot.table.timekeeping import deadline_time, reminder_time
@@ -21,6 +21,9 @@ async def keep_up(game: Game, facts_before: object = None) -> None:
         _end_if_nobody_is_left(game)
         carry_agreed_motions(game)
         _pause_if_unattended(game)
+    if game.row.status is Status.OVER:
+        for plan in await plans_in(game):
+            await game.session.delete(plan)
     await _note_who_is_due(game)
     if prompt_facts(game) != facts_before and not game.story.has_prompt:
         game.story.prompt(ping=await _is_owed_a_ping(game))
@@ -38,7 +41,8 @@ async def _is_owed_a_ping(game: Game) -> bool:
 
 def _end_if_nobody_is_left(game: Game) -> None:
     is_exhibition = game.row.creator_id is None
-    if game.is_live and not game.people_playing and not is_exhibition:
+    is_being_put_right = game.row.pause is Pause.UNDONE
+    if not (game.state.result or game.people_playing or is_exhibition or is_being_put_right):
         game.story.say("Only computers are left.")
         game.act(None, CallOff(), Decider.TABLE)
 

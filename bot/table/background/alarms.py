@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from sqlmodel import col, update
+from sqlmodel import col, select, update
 
-from bot.storage.models import Decider, GameRow
+from bot.storage.models import Decider, GameRow, Pause, PostKind, PostRow
 from bot.table.game import Game
-from bot.table.table import Table, Unreadable
+from bot.table.table import DamagedGame, Table
 from bot.table.timekeeping import deadline_time, reminder_time
 from engine.standing_orders import cautious_move
 
@@ -17,14 +17,18 @@ GRACE_AFTER_DOWNTIME = timedelta(hours=1)
 class Alarms:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._started = table.clock()
+        self._reachable_since = table.clock()
+
+    def note_downtime(self) -> None:
+        """Players may have been unable to move until now."""
+        self._reachable_since = self._table.clock()
 
     async def ring(self, game_id: int) -> None:
         try:
             async with self._table.open(game_id) as game:
                 if game.is_live and game.row.due_user_id is not None:
                     await self._attend_to(game, game.row.due_user_id)
-        except Unreadable:
+        except DamagedGame:
             await self._silence(game_id)
 
     async def _silence(self, game_id: int) -> None:
@@ -38,8 +42,8 @@ class Alarms:
         deadline = deadline_time(row, person)
         reminder = reminder_time(row, person, not_before=game.now)
         if deadline and deadline <= game.now:
-            if deadline > self._started:
-                game.act(game.state.seat, cautious_move(game.state), Decider.DEADLINE)
+            if deadline > self._reachable_since:
+                await _enforce_deadline(game)
                 return
             allowed = timedelta(seconds=row.deadline_seconds)
             row.waiting_since = game.now + GRACE_AFTER_DOWNTIME - allowed
@@ -47,3 +51,12 @@ class Alarms:
         if reminder and reminder <= game.now:
             row.reminded_at, row.reminders_sent = game.now, row.reminders_sent + 1
             game.story.remind(directly=person.direct)
+
+
+async def _enforce_deadline(game: Game) -> None:
+    owed = select(PostRow.id).filter_by(channel_id=game.row.channel_id, kind=PostKind.PROMPT)
+    if (await game.session.exec(owed.limit(1))).first():
+        game.row.pause = Pause.UNATTENDED
+        game.story.say("⏸️ A deadline came while I could not post here, so I have paused the game.")
+    else:
+        game.act(game.state.seat, cautious_move(game.state), Decider.DEADLINE)

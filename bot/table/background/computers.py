@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.storage.models import Decider
 from bot.table.game import Game
-from bot.table.table import Table, Unreadable
+from bot.table.table import DamagedGame, Table
 from engine import Phase, apply
 from engine.actions import Move
 from engine.computer import Level
@@ -15,7 +15,7 @@ class Computers:
         self._table = table
 
     async def take_turns(self, game_id: int) -> None:
-        with suppress(Unreadable):
+        with suppress(DamagedGame):
             await self._play_a_run(game_id)
 
     async def _play_a_run(self, game_id: int) -> None:

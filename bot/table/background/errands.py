@@ -27,6 +27,7 @@ class Errands:
         self._passing: tuple[type[Exception], ...] = (TryLater, *passing)
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._wanted: set[int] = set()
+        self._abandoned: set[int] = set()
 
     @property
     def busy(self) -> bool:
@@ -34,9 +35,15 @@ class Errands:
 
     def start(self, key: int) -> None:
         """Run the work for a key: now or, if it is already running, once more afterwards."""
+        self._abandoned.discard(key)
         self._wanted.add(key)
         if key not in self._tasks:
             self._tasks[key] = asyncio.create_task(self._run(key))
+
+    def take_up(self, key: int) -> None:
+        """Run the work for a key, unless it is running or has been given up on."""
+        if key not in self._tasks and key not in self._abandoned:
+            self.start(key)
 
     async def finish(self) -> None:
         while self._tasks:
@@ -62,6 +69,7 @@ class Errands:
                 except Exception:
                     log.exception("%s failed", self._label(key))
                     if (surprises := surprises + 1) > _UNEXPECTED_FAULTS_BORNE:
+                        self._abandoned.add(key)
                         return
                 self._wanted.add(key)
                 await asyncio.sleep(delay)

@@ -15,7 +15,7 @@ from bot.table.game import Game
 from bot.table.messages import Attachment, Message
 from bot.table.pictures import Scene, changes_since_last_picture, seat_labels, stage
 from bot.table.story import ALTITUDES, shot_of
-from bot.table.table import Table, Unreadable
+from bot.table.table import DamagedGame, Table
 from bot.table.wording.prompts import nudge, prompt
 
 log = logging.getLogger(__name__)
@@ -64,9 +64,9 @@ class Outbox:
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
         except Gone:
             log.warning("Channel %d is gone, so its posts are dropped", channel_id)
-            await self._give_up_on(channel_id)
+            await self.give_up_on(channel_id)
 
-    async def _give_up_on(self, channel_id: int) -> None:
+    async def give_up_on(self, channel_id: int) -> None:
         its_game = update(GameRow).where(col(GameRow.holds_channel) == channel_id)
         stopped = its_game.values(pause=Pause.CHANNEL_GONE, wake_at=None, computer_due=False)
         async with self._table.database.writing() as session:
@@ -93,7 +93,7 @@ class Outbox:
                 await self._tell(post)
             else:
                 bookkeeping = await self._prompt(post)
-        except (Rejected, Unreadable) as reason:
+        except (Rejected, DamagedGame) as reason:
             log.error("Game %d: a post is skipped: %s", post.game_id, reason)
         # SQLite reuses ids, so the id alone would not be safe to delete twice.
         done = delete(PostRow).where(col(PostRow.id) == post.id, col(PostRow.nonce) == post.nonce)
@@ -130,7 +130,7 @@ class Outbox:
         newer_prompts = select(PostRow.id).where(
             PostRow.channel_id == post.channel_id,
             PostRow.game_id == post.game_id,
-            PostRow.kind != PostKind.STORY,
+            PostRow.kind == PostKind.PROMPT,
             PostRow.id > post.id,
         )
         async with self._table.look(post.game_id) as game:

@@ -17,6 +17,8 @@ from bot.table.table import Table
 
 log = logging.getLogger(__name__)
 
+_FAILURES_THAT_MEAN_AN_OUTAGE = 3
+
 
 class Staff:
     def __init__(self, table: Table, courier: Courier) -> None:
@@ -28,15 +30,15 @@ class Staff:
         table.after_commit.append(self._follow_up)
 
     async def resume(self) -> None:
-        """Take up whatever was in hand when the process last stopped."""
+        """Take up work left when the process last stopped, or by another, such as an erasure."""
         owed = select(PostRow.channel_id).where(self._is_ours(PostRow.guild_id)).distinct()
         due = select(GameRow.id).where(col(GameRow.computer_due), self._is_ours(GameRow.guild_id))
         async with self._table.database.reading() as session:
             channels, games = list(await session.exec(owed)), list(await session.exec(due))
-        for channel_id in channels:
-            self._deliveries.start(channel_id)
+        for channel_id in set(channels) - self._outbox.blocked:
+            self._deliveries.take_up(channel_id)
         for game_id in games:
-            self._computers.start(game_id)
+            self._computers.take_up(game_id)
 
     async def ring_alarms(self) -> None:
         """Send the reminders and enforce the deadlines that have come due."""
@@ -44,15 +46,23 @@ class Staff:
         due = due.where(self._is_ours(GameRow.guild_id))
         async with self._table.database.reading() as session:
             games = list(await session.exec(due))
+        failures = 0
         for game_id in games:
             try:
                 await self._alarms.ring(game_id)
             except Conflict:
                 continue
             except StorageError:
-                raise  # Every other game would meet it too.
+                if (failures := failures + 1) >= min(len(games), _FAILURES_THAT_MEAN_AN_OUTAGE):
+                    raise
             except Exception:
                 log.exception("Game %d: its alarm failed", game_id)
+
+    def note_downtime(self) -> None:
+        self._alarms.note_downtime()
+
+    async def forget_channel(self, channel_id: int) -> None:
+        await self._outbox.give_up_on(channel_id)
 
     def retry_channel(self, channel_id: int) -> None:
         """Somebody is there, and may have put right whatever blocked it."""

@@ -3,8 +3,9 @@
 from bot.storage.models import Status
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp, Tone
-from bot.table.motions import END, Changes, change_settings, proposal, withdraw, yet_to_agree
-from bot.table.requests.lobby import cancel, require_organiser
+from bot.table.motions import END, SettingChanges, change_settings, proposal, withdraw, yet_to_agree
+from bot.table.requests.lobby import require_organiser
+from bot.table.seats import cancel
 from bot.table.table import Table
 from bot.table.wording.text import bold, mention, tidy_name
 from bot.table.wording.times import means_off, read_duration
@@ -18,10 +19,14 @@ async def settings(
     deadline: str | None = None,
     hints: bool | None = None,
 ) -> Message:
-    changes = Changes(_seconds(reminder), _seconds(deadline), None if hints is None else int(hints))
-    if changes == Changes():
+    changes = SettingChanges(
+        _seconds(reminder), _seconds(deadline), None if hints is None else int(hints)
+    )
+    if changes == SettingChanges():
         async with table.look(caller) as game:
-            now = Changes(game.row.reminder_seconds, game.row.deadline_seconds, game.row.hints)
+            now = SettingChanges(
+                game.row.reminder_seconds, game.row.deadline_seconds, game.row.hints
+            )
         return Message(f"This game has {now}.\n-# Give `/game settings` an option to change one.")
     async with table.open(caller) as game:
         if game.row.status is Status.LOBBY:
@@ -84,7 +89,7 @@ def _agree(game: Game, caller: Caller, motion: str) -> Message:
         raise Refusal(f"You have already agreed. {_waiting_for(game, motion)}")
     if is_new and motion != END:
         for older in list(game.row.motions):
-            if older != END and Changes.of(older).overlaps(Changes.of(motion)):
+            if older != END and SettingChanges.of(older).overlaps(SettingChanges.of(motion)):
                 withdraw(game, older)
                 game.story.say(f"The proposal of {proposal(older)} gives way to a new one.")
     prompt_will_ping = [] if game.row.motions or not game.row.asked_at else [game.row.due_user_id]

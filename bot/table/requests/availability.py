@@ -9,7 +9,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.models import GameRow, Pause, PersonRow, SeatRow, Status
 from bot.table.game import person_row
 from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal
-from bot.table.table import Table, Unreadable
+from bot.table.table import DamagedGame, Table
 from bot.table.wording import times
 from bot.table.wording.text import bold, matches, tidy_name, timestamp
 
@@ -87,7 +87,7 @@ async def _tell_games(table: Table, caller: Caller, notice: str | None = None) -
     async with table.database.reading() as session:
         rows = await games_of(session, caller)
     for row in rows:
-        with suppress(Unreadable):
+        with suppress(DamagedGame):
             async with table.open(row.id) as game:
                 if notice and caller.user_id in game.people_playing:
                     game.story.say(notice)

@@ -2,8 +2,8 @@
 
 from bot.storage.models import Decider, Status
 from bot.table.messages import Caller, Message, require_moderator
-from bot.table.requests.lobby import cancel
-from bot.table.table import Table, Unreadable
+from bot.table.seats import cancel
+from bot.table.table import DamagedGame, Table
 from engine.actions import CallOff
 
 
@@ -17,10 +17,7 @@ async def end_by_moderator(table: Table, caller: Caller) -> Message:
             game.require_running()
             game.story.say(f"{caller.as_moderator} stops the game.")
             game.act(None, CallOff(), Decider.MODERATOR, caller.user_id)
-    except Unreadable:
-        async with table.database.writing() as session:
-            row = await table.find(session, caller, lock=True)
-            row.status, row.computer_due = Status.CANCELLED, False
-            row.holds_channel = row.wake_at = None
+    except DamagedGame:
+        await table.set_aside(caller)
         return Message("The damaged game is set aside, and the channel is free for `/game new`.")
     return Message("The game is over. `/admin undo` would bring it back.")

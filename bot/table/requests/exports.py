@@ -13,8 +13,8 @@ from bot.table.cooldowns import Effort
 from bot.table.game import Game, new_secret
 from bot.table.history import draws_of
 from bot.table.messages import Attachment, Caller, Message, Refusal, Upload, require_moderator
-from bot.table.requests.lobby import add_seat
 from bot.table.requests.seating import Newcomer, require_seatable
+from bot.table.seats import add_seat
 from bot.table.story import Moment
 from bot.table.table import Table
 from bot.table.wording.results import final_standings

@@ -1,19 +1,17 @@
 """Gathering players and starting a game."""
 
-from bot.storage.models import Decider, SeatRow, Status, StepKind
+from bot.storage.models import Decider, Status, StepKind
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, OutOfDate, Refusal
+from bot.table.seats import add_computer_seat, add_seat, free_colour, unseat
 from bot.table.story import Moment
 from bot.table.table import Table
-from bot.table.wording.text import bold, tidy_name
+from bot.table.wording.text import bold
 from engine import Board, new_game, shipped_board
-from engine.base.refusals import listed
 from engine.computer import Level
 from engine.events import TurnBegan
 from engine.rules.setup import PLAYER_COUNTS
 from render import SeatColour
-
-_COMPUTER_NAMES = ("Yak", "Chough", "Pika", "Tahr", "Monal")
 
 
 async def new(
@@ -36,7 +34,7 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
             raise Refusal("You are already in. Use `/game start` once everyone has joined.")
         else:
             seat = game.seats[number]
-            seat.colour = _free_colour(game, colour)
+            seat.colour = free_colour(game, colour)
     return Message(f"You are in, playing {seat.colour}.")
 
 
@@ -103,49 +101,6 @@ def begin(game: Game, user_id: int | None, secret: str | None = None) -> None:
     game.ask_afresh()
 
 
-def add_seat(
-    game: Game,
-    name: str,
-    colour: SeatColour | None = None,
-    *,
-    user_id: int | None = None,
-    computer: str | None = None,
-) -> SeatRow:
-    if len(game.seats) >= PLAYER_COUNTS[-1]:
-        raise Refusal("This game is full. You can watch, or start another in a different channel.")
-    seat = SeatRow(
-        game_id=game.row.id,
-        user_id=user_id,
-        computer=computer,
-        name=tidy_name(name),
-        colour=_free_colour(game, colour),
-    )
-    game.seats.append(seat)
-    game.session.add(seat)
-    return seat
-
-
-def add_computer_seat(game: Game, level: Level) -> SeatRow:
-    return add_seat(game, computer_name(game), computer=level.value)
-
-
-def computer_name(game: Game) -> str:
-    return next(name for name in _COMPUTER_NAMES if name not in game.names)
-
-
-async def unseat(game: Game, number: int) -> None:
-    await game.session.delete(game.seats.pop(number))
-    if not game.people_playing:
-        cancel(game, "Nobody is left, so the game is off.")
-    elif game.row.creator_id not in game.people_playing:
-        game.row.creator_id = game.people_playing[0]
-
-
-def cancel(game: Game, notice: str) -> None:
-    game.set_status(Status.CANCELLED)
-    game.story.say(notice)
-
-
 def require_lobby(game: Game) -> None:
     if game.row.status is not Status.LOBBY:
         game.require_running()
@@ -162,11 +117,3 @@ def _require_seats(game: Game, seats_seen: int | None) -> None:
     """A lobby has no revisions, so this is what makes a double tap act once."""
     if seats_seen not in (None, len(game.seats)):
         raise OutOfDate("The seats have changed since then, so I did nothing.")
-
-
-def _free_colour(game: Game, wish: SeatColour | None) -> str:
-    taken = {seat.colour for seat in game.seats}
-    free = [colour for colour in SeatColour if colour not in taken]
-    if wish and wish not in free:
-        raise Refusal(f"Somebody has {wish}. Choose {listed(free, 'or')}.")
-    return (wish or free[0]).value

@@ -9,8 +9,8 @@ from bot.table.messages import Button, Caller, Message, NotYourTurn, Refusal, To
 from bot.table.table import Table
 from bot.table.wording.asking import purse, question
 from bot.table.wording.choices import describe
+from bot.table.wording.move_codes import code_for, notation_of
 from bot.table.wording.text import escape
-from bot.table.wording.tokens import notation_of, token_for
 from engine import IllegalAction, parse_action
 from engine.actions import Move, Pass
 from engine.outlook import is_ruinous, reveals_chance
@@ -32,7 +32,7 @@ async def make_move(
             return _ask_about_dropping(game)
         with explaining(game):
             if not caller.is_sure and is_ruinous(game.state, move):
-                return _ask_about_ruin(game, move, command or f"play {token_for(move)}")
+                return _ask_about_ruin(game, move, command or f"play {code_for(move)}")
             is_final = reveals_chance(game.state, move)
             events = game.act(seat, move, Decider.PLAYER, caller.user_id)
         revision = game.row.revision

@@ -26,7 +26,7 @@ from engine.base.refusals import counted
 _MOST_MOVES_SHOWN = 8
 
 
-class Change(NamedTuple):
+class Rewind(NamedTuple):
     """What restoring a step does to the line of play."""
 
     target: int
@@ -43,16 +43,16 @@ async def preview_undo(
 ) -> Message:
     async with table.look(caller) as game:
         _require_rewindable(game, caller)
-        change = await change_to(game, await _undo_target(game, moves, to))
-    return _preview(game, change, Button("Undo", f"undo-to {change.target}", Tone.DANGER))
+        rewind = await _rewind_to(game, await _undo_target(game, moves, to))
+    return _preview(game, rewind, Button("Undo", f"undo-to {rewind.target}", Tone.DANGER))
 
 
 async def undo(table: Table, caller: Caller, target: int) -> Message:
     async with table.open(caller) as game:
         _require_rewindable(game, caller)
-        change = await change_to(game, await _undo_target(game, None, str(target)))
-        await _announce(game, caller, StepKind.UNDO, change)
-    return Message(f"Undid {counted(len(change.going), 'move')}. `/admin redo` reverses that.")
+        rewind = await _rewind_to(game, await _undo_target(game, None, str(target)))
+        await _announce(game, caller, StepKind.UNDO, rewind)
+    return Message(f"Undid {counted(len(rewind.going), 'move')}. `/admin redo` reverses that.")
 
 
 async def redo(table: Table, caller: Caller) -> Message:
@@ -62,11 +62,11 @@ async def redo(table: Table, caller: Caller) -> Message:
         undone = await game.history.latest_undo()
         if undone is None or undone.parent is None:
             raise Refusal("There is no undo to reverse. `/admin undo` takes moves back.")
-        change = await change_to(game, undone.parent)
-        if change.going and not caller.is_sure:
-            return _preview(game, change, Button("Redo", "sure redo", Tone.DANGER))
-        await _announce(game, caller, StepKind.REDO, change)
-    return Message(f"Brought back {counted(len(change.returning), 'move')}.")
+        rewind = await _rewind_to(game, undone.parent)
+        if rewind.going and not caller.is_sure:
+            return _preview(game, rewind, Button("Redo", "sure redo", Tone.DANGER))
+        await _announce(game, caller, StepKind.REDO, rewind)
+    return Message(f"Brought back {counted(len(rewind.returning), 'move')}.")
 
 
 async def undo_points(table: Table, caller: Caller, typed: str) -> list[Option]:
@@ -83,13 +83,15 @@ async def undo_points(table: Table, caller: Caller, typed: str) -> list[Option]:
     return options
 
 
-async def change_to(game: Game, target: int) -> Change:
+async def _rewind_to(game: Game, target: int) -> Rewind:
     old, new = set(await game.history.line()), set(await game.history.line(target))
     going = await game.history.steps(sorted(old - new))
-    return Change(target, going, await game.history.steps(sorted(new - old)))
+    return Rewind(target, going, await game.history.steps(sorted(new - old)))
 
 
-async def restore(game: Game, kind: StepKind, decider: Decider, user_id: int, target: int) -> None:
+async def go_back_to(
+    game: Game, kind: StepKind, decider: Decider, user_id: int, target: int
+) -> None:
     state = await game.history.state_at(Moment(target))
     if game.state.result and not state.result:
         game.story.say("The old dice secret is known, so the game goes on with a new one.")
@@ -133,23 +135,23 @@ async def _undo_target(game: Game, moves: int | None, to: str | None) -> int:
     return line[-1 - moves]
 
 
-def _preview(game: Game, change: Change, confirm: Button) -> Message:
-    lines = _summary(game, change, "This would take back", "It would bring back")
-    if change.chance_was_seen:
+def _preview(game: Game, rewind: Rewind, confirm: Button) -> Message:
+    lines = _summary(game, rewind, "This would take back", "It would bring back")
+    if rewind.chance_was_seen:
         lines.append("⚠️ Players have seen dice or a draw since then.")
     return Message("\n".join(lines), [[confirm, Button("Keep playing", "dismiss")]], game.stamp)
 
 
-async def _announce(game: Game, caller: Caller, kind: StepKind, change: Change) -> None:
+async def _announce(game: Game, caller: Caller, kind: StepKind, rewind: Rewind) -> None:
     moderator = f"⏪ {caller.as_moderator}"
-    for line in _summary(game, change, f"{moderator} takes back", f"{moderator} brings back"):
+    for line in _summary(game, rewind, f"{moderator} takes back", f"{moderator} brings back"):
         game.story.say(line)
-    if change.chance_was_seen:
+    if rewind.chance_was_seen:
         game.story.say("⚠️ Dice or a draw had been seen in those moves.")
     for plan in await plans_in(game):
         plan.suspended = True
     game.story.say("-# Any plans are on hold until their owners confirm them in `/plan`.")
-    await restore(game, kind, Decider.MODERATOR, caller.user_id, change.target)
+    await go_back_to(game, kind, Decider.MODERATOR, caller.user_id, rewind.target)
     _hold_computers(game, kind)
 
 
@@ -160,9 +162,9 @@ def _hold_computers(game: Game, kind: StepKind) -> None:
         game.row.pause = Pause.UNDONE if would_replay else None
 
 
-def _summary(game: Game, change: Change, taking: str, bringing: str) -> list[str]:
+def _summary(game: Game, rewind: Rewind, taking: str, bringing: str) -> list[str]:
     lines = []
-    for lead, steps in ((taking, change.going), (bringing, change.returning)):
+    for lead, steps in ((taking, rewind.going), (bringing, rewind.returning)):
         if steps:
             lines.append(f"{lead} {counted(len(steps), 'move')}:")
             lines += (f"- {retold(game, step)[0]}" for step in steps[:_MOST_MOVES_SHOWN])

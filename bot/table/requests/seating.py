@@ -6,8 +6,8 @@ from bot.storage.models import Decider, Status
 from bot.table.autopilot import plans_in
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Option, Refusal, Tone, require_moderator
-from bot.table.requests.lobby import computer_name, unseat
 from bot.table.requests.play import explaining, read_move
+from bot.table.seats import computer_name, hand_over, unseat
 from bot.table.table import Table
 from bot.table.wording.text import bold, escape, matches, mention, tidy_name
 from engine import IllegalAction
@@ -72,8 +72,10 @@ async def replace(
         if seat.user_id is not None:
             for plan in await plans_in(game, seat.user_id):
                 await game.session.delete(plan)
-        seat.name = tidy_name(newcomer.name) if newcomer else computer_name(game)
-        seat.user_id, seat.computer, seat.waits = newcomer and newcomer.user_id, computer, []
+        if newcomer:
+            hand_over(seat, newcomer.name, user_id=newcomer.user_id)
+        else:
+            hand_over(seat, computer_name(game), computer=computer)
         arrival = mention(newcomer.user_id) if newcomer else f"{game.who(number)}, a computer"
         is_due = number == game.state.due
         game.story.say(

@@ -6,7 +6,7 @@ from bot.table.game import Game
 from bot.table.history import draws_of
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.requests.log import retold
-from bot.table.requests.rewind import restore
+from bot.table.requests.rewind import go_back_to
 from bot.table.table import Table
 
 _ASK_A_MODERATOR = "A moderator can still use `/admin undo`."
@@ -23,7 +23,7 @@ async def take_back(table: Table, caller: Caller, revision: int | None = None) -
         assert step.parent is not None
         line = retold(game, step)[0]
         game.story.say(f"↩️ Taken back: {line}")
-        await restore(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
+        await go_back_to(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
         note = ""
         for plan in await plans_in(game, caller.user_id):
             if (plan.turn, plan.phase) == (game.state.turn, game.state.phase):

@@ -5,7 +5,7 @@ from typing import TypeAlias, TypeVar
 
 from bot.table.messages import MENU_SIZE, Button, Menu, Option, Tone
 from bot.table.wording.choices import describe, detour, main_moves
-from bot.table.wording.tokens import token_for
+from bot.table.wording.move_codes import code_for
 from engine import Phase, Side, State, actions
 from engine.actions import Move
 from engine.base.refusals import counted
@@ -135,9 +135,9 @@ def in_groups(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def _option(state: State, move: Move) -> Option:
-    return Option(describe(state, move), token_for(move), detour(state, move))
+    return Option(describe(state, move), code_for(move), detour(state, move))
 
 
 def _button(move: Move, label: str) -> Button:
     is_declining = move in (actions.Drop(), actions.Pass(), actions.IssueShares(0))
-    return Button(label, f"play {token_for(move)}", Tone.PLAIN if is_declining else Tone.MAIN)
+    return Button(label, f"play {code_for(move)}", Tone.PLAIN if is_declining else Tone.MAIN)

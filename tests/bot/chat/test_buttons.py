@@ -225,3 +225,15 @@ async def test_the_board_has_close_views_a_tap_away(club):
 
     assert labels_of(nepal) == ["Whole board", "Tibet"]
     assert "Nepal" in nepal.attachments[0].description
+
+
+async def test_a_refusal_leaves_a_private_form_as_it_was(club):
+    await club.start()
+    _, planner = await club.order()
+    form = await club.say(planner, "plan")
+    await club.say(club.moderator, "admin end")
+
+    result = await planner.click(form, label="No build in turn 1")
+
+    assert "This game is over" in result.followups[0].content
+    assert "No build in turn 1" in labels_of(form)

@@ -1,6 +1,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+from bot.table.autopilot import plans_in
 from bot.table.thinker import ProcessThinker
 from engine import Phase, SecretChance, new_game, shipped_board
 from engine.computer import Level, choose
@@ -136,3 +137,16 @@ async def test_the_creator_adds_and_removes_computers_and_a_double_tap_acts_once
 
     await club.tap(ann, club.prompt, "Remove a computer")
     assert (await club.game()).names == ["Ann"]
+
+
+async def test_a_paused_game_also_ends_with_its_last_person_and_keeps_no_plans(club):
+    await against_computers(club)
+    ann = club.people[0]
+    await club.say(club.moderator, "admin pause")
+    await club.say(ann, "plan", no_build=True)
+
+    await club.say(club.moderator, "admin remove", player="Ann")
+
+    async with club.table.look(club.caller()) as game:
+        assert game.state.result
+        assert await plans_in(game) == []

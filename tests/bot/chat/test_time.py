@@ -209,3 +209,27 @@ async def test_a_notice_never_takes_away_an_unanswered_ping(club):
 
     await club.say(club.moderator, "admin remove", player=leaver.name)
     assert club.prompt.content.startswith(due.mention)
+
+
+async def test_no_deadline_falls_while_the_gateway_is_down_or_just_after(club):
+    first, second = await with_deadline(club)
+
+    await club.bot.on_shard_disconnect(0)
+    await club.wait(days=3)
+    await club.bot.on_shard_resumed(0)
+    await club.wait(minutes=1)
+    assert await club.due() is first
+
+    await club.wait(hours=1)
+    assert await club.due() is second
+
+
+async def test_a_deadline_pauses_the_game_if_the_prompt_never_arrived(club):
+    _, second = await with_deadline(club)
+    club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await club.play("pass")
+
+    await club.wait(days=2)
+
+    assert await club.due() is second
+    assert "could not post here, so I have paused" in club.story

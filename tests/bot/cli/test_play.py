@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 
@@ -32,3 +33,12 @@ def test_a_saved_game_is_not_replaced_without_asking(everest):
 
     assert "add --new" in everest("play", "--seats", "Cy,Di").err
     assert "Cy" in everest("play", "--seats", "Cy,Di", "--new").out
+
+
+def test_the_bots_own_database_is_not_played_in(everest):
+    shutil.copy(Path(__file__).parents[2] / "fixtures" / "0.1.0" / "everest.sqlite", "everest.db")
+
+    run = everest("play", "--save", "everest.db")
+
+    assert run.status == 1
+    assert "holds the Discord bot's games" in run.err

@@ -2,8 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sqlmodel import select
 
-from bot.storage.models import Status
+from bot.storage.models import PostRow, Status
 from bot.table.erasure import erase
 from bot.table.requests import agreeing, availability, ending, lobby, log, notes, pausing, seating
 from bot.table.requests import planning as plans
@@ -157,3 +158,13 @@ async def test_erasing_creates_no_database(file, command):
 
     assert run.err == f"Nothing was erased: {file} does not exist.\n"
     assert not Path(file).exists()
+
+
+async def test_a_name_shared_with_another_player_is_redacted_with_its_colour(table):
+    await lobby.new(table, replace(ANN, name=ZED.name))
+    await lobby.join(table, ZED)
+
+    await erase(table, ZED.user_id)
+
+    async with table.database.reading() as session:
+        assert "Someone joins." in list(await session.exec(select(PostRow.text)))

@@ -27,7 +27,10 @@ from engine import Phase
 from engine.standing_orders import cautious_move
 from tests.bot.storage.helpers import contents, make_a_move
 
-RELEASES = sorted(each.parent for each in Path(__file__).parents[2].glob("fixtures/*/index.json"))
+RELEASES = sorted(
+    (each.parent for each in Path(__file__).parents[2].glob("fixtures/*/index.json")),
+    key=lambda folder: [int(part) for part in folder.name.split(".")],
+)
 
 
 class Release:

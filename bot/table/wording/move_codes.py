@@ -9,13 +9,13 @@ from engine.actions import Move
 _LONGEST_NOTATION = 60
 
 
-def token_for(move: Move) -> str:
+def code_for(move: Move) -> str:
     """Its notation or, for one of the main moves that is too long for that, a checksum."""
     text = notate(move)
     return text if len(text) <= _LONGEST_NOTATION else f"~{crc32(text.encode()):x}"
 
 
-def notation_of(token: str, state: State) -> str:
-    if not token.startswith("~"):
-        return token
-    return next((notate(move) for move in main_moves(state) if token_for(move) == token), token)
+def notation_of(code: str, state: State) -> str:
+    if not code.startswith("~"):
+        return code
+    return next((notate(move) for move in main_moves(state) if code_for(move) == code), code)
