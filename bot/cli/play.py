@@ -74,7 +74,7 @@ async def _sit_down(save: Path, opening: _Opening) -> bool:
         while caller := await _due(table):
             line = _next_line(caller)
             if line is None:
-                output.print(f"The game is saved in {save}, where `everest play` will find it.")
+                output.print(f"The game is saved. To go on: everest play --save {save}")
                 break
             all_obeyed &= await obey(table, terminal, caller, line)
             await staff.finish()

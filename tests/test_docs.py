@@ -1,0 +1,25 @@
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_example_runs():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    names = {}
+
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names)
+
+    assert sorted(player.shares for player in names["state"].players) == [2, 2, 4]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    for file, heading in re.findall(
+        r"\]\(([\w./-]+)#?([\w-]*)\)", page.read_text(encoding="utf-8")
+    ):
+        target = (page.parent / file).read_bytes().decode(errors="ignore").lower()
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in target
