@@ -10,7 +10,7 @@ from engine.events import AccountsSettled
 from engine.game import apply
 from engine.rules import build
 from engine.rules import move as moving
-from engine.rules.ending import climbers_home
+from engine.rules.ending import climbers_home, climbers_summited
 from engine.state import Phase, State
 
 _PHASES = list(Phase)
@@ -73,7 +73,7 @@ def _best_from_moving(state: State, seat: int, moves: int) -> int:
 
 def _moves_to_finish(state: State, seat: int) -> int:
     """At the very least."""
-    summits = sum(climber.summited for climber in state.players[seat].climbers)
+    summits = climbers_summited(state.players[seat])
     return 2 * len(Side) - summits - climbers_home(state, seat)
 
 

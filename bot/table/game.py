@@ -30,6 +30,7 @@ from engine import Board, SecretChance, State, apply, encode_state, notate
 from engine.actions import Action
 from engine.chance import Draw, fingerprint
 from engine.events import Event
+from engine.rules.ending import climbers_summited
 from engine.saving import encode_events
 from engine.state import Ending
 
@@ -230,7 +231,7 @@ class Game:
     def _note_results(self) -> None:
         result = self.state.result
         for number, (seat, player) in enumerate(zip(self.seats, self.state.players, strict=True)):
-            seat.summits = sum(each.summited for each in player.climbers) if result else None
+            seat.summits = climbers_summited(player) if result else None
             seat.won = result is not None and result.winner == number
 
     def set_status(self, status: Status) -> None:

@@ -30,8 +30,12 @@ class Caller:
     """They have been asked to confirm the request, and did."""
 
     @property
+    def who(self) -> str:
+        return bold(tidy_name(self.name))
+
+    @property
     def as_moderator(self) -> str:
-        return f"Moderator {bold(tidy_name(self.name))}"
+        return f"Moderator {self.who}"
 
 
 class Tone(Enum):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import TypeAlias
 
 from sqlalchemy.exc import NoResultFound
-from sqlmodel import col, func, select, update
+from sqlmodel import and_, col, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -31,6 +31,12 @@ from engine.saving import decode_board, encode_board
 log = logging.getLogger(__name__)
 
 Clock: TypeAlias = Callable[[], datetime]
+
+UNFINISHED = and_(
+    col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]),
+    col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE),
+)
+"""The games that are gathering or running, in a channel that still exists."""
 
 _NEW_GAMES = 0
 """One queue for every server, as they share their boards."""
@@ -156,11 +162,7 @@ class Table:
                 raise Refusal("A game is already gathering here. Join it with `/game join`.")
             case Status.RUNNING:
                 raise Refusal("A game is being played here. Use another channel or a thread.")
-        unfinished = select(func.count()).where(
-            GameRow.guild_id == caller.guild_id,
-            col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]),
-            col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE),
-        )
+        unfinished = select(func.count()).where(GameRow.guild_id == caller.guild_id, UNFINISHED)
         if (await session.exec(unfinished)).one() >= (most := self.settings.games_per_server):
             raise Refusal(
                 f"This server is at its limit of {counted(most, 'unfinished game')}. "

@@ -10,7 +10,7 @@ from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule, listed
 from engine.base.routes import Route
 from engine.board import Side
-from engine.notation.names import fold, pick, places, unclear
+from engine.notation.names import colour_named, fold, places, unclear
 from engine.rules.move import deliveries, fee, oxygen_needed, plods, standing_at, usable_links
 from engine.state import Phase, State
 
@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 6
 
 def read_delivery(text: str, state: State) -> Deliver:
     sides, words = _climbers(text, state)
-    colour = pick("".join(words[:1]), {colour.value: colour for colour in Colour}, "a cube colour")
+    colour = colour_named("".join(words[:1]))
     legal = [move for move in deliveries(state) if move.climber in sides and move.colour is colour]
     likely = {city for move in legal for city in move.route}
     named = _cities(words[1:], state, likely)

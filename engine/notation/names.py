@@ -7,9 +7,11 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
+from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule, listed
 from engine.board import Board
+from engine.state import Special
 
 T = TypeVar("T")
 
@@ -40,6 +42,14 @@ def pick(text: str, choices: Mapping[str, T], what: str) -> T:
         raise unclear(f"{quoted(text)} could be {listed(names, 'or')}. Which one?")
     problem = f"{quoted(text)} is not {what}" if text else f"Name {what}"
     raise unclear(f"{problem}. Choose {listed(choices, 'or')}.")
+
+
+def colour_named(text: str) -> Colour:
+    return pick(text, {colour.value: colour for colour in Colour}, "a cube colour")
+
+
+def special_named(text: str) -> Special:
+    return pick(text, {special.label: special for special in Special}, "an action")
 
 
 def places(text: str, board: Board, likely: Collection[Hex] = ()) -> list[Hex]:

@@ -5,15 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 
 from engine import actions
 from engine.actions import Action
-from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.base.refusals import listed
 from engine.base.tiles import tile_of
 from engine.board import Side
 from engine.notation.building import read_build
 from engine.notation.climbing import read_delivery, read_plod
-from engine.notation.names import fold, pick, places, quoted, unclear
-from engine.state import Phase, Special, State
+from engine.notation.names import colour_named, fold, pick, places, quoted, special_named, unclear
+from engine.state import Phase, State
 
 LONGEST_TEXT = 1000
 
@@ -67,12 +66,12 @@ def _pass(text: str, state: State) -> Action:
 
 
 def _special(text: str, state: State) -> Action:
-    return actions.Choose(pick(text, {special.label: special for special in Special}, "an action"))
+    return actions.Choose(special_named(text))
 
 
 def _resupply(text: str, state: State) -> Action:
     word, rest = _first_word(text)
-    colour = pick(word, {colour.value: colour for colour in Colour}, "a cube colour")
+    colour = colour_named(word)
     return actions.PlaceCube(colour, _place(rest, state))
 
 

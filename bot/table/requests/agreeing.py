@@ -7,8 +7,8 @@ from bot.table.motions import END, SettingChanges, change_settings, proposal, wi
 from bot.table.requests.lobby import require_organiser
 from bot.table.seats import cancel
 from bot.table.table import Table
-from bot.table.wording.text import bold, mention, tidy_name
-from bot.table.wording.times import means_off, read_duration
+from bot.table.wording.text import bold, mention
+from bot.table.wording.times import read_seconds
 from engine.base.refusals import listed
 
 
@@ -35,7 +35,7 @@ async def settings(
             return _agree(game, caller, changes.motion)
         else:
             game.require_running()
-        game.story.say(f"{bold(tidy_name(caller.name))} changes the settings.")
+        game.story.say(f"{caller.who} changes the settings.")
         change_settings(game, changes)
     return Message(f"✓ From now on: {changes}.")
 
@@ -47,7 +47,7 @@ async def end(table: Table, caller: Caller) -> Message:
                 raise Refusal("That is the players' vote. As a moderator, use `/admin end`.")
             return _agree(game, caller, END)
         require_organiser(game, caller, "call it off")
-        cancel(game, f"{bold(tidy_name(caller.name))} calls the game off.")
+        cancel(game, f"{caller.who} calls the game off.")
     return Message("The game is off, and the channel is free.")
 
 
@@ -111,6 +111,4 @@ def _waiting_for(game: Game, motion: str) -> str:
 
 
 def _seconds(text: str | None) -> int | None:
-    if text is None:
-        return None
-    return 0 if means_off(text) else int(read_duration(text).total_seconds())
+    return None if text is None else read_seconds(text)

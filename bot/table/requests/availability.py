@@ -3,15 +3,15 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from sqlmodel import col, select
+from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from bot.storage.models import GameRow, Pause, PersonRow, SeatRow, Status
+from bot.storage.models import GameRow, PersonRow, SeatRow
 from bot.table.game import person_row
 from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal
-from bot.table.table import DamagedGame, Table
+from bot.table.table import UNFINISHED, DamagedGame, Table
 from bot.table.wording import times
-from bot.table.wording.text import bold, matches, tidy_name, timestamp
+from bot.table.wording.text import matches, timestamp
 
 
 async def remind(
@@ -35,14 +35,15 @@ async def remind(
             raise Refusal("Quiet hours need your time zone. Add `zone`, such as `Europe/London`.")
         if direct is not None:
             person.direct = direct
-        if (after, quiet, zone, direct) != (None,) * 4:
+        if is_a_change := (after, quiet, zone, direct) != (None,) * 4:
             session.add(person)
-    await _tell_games(table, caller)
+    if is_a_change:
+        await _tell_games(table, caller)
     return Message(_preferences(person))
 
 
 async def away(table: Table, caller: Caller, until: str) -> Message:
-    name, now = bold(tidy_name(caller.name)), table.clock()
+    name, now = caller.who, table.clock()
     async with table.database.writing(queue=caller.user_id) as session:
         person = await person_row(session, caller.guild_id, caller.user_id)
         if times.means_off(until) or until.strip().lower() in ("back", "now"):
@@ -76,8 +77,7 @@ async def games_of(session: AsyncSession, caller: Caller) -> list[GameRow]:
         select(GameRow)
         .join(SeatRow)
         .where(SeatRow.user_id == caller.user_id, GameRow.guild_id == caller.guild_id)
-        .where(col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]))
-        .where(col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE))
+        .where(UNFINISHED)
     )
     return list(await session.exec(query))
 
@@ -94,9 +94,7 @@ async def _tell_games(table: Table, caller: Caller, notice: str | None = None) -
 
 
 def _interval(text: str) -> int | None:
-    if text.strip().lower() == "default":
-        return None
-    return 0 if times.means_off(text) else int(times.read_duration(text).total_seconds())
+    return None if text.strip().lower() == "default" else times.read_seconds(text)
 
 
 def _preferences(person: PersonRow) -> str:

@@ -3,7 +3,6 @@
 from bot.storage.models import Pause
 from bot.table.messages import Caller, Message, Refusal, require_moderator
 from bot.table.table import Table
-from bot.table.wording.text import bold, tidy_name
 
 
 async def pause(table: Table, caller: Caller) -> Message:
@@ -27,7 +26,7 @@ async def resume(table: Table, caller: Caller) -> Message:
             raise Refusal("The game is not paused. `/status` shows whose turn it is.")
         game.row.pause = None
         game.row.attended_turn = max(game.row.attended_turn, game.state.turn - 1)
-        game.story.say(f"▶️ {bold(tidy_name(caller.name))} resumes the game.")
+        game.story.say(f"▶️ {caller.who} resumes the game.")
         game.ask_afresh()
     return Message("✓ The game goes on.")
 

@@ -11,9 +11,9 @@ from bot.table.messages import Caller, Message, Refusal
 from bot.table.table import Table
 from bot.table.wording.plans import HIGHEST_LIMIT, UNSET, plan_form
 from bot.table.wording.text import escape
-from engine import Colour, IllegalAction, Phase, Side, Special, State
+from engine import IllegalAction, Phase, Side, State
 from engine.base.finance import MOST_SHARES
-from engine.notation.names import fold, pick, places
+from engine.notation.names import colour_named, fold, places, special_named
 from engine.rules.move import ROUNDS
 from engine.standing_orders import next_turn_with
 
@@ -146,12 +146,11 @@ def _cancel(planner: _Planner) -> None:
 
 def _specials(text: str) -> list[str]:
     """A list with commas, or just names one after another."""
-    names = {special.label: special.value for special in Special}
     chosen: list[str] = []
     for word in re.findall(r"[^\s,;>]+", text):
         if fold(word) in ("or", "else", "then", "and"):
             continue
-        special = pick(word, names, "an action")
+        special = special_named(word).value
         chosen += [special] * (special not in chosen)
     return chosen
 
@@ -165,7 +164,7 @@ def _checked_move(state: State, text: str) -> str:
         case "engine" | "pass" if not words:
             pass
         case "deliver":
-            pick("".join(words[:1]), {colour.value: colour for colour in Colour}, "a cube colour")
+            colour_named("".join(words[:1]))
             places(" ".join(words[1:]), state.board)
         case "plod":
             places(" ".join(words), state.board)

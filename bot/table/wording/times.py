@@ -36,6 +36,11 @@ def read_duration(text: str) -> timedelta:
     return duration
 
 
+def read_seconds(text: str) -> int:
+    """A length of time as it is stored, where 0 means off."""
+    return 0 if means_off(text) else int(read_duration(text).total_seconds())
+
+
 def read_date(text: str, now: datetime, zone: tzinfo) -> datetime:
     """A time to come: a date, a weekday, or a length of time from now."""
     text = re.sub(r"(?i)^(until|till|for|in|on|next)\s+", "", text.strip())
