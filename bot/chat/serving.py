@@ -35,12 +35,20 @@ class _Masking(logging.Formatter):
         return self._formatter.format(record).replace(self._secret, "[token]")
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Stopping cancels background work, which the connection pool may report as its own fault."""
+    error = record.exc_info[1] if record.exc_info else None
+    is_cancellation = isinstance(error, asyncio.CancelledError)
+    return not (is_cancellation and record.name.startswith("sqlalchemy.pool"))
+
+
 async def serve(settings: Settings) -> None:
     token = settings.token.get_secret_value()
     if not (token.isascii() and token.isprintable()):
         raise SettingsError("The token has a stray character or line break in it. Copy it again.")
     for handler in logging.getLogger().handlers:
         handler.setFormatter(_Masking(handler.formatter, token))
+        handler.addFilter(_is_worth_logging)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with closing(ProcessThinker()) as thinker:
         async with (
