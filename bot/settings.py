@@ -1,6 +1,7 @@
 """The host's settings: config.toml, overridden by EVEREST_* variables."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import (
     AliasChoices,
     Field,
+    HttpUrl,
     SecretStr,
     ValidationError,
     ValidationInfo,
@@ -17,7 +19,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from bot.storage.address import database_url, sqlite_file
+from bot.storage.address import database_url, sqlite_file, typed_path
 from engine.rules.setup import LAST_TURN
 
 DEFAULT_FILE = Path("config.toml")
@@ -37,7 +39,9 @@ class Settings(BaseSettings):
     )
     database: str = "everest.db"
     moderator_roles: Annotated[frozenset[int], NoDecode] = frozenset()
-    boards: Path = Path("boards")
+    boards: Path | None = Path("boards")
+    contact: str = Field("", max_length=300)
+    privacy_policy: str = Field("", max_length=500)
     turn_limit: int = Field(LAST_TURN, ge=1, le=99)
     reminder_hours: float = Field(24, ge=0, le=24 * 90)
     games_per_server: int = Field(100, ge=1)
@@ -45,12 +49,12 @@ class Settings(BaseSettings):
     shards: Annotated[frozenset[int], NoDecode] = frozenset()
     log_level: LogLevel = "info"
 
-    @field_validator("token", "log_level", mode="before")
+    @field_validator("token", "contact", "privacy_policy", "log_level", mode="before")
     @classmethod
     def _tidy(cls, value: object, info: ValidationInfo) -> object:
         if not isinstance(value, str):
             return value
-        return value.strip() if info.field_name == "token" else value.strip().lower()
+        return value.strip().lower() if info.field_name == "log_level" else value.strip()
 
     @field_validator("moderator_roles", "shards", mode="before")
     @classmethod
@@ -73,6 +77,25 @@ class Settings(BaseSettings):
     def _usable_database(cls, value: str) -> str:
         database_url(value)
         return value.strip()
+
+    @field_validator("boards", mode="before")
+    @classmethod
+    def _folder_or_none(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        return typed_path(value) if value.strip() else None
+
+    @field_validator("contact")
+    @classmethod
+    def _one_line(cls, value: str) -> str:
+        return " ".join(value.split())
+
+    @field_validator("privacy_policy")
+    @classmethod
+    def _web_link(cls, value: str) -> str:
+        if value and not re.fullmatch(r"(?i)https?://[^\s<>]+", value):
+            raise ValueError("give one link, like https://example.org/privacy")
+        return value and str(HttpUrl(value))
 
     @field_validator("shards")
     @classmethod
@@ -159,6 +182,8 @@ def _bad_value(error: Mapping[str, Any]) -> str:
         return "token must be text in quotes."
     if key == "database":
         return f"database: {problem}."  # The value may hold a password.
+    if error["type"] == "string_too_long":
+        return f"{key} is too long: it takes at most {error['ctx']['max_length']} characters."
     if key == "log_level":
         nearest = get_close_matches(str(error["input"]), get_args(LogLevel), n=1, cutoff=0)[0]
         problem += f'. Did you mean "{nearest}"?'

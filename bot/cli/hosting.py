@@ -51,7 +51,11 @@ def check(config: ConfigFile = None) -> None:
         output.print(f"{name} = {_shown(settings, name)}")
     if not settings.token.get_secret_value():
         output.print("There is no token yet: set DISCORD_TOKEN before `everest run`.")
-    if not settings.boards.is_dir():
+    if not settings.contact:
+        output.print("There is no contact yet, so /privacy cannot tell players how to reach you.")
+    if not settings.privacy_policy:
+        output.print("There is no privacy_policy yet. Discord's Developer Terms ask for one.")
+    if settings.boards and not settings.boards.is_dir():
         output.print(f"There is no folder {settings.boards}, so only Everest's boards are offered.")
     output.print(asyncio.run(describe_database(database_url(settings.database))))
 

@@ -16,10 +16,9 @@ def database_url(address: str) -> URL:
     """From a file path or a URL. The `ValueError` for anything else does not repeat it."""
     if not (address := address.strip()):
         raise ValueError("give a file path or a database URL")
-    if re.search(r"[\0-\x1f]", address):
-        raise ValueError("it holds a control character. Put a path with \\ in single quotes")
+    _require_no_escapes(address)
     if not _MEANT_AS_A_URL.search(address):
-        return file_url(Path(address).expanduser())
+        return file_url(typed_path(address))
     try:
         url = make_url(address)
         url = url.set(drivername=_BACKENDS[url.get_backend_name().lower()])
@@ -32,6 +31,20 @@ def database_url(address: str) -> URL:
     if not url.database or url.database == ":memory:":
         raise ValueError("the URL must name a database")
     return url
+
+
+def typed_path(text: str) -> Path:
+    """A path as it is written in the settings."""
+    _require_no_escapes(text := text.strip())
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError("there is no such home folder. Give the whole path") from None
+
+
+def _require_no_escapes(text: str) -> None:
+    if re.search(r"[\0-\x1f]", text):
+        raise ValueError("it holds a control character. Put a path with \\ in single quotes")
 
 
 def file_url(file: Path) -> URL:

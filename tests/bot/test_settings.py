@@ -53,6 +53,14 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         (r'database = "C:\bots\new.db"', "database: .* single quotes"),
         (r'database = "C:\Users\me.db"', "line 1.* single ones"),
         ('database = "mysql://host/games"', "database: give a file path, or a URL like"),
+        (r'boards = "C:\boards"', "boards = .* single quotes"),
+        ('boards = "~nobody-at-all/boards"', "boards = .* no such home folder"),
+        ('database = "~nobody-at-all/games.db"', "database: .* no such home folder"),
+        (f'contact = "{"x" * 301}"', "contact is too long: .* 300 characters"),
+        ('privacy_policy = "example.org/privacy"', "privacy_policy = .* like https://"),
+        ('privacy_policy = "ftp://example.org"', "privacy_policy = .* like https://"),
+        ('privacy_policy = "https://example.org or ask me"', "give one link"),
+        ('privacy_policy = "https://example.org:port"', "privacy_policy = .* valid URL"),
         ("shard_count = 2\nshards = [0]", "shards = .* move to PostgreSQL"),
         (
             'database = "postgresql:///games"\nshard_count = 2\nshards = [2]',
@@ -63,6 +71,23 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
 def test_a_mistake_is_named(line, complaint):
     with pytest.raises(SettingsError, match=complaint):
         read(line)
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder"),
+    [("", None), (" ", None), (".", Path()), (" mine ", Path("mine")), ("~/b", Path.home() / "b")],
+)
+def test_the_boards_folder_is_read_as_the_database_file_is(typed, folder):
+    assert read(f'boards = "{typed}"').boards == folder
+
+
+def test_the_contact_is_one_line_and_the_policy_is_a_link():
+    settings = read(
+        'contact = "Ann,\\n ann@example.org"\nprivacy_policy = " https://example.org/p"'
+    )
+
+    assert settings.contact == "Ann, ann@example.org"
+    assert settings.privacy_policy == "https://example.org/p"
 
 
 def test_every_mistake_is_named_at_once():

@@ -41,13 +41,14 @@ async def board_options(table: Table, caller: Caller, typed: str) -> list[Option
     return [Option(name, name) for name in names if matches(typed, name)][:MENU_SIZE]
 
 
-def _on_offer(folder: Path) -> dict[str, Path | None]:
+def _on_offer(folder: Path | None) -> dict[str, Path | None]:
     """The host's boards are only ever looked up by name: no typed text becomes a path."""
-    own = {file.stem: file for file in sorted(folder.glob("*.toml")) if file.is_file()}
+    files = sorted(folder.glob("*.toml")) if folder else []
+    own = {file.stem: file for file in files if file.is_file()}
     return {**dict.fromkeys(shipped_names()), **own}
 
 
-def _named(text: str, folder: Path) -> Board:
+def _named(text: str, folder: Path | None) -> Board:
     boards = _on_offer(folder)
     name = pick(text, {name: name for name in boards}, "a board that I have")
     if (file := boards[name]) is None:

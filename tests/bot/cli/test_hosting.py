@@ -24,6 +24,8 @@ def test_check_notes_a_missing_token_and_database_and_creates_nothing(everest):
 
     assert run.status == 0
     assert "no token yet" in run.out
+    assert "no contact yet" in run.out
+    assert "no privacy_policy yet" in run.out
     assert "no database yet" in run.out
     assert "no folder boards" in run.out
     assert not Path("everest.db").exists()
