@@ -1,0 +1,222 @@
+"""Whether a player can still pay this turn's expenses.
+
+A seat is safe if it can whatever its rivals do, and doomed if it cannot whatever anyone does. Both
+answers err toward "no", so a seat whose fate is too much work to foresee is neither.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from engine.actions import Deliver, ImproveEngine, Move
+from engine.base.finance import MOST_SHARES, SHARE_PRICE
+from engine.base.goods import Colour
+from engine.base.hexes import Hex
+from engine.base.routes import delivery_routes
+from engine.board import Side
+from engine.chance import SecretChance
+from engine.rules import build
+from engine.rules import move as moving
+from engine.rules.ending import climbers_home, climbers_summited
+from engine.state import Phase, Player, Special, State
+
+_PHASES = list(Phase)
+
+# A point of income staves off two dollars of expenses: it is collected, and can then be given up.
+_INCOME_WORTH = 2
+_BEST_BUILD = 2 * _INCOME_WORTH - build.TILE_COST
+
+# Work is counted in links looked along. Playing a move takes about as long as twenty of those.
+_WORK_ALLOWED = 1000
+_WORK_OF_A_MOVE = 20
+
+
+def is_safe(state: State, seat: int) -> bool:
+    """Whether the seat has a way to stay in this turn that no rival can take from it."""
+    if state.result or seat in state.finishers:
+        return True
+    bid = state.auction.bids.get(seat, 0) if state.auction else 0
+    is_bidding = state.auction and seat in state.auction.bidders
+    state = _funded(state, seat, bid if is_bidding else _least_price(state, seat))
+    if _margin(state.players[seat]) >= 0:
+        return True
+    can_choose = state.phase is Phase.ACTIONS and seat == state.due
+    ways = _with_each_action(state, seat) if can_choose else [state]
+    search = _Search(seat)
+    try:
+        return any(search.pays(each, _worst_queue(each, seat)) for each in ways)
+    except _TooMuchWork:
+        return False
+
+
+def is_doomed(state: State, seat: int) -> bool:
+    """Whether the seat will go out this turn, however anyone plays."""
+    if state.result or seat in state.finishers:
+        return False
+    if state.phase is Phase.MOVE:
+        try:
+            return not _Search(seat).pays(state, [seat] * state.queue.count(seat))
+        except _TooMuchWork:
+            return False
+    state = _funded(state, seat, _least_price(state, seat))
+    gain = _BEST_BUILD * _most_tiles(state, seat)
+    ways = _with_each_action(state, seat)
+    return not any(_is_within_reach(each, seat, moving.ROUNDS, gain) for each in ways)
+
+
+class _TooMuchWork(Exception):
+    pass
+
+
+class _Search:
+    """Tries one seat's moves, over the track and with the cubes that are on the map now."""
+
+    def __init__(self, seat: int) -> None:
+        self._seat = seat
+        self._work_left = _WORK_ALLOWED
+
+    def pays(self, state: State, queue: Sequence[int], rivals: Sequence[int] = ()) -> bool:
+        """`rivals` have moved already, and may have taken any cube that they could reach."""
+        seat = self._seat
+        if seat in state.finishers or _margin(state.players[seat]) >= 0:
+            return True
+        if not state.links or not _is_within_reach(state, seat, queue.count(seat)):
+            return False
+        place = queue.index(seat)
+        queue, rivals = queue[place + 1 :], (*rivals, *queue[:place])
+        state = replace(state, queue=(seat,))
+
+        def saves(move: Move) -> bool:
+            self._spend(_WORK_OF_A_MOVE)
+            after, _ = moving.play(state, move, SecretChance("rehearsal"))
+            return self.pays(after, queue, rivals)
+
+        for side in Side:
+            city = moving.standing_at(state, side)
+            to_spare = -_most_cubes_taken(state, city, rivals)
+            for colour, count in Counter(state.cubes[city]).items():
+                to_spare += count * any(map(saves, self._deliveries(state, side, colour)))
+                if to_spare > 0:
+                    return True
+        return any(map(saves, _moves_without_cubes(state)))
+
+    def _deliveries(self, state: State, side: Side, colour: Colour) -> Iterator[Deliver]:
+        player = state.player
+        if player.cash < moving.fee(player):
+            return iter(())
+        routes = delivery_routes(
+            moving.standing_at(state, side),
+            moving.usable_links(state, self._seat),
+            lambda city: colour in state.accepts(city),
+            player.engine + player.oxygen,
+            partial(self._effort, state),
+        )
+        return (Deliver(side, colour, route) for route in routes)
+
+    def _effort(self, state: State, start: Hex, end: Hex) -> int:
+        self._spend(1)
+        return state.board.effort(start, end)
+
+    def _spend(self, work: int) -> None:
+        self._work_left -= work
+        if self._work_left < 0:
+            raise _TooMuchWork
+
+
+def _moves_without_cubes(state: State) -> Iterator[Move]:
+    if _can_improve(state.player):
+        yield ImproveEngine()
+    yield from moving.plods(state)
+
+
+def _most_cubes_taken(state: State, city: Hex, rivals: Sequence[int]) -> int:
+    """A rival with no climber in the city spends a move on getting there."""
+    return sum(
+        moves - all(climber.at != city for climber in state.players[rival].climbers)
+        for rival, moves in Counter(rivals).items()
+    )
+
+
+def _worst_queue(state: State, seat: int) -> Sequence[int]:
+    """The order of moving, with whatever is still open settled against the seat."""
+    if state.phase is Phase.MOVE:
+        return state.queue
+    rivals = [other for other in state.order if other != seat]
+    if _is_past(state, Phase.ACTIONS) or state.players[seat].special is Special.SUMMIT_PUSH:
+        return moving.begin(state).queue
+    return [*rivals, *rivals, seat, seat]
+
+
+def _is_within_reach(state: State, seat: int, moves: int, gain: int = 0) -> bool:
+    """Whether the seat could finish or pay, given the best track and cubes imaginable."""
+    player = state.players[seat]
+    moves_to_finish = 2 * len(Side) - climbers_summited(player) - climbers_home(state, seat)
+    return moves_to_finish <= moves or _margin(player) + gain + _most_earned(player, moves) >= 0
+
+
+def _most_earned(player: Player, moves: int) -> int:
+    fee = moving.fee(player)
+    deliveries = min(moves, player.cash // fee) if fee else moves
+    if not deliveries:
+        return 0
+    each = _INCOME_WORTH * player.engine - fee
+    improving_first = each + _INCOME_WORTH - 1 if moves > 1 and _can_improve(player) else 0
+    return max(deliveries * each, improving_first) + _INCOME_WORTH * player.oxygen
+
+
+def _most_tiles(state: State, seat: int) -> int:
+    if state.phase is Phase.BUILD and seat == state.due:
+        return build.tiles_within_means(state)
+    if state.phase is Phase.BUILD and seat not in state.queue:
+        return 0
+    return min(build.BUILDS_PER_TURN, state.players[seat].cash // build.TILE_COST)
+
+
+def _funded(state: State, seat: int, price: int) -> State:
+    """With the auction paid for, every share still on offer issued, and last turn's action gone."""
+    if _is_past(state, Phase.AUCTION):
+        return state
+    player = state.players[seat]
+    may_issue = state.phase is Phase.SHARES and seat in state.queue
+    shares = MOST_SHARES if may_issue else player.shares
+    cash = player.cash + SHARE_PRICE * (shares - player.shares) - price
+    return state.with_player(seat, cash=cash, shares=shares, special=None)
+
+
+def _least_price(state: State, seat: int) -> int:
+    """What the seat pays for the auction if it is the next to drop out, or has done so."""
+    auction = state.auction
+    if not auction:
+        return 0
+    if seat in auction.bidders:
+        others = tuple(other for other in auction.bidders if other != seat)
+        auction = replace(auction, bidders=others, dropped=(*auction.dropped, seat))
+    return auction.price(seat)
+
+
+def _with_each_action(state: State, seat: int) -> Iterator[State]:
+    """The state as it is, and with each action left that could help the seat to earn."""
+    yield state
+    player = state.players[seat]
+    if player.special or _is_past(state, Phase.ACTIONS):
+        return
+    taken = {each.special for each in state.players if state.phase is Phase.ACTIONS}
+    for special in (Special.SHERPA, Special.OXYGEN, Special.SUMMIT_PUSH):
+        if special not in taken:
+            oxygen = player.oxygen + (special is Special.OXYGEN)
+            yield state.with_player(seat, special=special, oxygen=oxygen)
+
+
+def _margin(player: Player) -> int:
+    """The dollars that the player could lose and still stay in, if the turn closed now."""
+    return player.cash + _INCOME_WORTH * player.income - player.ledger.expenses
+
+
+def _can_improve(player: Player) -> bool:
+    return not player.improved_engine and player.engine < moving.BEST_ENGINE
+
+
+def _is_past(state: State, phase: Phase) -> bool:
+    return _PHASES.index(state.phase) > _PHASES.index(phase)
