@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
+from typing import NamedTuple
 
 from msgspec import json
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -48,6 +49,14 @@ async def person_row(session: AsyncSession, guild_id: int, user_id: int) -> Pers
     """Someone's saved wishes, or else the defaults, unsaved."""
     saved = await session.get(PersonRow, (guild_id, user_id))
     return saved or PersonRow(guild_id=guild_id, user_id=user_id)
+
+
+class Played(NamedTuple):
+    seat: int | None
+    action: Action
+    state: State
+    events: list[Event]
+    draws: list[Draw]
 
 
 @dataclass
@@ -146,13 +155,21 @@ class Game:
     def chance(self) -> SecretChance:
         return SecretChance(self.row.secrets[-1])
 
+    def attempt(self, seat: int | None, action: Action) -> Played:
+        """What an action would lead to. Nothing changes until that is kept."""
+        chance = self.chance()
+        state, events = apply(self.state, seat, action, chance)
+        return Played(seat, action, state, events, chance.draws)
+
     def act(
         self, seat: int | None, action: Action, decider: Decider, user_id: int | None = None
     ) -> list[Event]:
-        """Apply an action, save it as a step and tell the channel."""
-        before, chance = self.state, self.chance()
-        state, events = apply(before, seat, action, chance)
-        step = self.add_step(StepKind.MOVE, decider, user_id, state, events, chance.draws)
+        return self.keep(self.attempt(seat, action), decider, user_id)
+
+    def keep(self, played: Played, decider: Decider, user_id: int | None = None) -> list[Event]:
+        """Save an action as a step, and tell the channel."""
+        before, (seat, action, state, events, draws) = self.state, played
+        step = self.add_step(StepKind.MOVE, decider, user_id, state, events, draws)
         step.seat, step.action = seat, notate(action)
 
         phase_ends = count()

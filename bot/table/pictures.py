@@ -73,18 +73,20 @@ class Easel:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="easel")
         self._replay_thread = ThreadPoolExecutor(1, thread_name_prefix="replay")
 
-    async def board(self, scene: Scene) -> Attachment:
+    async def board(self, guild_id: int, scene: Scene) -> Attachment:
         _, state, seats, since, side = scene
         return await self._draw(
             f"turn-{state.turn:02}-{scene.occasion}.png",
             lambda: draw_board(state, seats, caption=scene.caption, since=since, side=side),
         )
 
-    async def altitudes(self, phase_ends: list[State], seats: Sequence[SeatLabel]) -> Attachment:
+    async def altitudes(
+        self, guild_id: int, phase_ends: list[State], seats: Sequence[SeatLabel]
+    ) -> Attachment:
         states = [state for state in phase_ends if state.phase in (Phase.CLIMBERS, Phase.CLOSE)]
         return await self._draw("altitudes.png", lambda: draw_altitudes(states, seats))
 
-    async def replay(self, scenes: Sequence[Scene]) -> Attachment:
+    async def replay(self, guild_id: int, scenes: Sequence[Scene]) -> Attachment:
         frames = [(scene.state, scene.caption) for scene in scenes]
         data = await asyncio.get_running_loop().run_in_executor(
             self._replay_thread, animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES

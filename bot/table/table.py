@@ -57,13 +57,14 @@ class Table:
         settings: Settings,
         clock: Clock = lambda: datetime.now(UTC),
         thinker: Thinker | None = None,
+        easel: Easel | None = None,
     ) -> None:
         self.database = database
         self.settings = settings
         self.clock = clock
         self.thinker = thinker or Thinker()
         self.cooldowns = Cooldowns()
-        self.easel = Easel()
+        self.easel = easel or Easel()
         self.after_commit: list[Callable[[GameRow], None]] = []
         self._boards: dict[str, Board] = {}
         """By digest, the least recently used first."""

@@ -2,19 +2,28 @@
 
 import asyncio
 import multiprocessing
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar, TypeVarTuple
 
 from bot.worker import serve_only_the_parent
 from engine import State
 from engine.computer import Advice, Level, choose
 
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
 
 class Thinker:
     """On a thread, which is enough where nobody else is waiting."""
 
-    async def advise(self, state: State, level: Level, seed: int) -> Advice:
+    async def advise(self, guild_id: int, state: State, level: Level, seed: int) -> Advice:
         return await asyncio.to_thread(choose, state, level, seed)
+
+    async def search(self, guild_id: int, function: Callable[[*Ts], T], *args: *Ts) -> T:
+        """Run work that grows with the board or the position, and has a budget of its own."""
+        return await asyncio.to_thread(function, *args)
 
 
 class ProcessThinker(Thinker):
@@ -23,7 +32,7 @@ class ProcessThinker(Thinker):
     def __init__(self) -> None:
         self._worker = _new_worker()
 
-    async def advise(self, state: State, level: Level, seed: int) -> Advice:
+    async def advise(self, guild_id: int, state: State, level: Level, seed: int) -> Advice:
         loop, worker = asyncio.get_running_loop(), self._worker
         try:
             return await loop.run_in_executor(worker, choose, state, level, seed)

@@ -36,7 +36,9 @@ class Computers:
         while state.due is not None and (state.turn == first_turn or state.phase is Phase.SHARES):
             if (level := game.seats[state.due].computer) is None:
                 break
-            advice = await self._table.thinker.advise(state, Level(level), game.public_seed)
+            advice = await self._table.thinker.advise(
+                game.row.guild_id, state, Level(level), game.public_seed
+            )
             run.append(advice.move)
             state, _ = apply(state, state.due, advice.move, game.chance())
         return run

@@ -45,6 +45,10 @@ class Errands:
         if key not in self._tasks and key not in self._abandoned:
             self.start(key)
 
+    async def wait_for(self, key: int) -> None:
+        if task := self._tasks.get(key):
+            await asyncio.wait([task])
+
     async def finish(self) -> None:
         while self._tasks:
             await asyncio.wait(list(self._tasks.values()))

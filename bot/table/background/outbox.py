@@ -48,25 +48,28 @@ class Outbox:
     def __init__(self, table: Table, courier: Courier) -> None:
         self._table = table
         self._courier = courier
-        self.blocked: set[int] = set()
+        self.blocked: dict[int, Blocked] = {}
         self._unsaved: dict[int, list[Update | Delete]] = {}
         """What records each channel's last post as sent. A full disk may outlast its nonce."""
+        self._replaced: dict[int, int] = {}
+        """The prompt that each channel's last post replaced, until it is deleted."""
 
     async def deliver(self, channel_id: int) -> None:
-        self.blocked.discard(channel_id)
+        self.blocked.pop(channel_id, None)
         try:
-            await self._save_progress(channel_id)
+            await self._finish_last_post(channel_id)
             while post := await self._next_post(channel_id):
                 self._unsaved[channel_id] = await self._send(post)
-                await self._save_progress(channel_id)
+                await self._finish_last_post(channel_id)
         except Blocked as reason:
-            self.blocked.add(channel_id)
+            self.blocked[channel_id] = reason
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
         except Gone:
             log.warning("Channel %d is gone, so its posts are dropped", channel_id)
             await self.give_up_on(channel_id)
 
     async def give_up_on(self, channel_id: int) -> None:
+        self._replaced.pop(channel_id, None)
         its_game = update(GameRow).where(col(GameRow.holds_channel) == channel_id)
         stopped = its_game.values(pause=Pause.CHANNEL_GONE, wake_at=None, computer_due=False)
         async with self._table.database.writing() as session:
@@ -78,7 +81,10 @@ class Outbox:
         async with self._table.database.reading() as session:
             return (await session.exec(query.limit(1))).first()
 
-    async def _save_progress(self, channel_id: int) -> None:
+    async def _finish_last_post(self, channel_id: int) -> None:
+        if old := self._replaced.get(channel_id):
+            await self._courier.retract(channel_id, old)
+            del self._replaced[channel_id]
         if statements := self._unsaved.get(channel_id):
             async with self._table.database.writing() as session:
                 for statement in statements:
@@ -120,9 +126,9 @@ class Outbox:
         async with self._table.look(post.game_id) as game:
             if shot.occasion == ALTITUDES:
                 phase_ends = await game.history.phase_ends(shot.moment.revision)
-                drawing = easel.altitudes(phase_ends, seat_labels(game))
+                drawing = easel.altitudes(post.guild_id, phase_ends, seat_labels(game))
             else:
-                drawing = easel.board(await stage(game, shot))
+                drawing = easel.board(post.guild_id, await stage(game, shot))
         return await drawing
 
     async def _prompt(self, post: PostRow) -> Update | None:
@@ -144,13 +150,16 @@ class Outbox:
                 return None
 
         sent = None
-        if old := game.row.prompt_message_id:
-            await self._courier.retract(post.channel_id, old)
-        if message := _worded_prompt(game, ping=post.ping):
+        if message := await self._table.thinker.search(
+            post.guild_id, _worded_prompt, game, post.ping
+        ):
             message = replace(message, text=f"{post.text} {message.text}".strip())
             if scene:
-                message = await _illustrated(message, self._table.easel.board(scene))
+                message = await _illustrated(message, self._table.easel.board(post.guild_id, scene))
             sent = await self._hand_over(post, message)
+        # Only now, as nothing can be deleted in an archived thread until a post has woken it.
+        if old := game.row.prompt_message_id:
+            self._replaced[post.channel_id] = old
         return update(GameRow).where(col(GameRow.id) == post.game_id).values(prompt_message_id=sent)
 
 
@@ -162,7 +171,7 @@ async def _scene_for_prompt(game: Game) -> Scene | None:
         return None
 
 
-def _worded_prompt(game: Game, *, ping: bool) -> Message | None:
+def _worded_prompt(game: Game, ping: bool) -> Message | None:
     """A prompt that cannot be worded must not hold up the posts behind it."""
     try:
         return prompt(game, ping=ping)

@@ -12,7 +12,7 @@ from bot.storage.models import GameRow, PostRow
 from bot.table.background.alarms import Alarms
 from bot.table.background.computers import Computers
 from bot.table.background.errands import Errands
-from bot.table.background.outbox import Courier, Outbox
+from bot.table.background.outbox import Blocked, Courier, Outbox
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Staff:
         due = select(GameRow.id).where(col(GameRow.computer_due), self._is_ours(GameRow.guild_id))
         async with self._table.database.reading() as session:
             channels, games = list(await session.exec(owed)), list(await session.exec(due))
-        for channel_id in set(channels) - self._outbox.blocked:
+        for channel_id in set(channels).difference(self._outbox.blocked):
             self._deliveries.take_up(channel_id)
         for game_id in games:
             self._computers.take_up(game_id)
@@ -68,6 +68,11 @@ class Staff:
         """Somebody is there, and may have put right whatever blocked it."""
         if channel_id in self._outbox.blocked:
             self._deliveries.start(channel_id)
+
+    async def blockage(self, channel_id: int) -> Blocked | None:
+        """Wait until a channel's posts are out, or say what stopped them."""
+        await self._deliveries.wait_for(channel_id)
+        return self._outbox.blocked.get(channel_id)
 
     async def finish(self) -> None:
         """Wait until every game is waiting for a person, and every post is out."""

@@ -5,6 +5,7 @@ Controls outlive the process that posted them, so a verb keeps its meaning for g
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 from bot.table.messages import Button, Caller, Message, NotYourTurn, OutOfDate, Stamp
@@ -49,7 +50,8 @@ async def _what_is_current(table: Table, caller: Caller, refusal: Exception) -> 
     async with table.look(caller) as game:
         pass
     is_theirs = game.position is None or game.seat_of(caller.user_id) == game.state.due
-    if is_theirs and (current := prompt(game, ping=False)):
+    asking = partial(prompt, game, ping=False)
+    if is_theirs and (current := await table.thinker.search(caller.guild_id, asking)):
         return replace(current, text=f"{refusal}\n{current.text}")
     text = str(refusal)
     if isinstance(refusal, OutOfDate):
@@ -60,7 +62,8 @@ async def _what_is_current(table: Table, caller: Caller, refusal: Exception) -> 
 async def _more_choices(table: Table, caller: Caller, page: str) -> Message:
     async with table.look(caller) as game:
         play.require_turn(game, caller)
-    pages = list(in_groups(all_choices(game.state), MENUS_PER_PAGE))
+    menus = await table.thinker.search(caller.guild_id, all_choices, game.state)
+    pages = list(in_groups(menus, MENUS_PER_PAGE))
     number = int(page)
     turning = [
         Button("Earlier", f"more {number - 1}", enabled=number > 1),

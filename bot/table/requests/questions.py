@@ -29,7 +29,9 @@ async def board(table: Table, caller: Caller, side: Side | None = None) -> Messa
         scene = Scene("now", game.state, seat_labels(game), side=side)
     views = [Button("Whole board", "board", enabled=side is not None)]
     views += (Button(each.title(), f"board {each}", enabled=each is not side) for each in Side)
-    return Message(headline(game), [views], Stamp(game.row.id), await table.easel.board(scene))
+    return Message(
+        headline(game), [views], Stamp(game.row.id), await table.easel.board(caller.guild_id, scene)
+    )
 
 
 async def status(table: Table, caller: Caller) -> Message:
@@ -51,7 +53,8 @@ async def moves(table: Table, caller: Caller) -> Message:
     state = game.state
     task, _, commands = question(state)
     lines = [f"{game.who(state.seat)} is to {task}, with {commands}:"]
-    lines += (f"- {escape(choice)}" for choice in _choices(state))
+    choices = await table.thinker.search(caller.guild_id, list, _choices(state))
+    lines += (f"- {escape(choice)}" for choice in choices)
     may_have_hint = game.row.hints and game.row.due_user_id == caller.user_id
     return Message("\n".join(lines), [[Button("Hint", "hint")]] * may_have_hint, game.stamp)
 
@@ -62,7 +65,9 @@ async def hint(table: Table, caller: Caller) -> Message:
     if not game.row.hints:
         raise Refusal("Hints are off in this game. `/game settings hints: True` allows them.")
     table.spend(caller, Effort.HINT)
-    move, reason = await table.thinker.advise(game.state, Level.NORMAL, game.public_seed)
+    move, reason = await table.thinker.advise(
+        caller.guild_id, game.state, Level.NORMAL, game.public_seed
+    )
     return Message(f"💡 {escape(describe(game.state, move))}.\n{escape(reason)}")
 
 

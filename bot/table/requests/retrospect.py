@@ -28,7 +28,7 @@ async def earlier_board(
     index = fitting[-1]
     since = ends[index - 1] if index else None
     scene = Scene(ends[index].phase, ends[index], seat_labels(game), since, side)
-    return Message(f"{scene.caption}.", attachment=await table.easel.board(scene))
+    return Message(f"{scene.caption}.", attachment=await table.easel.board(caller.guild_id, scene))
 
 
 async def replay(table: Table, caller: Caller) -> Message:
@@ -41,7 +41,7 @@ async def replay(table: Table, caller: Caller) -> Message:
     scenes = [Scene(state.phase, state, seats) for state in shown]
     if not scenes:
         raise Refusal(f"There is nothing to replay yet.{_since(game)} Try `/board`.")
-    film = await table.easel.replay([*scenes, latest])
+    film = await table.easel.replay(caller.guild_id, [*scenes, latest])
     return Message(f"The game so far, up to turn {latest.state.turn}.", attachment=film)
 
 

@@ -111,7 +111,7 @@ async def _preview(
     state = game.state
     after = construct(state, build)[0] if build else state
     scene = Scene("preview", after, seat_labels(game), since=state, side=_side_near(state, near))
-    return Message(text, controls, game.stamp, await table.easel.board(scene))
+    return Message(text, controls, game.stamp, await table.easel.board(game.row.guild_id, scene))
 
 
 def _side_near(state: State, place: Hex) -> Side:
