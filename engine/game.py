@@ -1,7 +1,7 @@
 """The way in: start a game, list the legal moves, apply one."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -56,14 +56,23 @@ def apply(state: State, seat: int | None, action: Action, chance: Chance) -> Out
     while not state.result:
         if not state.queue:
             state, following = _end_phase(state, chance)
-        elif len(choices := list(islice(legal_moves(state), 2))) == 1:
+        elif forced := _only_move(state):
             rules = _RULES[state.phase]
             events.append(Forced(rules.constraint(state)))
-            state, following = rules.play(state, choices[0], chance)
+            state, following = rules.play(state, forced, chance)
         else:
             break
         events += following
     return state, events
+
+
+def _only_move(state: State) -> Move | None:
+    moves = legal_moves(state)
+    if state.phase is Phase.MOVE:
+        # Listing routes may try millions of dead ends before it comes to the first delivery.
+        moves = chain(move.other_than_deliveries(state), move.easiest_deliveries(state))
+    first, *others = islice(moves, 2)
+    return None if others else first
 
 
 def _decide(state: State, seat: int | None, action: Action, chance: Chance) -> Outcome:

@@ -6,7 +6,8 @@ from engine.computer.advice import Advice
 from engine.computer.atlas import Leg
 from engine.computer.planner import Planner
 from engine.game import legal_moves
-from engine.rules.move import deliveries, oxygen_needed
+from engine.offers import QUICK_BUDGET, distinct_deliveries
+from engine.rules.move import oxygen_needed, trips
 from engine.state import State
 
 
@@ -49,10 +50,10 @@ def move(planner: Planner) -> Advice:
 
 def _longest_like(state: State, side: Side, leg: Leg) -> Deliver:
     """The delivery that ends where the leg does and earns the most, for no more oxygen."""
-    alike = (
-        delivery
-        for delivery in deliveries(state)
-        if (delivery.climber, delivery.colour, delivery.route[-1])
-        == (side, leg.colour, leg.route[-1])
-    )
+    colour, end = leg.colour, leg.route[-1]
+    assert colour
+    listed = trips(state)[side, colour].routes(QUICK_BUDGET)
+    offered = distinct_deliveries(state, sides=[side], colour=colour, to=end, budget=QUICK_BUDGET)
+    # Ties go to the first route listed. The offers count where there are too many to list.
+    alike = [*(Deliver(side, colour, each) for each in listed if each[-1] == end), *offered.moves]
     return min(alike, key=lambda each: (oxygen_needed(state, each.route), -len(each.route)))

@@ -10,7 +10,7 @@ from engine.base.goods import Colour, without_cube
 from engine.base.hexes import Hex
 from engine.base.network import adjacency, link_between
 from engine.base.refusals import IllegalAction, Rule, listed
-from engine.base.routes import Route, delivery_routes
+from engine.base.routes import Route, Trip, efforts_of
 from engine.board import CityKind, Side
 from engine.chance import Chance
 from engine.events import (
@@ -39,11 +39,15 @@ def begin(state: State) -> State:
 
 
 def moves(state: State) -> Iterator[Move]:
+    yield from other_than_deliveries(state)
+    yield from deliveries(state)
+
+
+def other_than_deliveries(state: State) -> Iterator[Move]:
     yield Pass()
     if not _engine_objection(state.player):
         yield ImproveEngine()
     yield from plods(state)
-    yield from deliveries(state)
 
 
 def constraint(state: State) -> Constraint:
@@ -92,18 +96,29 @@ def standing_at(state: State, side: Side) -> Hex:
     return city
 
 
-def deliveries(state: State) -> Iterator[Deliver]:
+def trips(state: State) -> dict[tuple[Side, Colour], Trip]:
+    """For each climber, the cubes that it stands with, if the player can pay to deliver one."""
     if state.player.cash < fee(state.player):
-        return
-    beside = usable_links(state, state.seat)
+        return {}
+    efforts = efforts_of(usable_links(state, state.seat), state.board.effort)
+    found = {}
     for side in Side:
         start = standing_at(state, side)
         for colour in dict.fromkeys(state.cubes[start]):
-            accepting = {city for city in beside if colour in state.accepts(city)}
-            routes = delivery_routes(
-                start, beside, accepting.__contains__, _power(state), state.board.effort
-            )
-            yield from (Deliver(side, colour, route) for route in routes)
+            accepting = {city for city in efforts if colour in state.accepts(city)}
+            found[side, colour] = Trip(start, efforts, accepting, _power(state))
+    return found
+
+
+def deliveries(state: State) -> Iterator[Deliver]:
+    """Every one, which can take minutes. `engine.offers` has those worth choosing among."""
+    for (side, colour), trip in trips(state).items():
+        yield from (Deliver(side, colour, route) for route in trip.routes())
+
+
+def easiest_deliveries(state: State) -> Iterator[Deliver]:
+    for (side, colour), trip in trips(state).items():
+        yield from (Deliver(side, colour, route) for route in trip.easiest_routes())
 
 
 def plods(state: State) -> Iterator[Plod]:
