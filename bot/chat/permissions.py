@@ -4,14 +4,15 @@ import discord
 
 from engine.base.refusals import listed
 
-# Two of these are not used yet, but widening them later would take a new invitation to each server.
+# The last two are asked for ahead of use, since adding them takes a new invitation to each server.
+# The bot must work without them, as older invitations lack them.
 INVITATION = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
-    embed_links=True,
     attach_files=True,
-    read_message_history=True,
+    create_public_threads=True,
+    pin_messages=True,
 )
 
 
