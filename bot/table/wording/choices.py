@@ -4,15 +4,28 @@ Everything here is plain text.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from engine import Phase, Special, State, actions, legal_moves, notate
+from engine import (
+    Board,
+    Phase,
+    Special,
+    State,
+    actions,
+    decode_state,
+    encode_state,
+    legal_moves,
+    notate,
+)
 from engine.actions import Build, Lay, Move
 from engine.base.finance import SHARE_PRICE
 from engine.base.refusals import counted, listed
 from engine.events import TrackBuilt
+from engine.offers import distinct_deliveries
 from engine.rules import build, move
 from engine.rules.paths import as_paths
-from engine.ways import cheapest_ways
+from engine.ways import Way, cheapest_ways
 
 _SPECIALS = {
     Special.SUMMIT_PUSH: "make both your moves first, back to back",
@@ -27,17 +40,46 @@ _PASSES = {
     Phase.MOVE: "Pass this move",
 }
 
+UNLISTED_ROUTES = "There are too many routes to list them all. You can type any legal one."
+
+_POSITIONS_REMEMBERED = 32
+
+
+class Choices(NamedTuple):
+    moves: tuple[Move, ...]
+    is_complete: bool = True
+    """False if deliveries with other outcomes may have been missed: say `UNLISTED_ROUTES`."""
+    ways: tuple[Way, ...] = ()
+    """The links among the moves."""
+
+
+def offered(state: State) -> Choices:
+    """The legal moves, best earners first: track as whole links, and one route for each outcome.
+
+    On a crowded board this is too slow for the event loop, so the answer is also remembered.
+    """
+    return _offered(encode_state(state), state.board)
+
 
 def main_moves(state: State) -> list[Move]:
-    """Every legal move, best earners first, except that track is offered as whole links."""
-    if state.phase is Phase.BUILD:
-        links = [way.build for way in cheapest_ways(state)]
-        return [*build.claims(state), *links, actions.Pass()]
-    moves = list(legal_moves(state))
-    if state.phase is Phase.MOVE:
-        moves.sort(key=lambda m: -len(m.route) if isinstance(m, actions.Deliver) else 0)
-        moves.append(moves.pop(moves.index(actions.Pass())))
-    return moves
+    return list(offered(state).moves)
+
+
+@lru_cache(_POSITIONS_REMEMBERED)
+def _offered(position: bytes, board: Board) -> Choices:
+    state = decode_state(position, board)
+    match state.phase:
+        case Phase.BUILD:
+            ways = tuple(cheapest_ways(state))
+            links = (way.build for way in ways)
+            return Choices((*build.claims(state), *links, actions.Pass()), ways=ways)
+        case Phase.MOVE:
+            deliveries, is_complete = distinct_deliveries(state)
+            longest_first = sorted(deliveries, key=lambda delivery: -len(delivery.route))
+            passing, *others = move.other_than_deliveries(state)
+            return Choices((*longest_first, *others, passing), is_complete)
+        case _:
+            return Choices(tuple(legal_moves(state)))
 
 
 def single_tiles(state: State) -> Iterator[Build]:

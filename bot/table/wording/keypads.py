@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
 from bot.table.messages import MENU_SIZE, Button, Menu, Option, Tone
-from bot.table.wording.choices import describe, detour, main_moves
+from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour, main_moves, offered
 from bot.table.wording.move_codes import code_for
 from engine import Phase, Side, State, actions
 from engine.actions import Move
 from engine.base.refusals import counted
 from engine.rules.build import claim_cost, claims
 from engine.steering import Draft
-from engine.ways import cheapest_ways
 
 T = TypeVar("T")
 Row: TypeAlias = Menu | Sequence[Button]
@@ -51,14 +50,16 @@ def keypad(state: State) -> list[Row]:
             always = [m for m in moves if isinstance(m, actions.ImproveEngine | actions.Pass)]
             climbs = [move for move in moves if move not in always]
             room = MENU_SIZE - len(always)
-            return _menu(state, "Choose your move", [*climbs[:room], *always, *climbs[room:]])
+            moves = [*climbs[:room], *always, *climbs[room:]]
+            return _menu(state, f"Choose your move{_caveat(state)}", moves)
 
 
 def all_choices(state: State) -> list[Menu]:
     """Every choice, however many menus that takes."""
     if state.phase is Phase.BUILD:
         return [*_numbered("Complete a link", "way", _links(state)), *start_menus(Draft(state))]
-    return _numbered("Choices", "play", [_option(state, move) for move in main_moves(state)])
+    menus = _numbered("Choices", "play", [_option(state, move) for move in main_moves(state)])
+    return [menu._replace(placeholder=menu.placeholder + _caveat(state)) for menu in menus]
 
 
 def start_menus(draft: Draft, steps: str = "") -> list[Menu]:
@@ -72,6 +73,10 @@ def start_menus(draft: Draft, steps: str = "") -> list[Menu]:
         for city in draft.starts
     ]
     return _numbered("Add a second path" if steps else "Steer any other track", "steer", options)
+
+
+def _caveat(state: State) -> str:
+    return "" if offered(state).is_complete else f". {UNLISTED_ROUTES}"
 
 
 def _building(state: State) -> list[Row]:
@@ -95,7 +100,7 @@ def _links(state: State) -> list[Option]:
             f"{way.path[0]} {way.path[-1]} 0",
             f"{counted(way.tiles, 'tile')}, +1 income. You see it before you build.",
         )
-        for way in cheapest_ways(state)
+        for way in offered(state).ways
     ]
 
 

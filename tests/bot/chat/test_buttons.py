@@ -2,7 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.storage.models import Decider, StepKind
-from engine import Colour, Phase, legal_moves, notate
+from bot.table.wording.choices import describe
+from engine import Colour, Phase, legal_moves, parse_action
 from tests.bot.club import TO_BUILDING, controls_of, labels_of
 
 
@@ -170,27 +171,28 @@ async def test_a_ruinous_choice_is_asked_about_first(club, by_button):
     assert "builds on" in (await club.tap(builder, question, "Do it anyway")).content
 
 
-async def test_past_twenty_five_moves_every_one_is_reachable_in_two_taps(club):
+async def test_past_twenty_five_outcomes_every_one_is_reachable_in_two_taps(club):
     await club.start()
     state = await club.play_until(lambda state: state.phase is Phase.MOVE)
     nepal = ["B11", "B13", "C9", "F11", "F13", "F9"]
     web = tuple((one, other) for one in nepal for other in nepal if one < other)
     state = replace(state, links=web, cubes=dict.fromkeys(state.cubes, tuple(Colour)))
-    state = state.with_player(state.due, engine=2, cash=20)
+    state = state.with_player(state.due, engine=3, cash=20)
     async with club.table.open(club.caller()) as game:
         game.add_step(StepKind.MOVE, Decider.MODERATOR, None, state)
         game.story.prompt()
     await club.bot.staff.finish()
     mover = await club.due()
 
-    assert {"Pass this move", "Improve your engine to 3: $1 more each turn"} < {
+    assert {"Pass this move", "Improve your engine to 4: $1 more each turn"} < {
         *labels_of(club.prompt)
     }
     page = await club.tap(mover, club.prompt, "More choices")
 
     offered = [o["value"] for menu in controls_of(page) for o in menu.get("options", ())]
     assert len(offered) > 25
-    assert sorted(offered) == sorted(map(notate, legal_moves(state)))
+    chosen = [describe(state, parse_action(notation, state)) for notation in offered]
+    assert sorted(chosen) == sorted({describe(state, move) for move in legal_moves(state)})
 
 
 async def test_help_knows_the_phase(club):

@@ -1,0 +1,120 @@
+"""Valid boards at the limits of size, and positions on them with the most to choose from."""
+
+from functools import cache
+from random import Random
+
+from msgspec.structs import replace
+
+from engine import Colour, Phase, SecretChance, Side, new_game, read_board
+from engine.base.hexes import column_label
+from engine.rules.build import construct
+from engine.state import Climber
+from engine.steering import Draft
+
+SECRET = "heavy"
+_CITIES_A_SIDE = 20
+
+
+@cache
+def board_file(spacing, edge=40):
+    """Two sides of twenty cities. With a spacing of 1, one tile links any two neighbours."""
+    cities = [city for side in Side for city in _cities(side, spacing)]
+    taken = {place for place, _ in cities}
+    letters = [column_label(column) for column in range(edge)]
+    rows = (
+        f"{row} " + " ".join("@" if f"{letter}{row}" in taken else "." for letter in letters)
+        for row in range(1, edge + 1)
+    )
+    routes = (
+        f'{{ side = "{side}", step = "{step}", summit = "{summit}" }}'
+        for side in Side
+        for (step, _), (summit, _) in [_cities(side, spacing)[-2:]]
+    )
+    lines = [
+        f'name = "Heavy {spacing}"',
+        f"shifted_down = {letters[1::2]}",
+        *('map = """', " ".join(letters), *rows, '"""'),
+        f"route = [{', '.join(routes)}]",
+        *("city = [", *(f'{{ hex = "{place}", {facts} }},' for place, facts in cities), "]"),
+    ]
+    return "\n".join(lines).encode()
+
+
+def _cities(side, spacing):
+    """Three columns of them, from the Base Camp up. Few accept cubes, so routes run far."""
+    cities = []
+    for number in range(_CITIES_A_SIDE - 1):
+        level, file = divmod(number, 3)
+        file += 3 * (side is Side.TIBET)
+        column, row = 1 + 2 * spacing * file, 3 + spacing * (2 * (6 - level) + file % 2)
+        kind = {
+            0: 'kind = "base", colours = ["red"], cubes = 20',
+            11: 'kind = "numbered", number = 1, colours = ["blue", "purple"]',
+            17: 'kind = "numbered", number = 2, colours = ["yellow", "black", "red"]',
+        }.get(number, 'kind = "step"')
+        name = f"{side.title()} Camp {chr(ord('A') + number)}"
+        facts = f'name = "{name}", side = "{side}", feet = {10_000 + 500 * number}, {kind}'
+        cities.append((f"{column_label(column)}{row}", facts))
+    summit = f'name = "{side.title()} Peak", side = "{side}", feet = 27000, kind = "summit"'
+    return [*cities, (f"{column_label(column)}{row - 1}", f'{summit}, colours = ["red"]')]
+
+
+@cache
+def board(spacing, edge=40):
+    return read_board(board_file(spacing, edge), "heavy")
+
+
+def opening(on, phase):
+    """Four rich players at the Base Camps, with no track yet."""
+    state = new_game(on, 4, SecretChance(SECRET))
+    climbers = tuple(map(Climber, Side, on.base_camps))
+    for seat in state.order:
+        state = state.with_player(seat, cash=60, income=30, engine=6, climbers=climbers)
+    cubes = {**state.cubes, **dict.fromkeys(on.base_camps, tuple(Colour) * 4)}
+    queue = state.order * (2 if phase is Phase.MOVE else 1)
+    return replace(state, turn=9, phase=phase, queue=queue, cubes=cubes)
+
+
+def web(phase, *, oxygen=20, links=200, edge=40):
+    """Neighbouring cities linked, until there are enough links or no more tiles."""
+    state = replace(opening(board(1, edge), phase), **_web(links, edge))
+    for seat in state.order:
+        state = state.with_player(seat, oxygen=oxygen)
+    return state
+
+
+@cache
+def _web(links, edge):
+    state = opening(board(1, edge), Phase.BUILD)
+    for _ in range(3):
+        for city in state.board.city_at:
+            for heading in range(6):
+                step = Draft(state, ((city,),)).headed(heading)
+                for onward in range(6) if step else ():
+                    draft = step.headed(onward)
+                    is_link = draft and draft.cursor in state.board.city_at and draft.is_legal
+                    if is_link and len(state.links) < links:
+                        state = _with_track(state, draft.build)
+                        break
+    return {"tiles": state.tiles, "links": state.links}
+
+
+@cache
+def tangle(tiles=60, seed=0):
+    """A wide board where every city is linked, and trails wander off unfinished."""
+    dice, state = Random(seed), opening(board(2), Phase.BUILD)
+    while len(state.tiles) < tiles:
+        draft = Draft(state, ((dice.choice(list(state.board.city_at)),),))
+        for _ in range(4):
+            if (draft := draft.headed(dice.randrange(6))) is None:
+                break
+            is_link = draft.cursor in state.board.city_at
+            if (is_link or dice.random() < 0.01) and draft.is_legal:
+                state = _with_track(state, draft.build)
+                break
+    return state
+
+
+def _with_track(state, build):
+    after, _ = construct(state, build)
+    return replace(state, tiles=after.tiles, links=after.links)
