@@ -4,13 +4,22 @@ import multiprocessing
 import os
 import signal
 import threading
+from importlib import import_module
+
+_NICENESS = 5
 
 
 def serve_only_the_parent() -> None:
-    """Leave signals to the parent, and end with it even if it is killed outright."""
+    """Leave signals and the processor to the parent, and end with it even if it is killed."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):  # Windows has no niceness.
+        os.nice(_NICENESS)
+
+
+def load(module: str) -> None:
+    import_module(module)
 
 
 def _end_with_parent() -> None:

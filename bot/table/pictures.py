@@ -1,18 +1,20 @@
 """Choosing what a picture shows, and drawing it away from the event loop."""
 
-import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple
 
 from bot.table.game import Game
 from bot.table.messages import Attachment
 from bot.table.story import Shot, last_pictured
+from bot.table.workers import Workers, thread
 from engine import Phase, Side, State
-from render import Picture, SeatColour, SeatLabel, draw_altitudes, draw_board
+from render import SeatColour, SeatLabel, draw_altitudes, draw_board
 from render.replay import animate
 
 _MOST_REPLAY_BYTES = 8_000_000
+_MOST_HEXES_DRAWN_QUICKLY = 400
 
 _CAPTIONS = {
     "start": "the start",
@@ -67,33 +69,32 @@ def _on_the_mountain(state: State) -> object:
 
 
 class Easel:
-    """One thread draws every picture, as a second is no faster. Replays queue apart."""
+    """Draws pictures. Slow ones have workers of their own, so that quick ones never wait long."""
 
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="easel")
-        self._replay_thread = ThreadPoolExecutor(1, thread_name_prefix="replay")
+    def __init__(self, new_worker: Callable[[], Executor] = thread) -> None:
+        self._quick = Workers(1, new_worker)
+        self._slow = Workers(2, new_worker)
 
     async def board(self, guild_id: int, scene: Scene) -> Attachment:
-        _, state, seats, since, side = scene
-        return await self._draw(
-            f"turn-{state.turn:02}-{scene.occasion}.png",
-            lambda: draw_board(state, seats, caption=scene.caption, since=since, side=side),
-        )
+        occasion, state, seats, since, side = scene
+        drawing = partial(draw_board, state, seats, caption=scene.caption, since=since, side=side)
+        is_large = len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
+        picture = await (self._slow if is_large else self._quick).run(guild_id, drawing)
+        return Attachment(f"turn-{state.turn:02}-{occasion}.png", *picture)
 
     async def altitudes(
         self, guild_id: int, phase_ends: list[State], seats: Sequence[SeatLabel]
     ) -> Attachment:
         states = [state for state in phase_ends if state.phase in (Phase.CLIMBERS, Phase.CLOSE)]
-        return await self._draw("altitudes.png", lambda: draw_altitudes(states, seats))
+        picture = await self._quick.run(guild_id, draw_altitudes, states, seats)
+        return Attachment("altitudes.png", *picture)
 
     async def replay(self, guild_id: int, scenes: Sequence[Scene]) -> Attachment:
         frames = [(scene.state, scene.caption) for scene in scenes]
-        data = await asyncio.get_running_loop().run_in_executor(
-            self._replay_thread, animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES
-        )
+        data = await self._slow.run(guild_id, animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES)
         alt = f"The board after each build and move phase, up to turn {scenes[-1].state.turn}."
         return Attachment("replay.gif", data, alt)
 
-    async def _draw(self, name: str, drawing: Callable[[], Picture]) -> Attachment:
-        picture = await asyncio.get_running_loop().run_in_executor(self._thread, drawing)
-        return Attachment(name, *picture)
+    def close(self) -> None:
+        self._quick.close()
+        self._slow.close()

@@ -1,13 +1,10 @@
-"""Where computer players think."""
+"""Where computer players think, and where menus are searched for."""
 
-import asyncio
-import multiprocessing
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Executor
 from typing import TypeVar, TypeVarTuple
 
-from bot.worker import serve_only_the_parent
+from bot.table.workers import Workers, process, thread
 from engine import State
 from engine.computer import Advice, Level, choose
 
@@ -16,34 +13,34 @@ Ts = TypeVarTuple("Ts")
 
 
 class Thinker:
-    """On a thread, which is enough where nobody else is waiting."""
+    """On threads, which is enough where nobody else is waiting."""
+
+    def __init__(self, new_adviser: Callable[[], Executor] = thread) -> None:
+        self._advisers = Workers(2, new_adviser)
+        self._searchers = Workers(2)
 
     async def advise(self, guild_id: int, state: State, level: Level, seed: int) -> Advice:
-        return await asyncio.to_thread(choose, state, level, seed)
+        return await self._advisers.run(guild_id, choose, state, level, seed)
 
     async def search(self, guild_id: int, function: Callable[[*Ts], T], *args: *Ts) -> T:
         """Run work that grows with the board or the position, and has a budget of its own."""
-        return await asyncio.to_thread(function, *args)
+        return await self._searchers.run(guild_id, function, *args)
+
+    def close(self) -> None:
+        self._advisers.close()
+        self._searchers.close()
 
 
 class ProcessThinker(Thinker):
-    """In a worker process, started when first needed, so that thinking delays nobody's command."""
+    """Advises in worker processes, so that thinking delays nobody's command."""
 
     def __init__(self) -> None:
-        self._worker = _new_worker()
+        super().__init__(process)
+        self._has_started = False
 
     async def advise(self, guild_id: int, state: State, level: Level, seed: int) -> Advice:
-        loop, worker = asyncio.get_running_loop(), self._worker
-        try:
-            return await loop.run_in_executor(worker, choose, state, level, seed)
-        except BrokenProcessPool:
-            if self._worker is worker:
-                self._worker = _new_worker()
-            return await loop.run_in_executor(self._worker, choose, state, level, seed)
-
-    def close(self) -> None:
-        self._worker.shutdown(cancel_futures=True)
-
-
-def _new_worker() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), serve_only_the_parent)
+        # Both start together, as the second is first needed just when the machine is busy.
+        if not self._has_started:
+            self._has_started = True
+            self._advisers.prepare(choose.__module__)
+        return await super().advise(guild_id, state, level, seed)

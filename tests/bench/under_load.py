@@ -50,12 +50,12 @@ async def load(turns, folder):
             moment += dice.expovariate(MOVES_A_SECOND)
             await asyncio.sleep(moment - monotonic())
             calls.append(await crowd.move())
-            resident.append(process.memory_info().rss / 1e6)
+            resident.append(megabytes_resident(process))
         await _settled(calls)
         answers = [(call.messages[0].at - call.sent_at) * 1000 for call in calls]
         boards = [p.at - call.sent_at for call in calls for p in call.channel.posts if p.files]
         yield Figure(f"{len(calls)} moves answered, median", percentile(answers, 50), "ms")
-        yield Figure(f"{len(calls)} moves answered, p99", percentile(answers, 99), "ms", 100)
+        yield Figure(f"{len(calls)} moves answered, p99", percentile(answers, 99), "ms", 70)
         yield Figure(f"{len(boards)} boards posted, p95", percentile(boards, 95), "s", 1)
         yield Figure("most resident", max(resident), "MB", at_most=250)
 
@@ -65,8 +65,13 @@ async def load(turns, folder):
         yield Figure(f"{BURST} commands at once, slowest acknowledgement", slowest, "s", 3)
         slowest = max(call.messages[0].at - call.sent_at for call in calls)
         yield Figure(f"{BURST} commands at once, slowest answer", slowest, "s")
-        yield Figure("resident after those", process.memory_info().rss / 1e6, "MB")
+        yield Figure("resident after those", megabytes_resident(process), "MB")
     file.unlink()
+
+
+def megabytes_resident(process):
+    """With its workers. Libraries that they share are counted for each."""
+    return sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
 
 
 async def _settled(calls):

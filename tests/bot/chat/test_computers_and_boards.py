@@ -82,7 +82,7 @@ async def test_a_hint_comes_with_a_reason_where_the_settings_allow(club):
 async def test_the_worker_process_gives_the_same_advice():
     state, thinker = new_game(shipped_board(), 3, SecretChance("worker")), ProcessThinker()
     try:
-        assert await thinker.advise(state, Level.NORMAL, 5) == choose(state, Level.NORMAL, 5)
+        assert await thinker.advise(1, state, Level.NORMAL, 5) == choose(state, Level.NORMAL, 5)
     finally:
         thinker.close()
 
