@@ -1,0 +1,28 @@
+"""Durations, dates, hours and time zones, as people type and read them."""
+
+from bot.table.wording.times.dates import read_date
+from bot.table.wording.times.durations import (
+    LONGEST,
+    SHORTEST,
+    means_off,
+    read_duration,
+    read_seconds,
+    spoken,
+)
+from bot.table.wording.times.hours import read_hours
+from bot.table.wording.times.zones import read_zone, zone_named, zone_names, zones_matching
+
+__all__ = [
+    "LONGEST",
+    "SHORTEST",
+    "means_off",
+    "read_date",
+    "read_duration",
+    "read_hours",
+    "read_seconds",
+    "read_zone",
+    "spoken",
+    "zone_named",
+    "zone_names",
+    "zones_matching",
+]
