@@ -20,6 +20,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.storage.address import database_url, sqlite_file, typed_path
+from engine.decoding import text_of
 from engine.rules.setup import LAST_TURN
 
 DEFAULT_FILE = Path("config.toml")
@@ -141,15 +142,11 @@ def load_settings(path: Path | None = None) -> Settings:
 
 def _read_file(path: Path) -> dict[str, Any]:
     try:
-        data = path.read_bytes()
-        is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = text_of(path.read_bytes())
         # Text pasted from a web page has no-break spaces.
         return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise SettingsError(f"Cannot read {path}: save it as UTF-8 text.") from error
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{path} is not valid TOML: {error}. "

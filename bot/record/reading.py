@@ -1,7 +1,5 @@
 """Opening an export, which may have been through anything on its way here."""
 
-import codecs
-
 import msgspec
 from msgspec import json
 
@@ -10,6 +8,7 @@ from engine import BoardError
 from engine.base.goods import ALL_CUBES
 from engine.boards import require_sound
 from engine.computer import Level
+from engine.decoding import text_of
 from engine.game import RULES_VERSION
 from engine.soundness import first_flaw
 from render import SeatColour
@@ -42,8 +41,7 @@ def read_record(data: bytes) -> Record:
 
 def _content(data: bytes) -> dict[str, object]:
     try:
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        content = json.decode(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        content = json.decode(text_of(data))
     except ValueError as error:
         raise RecordError(
             "That file is not complete JSON. It may have been cut short: export the game again."

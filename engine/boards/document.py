@@ -1,15 +1,15 @@
 """From the bytes of a file, however an editor saved them, to a TOML document."""
 
-import codecs
 import re
 import tomllib
 
 from engine.boards.problems import BoardError, plain
+from engine.decoding import text_of
 
 MOST_BYTES = 256 * 1024
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a\x80-\x9f]")
 # tomllib takes quadratic time over a dotted key. A row of the map can pass for 20 parts of one.
 _ENDLESS_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
@@ -27,7 +27,7 @@ _LONGEST_LINE_SHOWN = 140
 def parse(data: bytes) -> dict[str, object]:
     if len(data) > MOST_BYTES:
         raise BoardError(f"The file is too large: a board takes at most {MOST_BYTES // 1024} kB.")
-    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r+\n?", "\n", _decode(data))))
+    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r+\n?", "\n", text_of(data))))
     if "\0" in text:
         raise BoardError("The file is not text. A board is a TOML file, saved as UTF-8.")
     if _ENDLESS_KEY.search(text):
@@ -43,15 +43,6 @@ def parse(data: bytes) -> dict[str, object]:
     if not document:
         raise BoardError("The file is empty. A board needs shifted_down, map, route and city.")
     return document
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
 def _explain(complaint: str, text: str) -> str:

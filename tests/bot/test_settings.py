@@ -120,3 +120,8 @@ def test_a_malformed_url_is_refused_without_its_password(address):
         read(f'database = "{address}"')
 
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_accents_are_kept_however_the_file_was_saved(encoding):
+    assert read('contact = "Zoë"'.encode(encoding)).contact == "Zoë"

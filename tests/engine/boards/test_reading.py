@@ -121,3 +121,9 @@ def test_the_shipped_boards_are_the_only_ones_found_by_name():
     assert [shipped_board(name).name for name in shipped_names()] == ["Everest", "Short Climb"]
     with pytest.raises(BoardError, match="everest or short"):
         shipped_board("../boards/everest")
+
+
+def test_a_stray_byte_in_a_windows_file_does_not_keep_it_from_opening(standard):
+    text = standard.replace('name = "Everest"', 'name = "Évérest\u2026"')
+
+    assert read_board(text.encode("cp1252") + b"# \x9d", "x").name.startswith("Évérest")
