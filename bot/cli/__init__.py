@@ -1,10 +1,21 @@
 """The `everest` command."""
 
+import io
+import sys
+
 __all__ = ["main"]
 
 
 def main() -> None:
     # Imported late: every worker process imports this module, and needs none of the rest.
-    from bot.cli import app
+    from bot.cli.commands import app
 
-    app.main()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Not every terminal can show every name.
+    try:
+        app(prog_name="everest")
+    except Exception as error:
+        from bot.cli.failures import report
+
+        report(error)

@@ -1,7 +1,6 @@
 """Choosing, checking and drawing a board."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -12,13 +11,6 @@ from engine.base.refusals import counted, listed
 from engine.boards import MOST_BYTES, BoardError, read_board, shipped_board, shipped_names
 from engine.boards.soundness import cubes_needed
 from render import draw_empty_board
-
-_HELP = f"A board file, or a board that comes with the game: {listed(shipped_names(), 'or')}."
-
-BoardOption = Annotated[str | None, typer.Option("--board", metavar="BOARD", help=_HELP)]
-_BoardArgument = Annotated[str, typer.Argument(metavar="BOARD", help=_HELP)]
-
-app = typer.Typer(help="Check or draw a board of your own.", no_args_is_help=True)
 
 
 def board_from(option: str | None) -> Board:
@@ -35,9 +27,7 @@ def board_from(option: str | None) -> Board:
         return read_board(file.read(MOST_BYTES + 1), path.stem)
 
 
-@app.command()
-def check(source: _BoardArgument) -> None:
-    """List everything that is wrong with a board file."""
+def check(source: str) -> None:
     board = board_from(source)
     output.print(f"{board.name} is ready to play.")
     output.print(f"Map: {board.grid.columns} columns by {board.grid.rows} rows.")
@@ -50,12 +40,7 @@ def check(source: _BoardArgument) -> None:
     output.print(f"Set-up takes {cubes_needed(board)} of the {sum(ALL_CUBES.values())} cubes.")
 
 
-@app.command()
-def draw(
-    source: _BoardArgument,
-    out: Annotated[Path, typer.Argument(metavar="OUT.png", help="Where to save the picture.")],
-) -> None:
-    """Draw a board as it is before set-up."""
+def draw(source: str, out: Path) -> None:
     if out.suffix.lower() != ".png":
         raise typer.BadParameter("the picture's name must end in .png.", param_hint="OUT.png")
     picture = draw_empty_board(board_from(source))

@@ -4,11 +4,8 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
-import typer
-
-from bot.cli.boards import BoardOption, board_from
+from bot.cli.boards import board_from
 from bot.cli.console import output, progress_bar
 from bot.cli.local import HOST, LocalCourier, local_table, without_discord_markup
 from bot.table.messages import Message
@@ -19,13 +16,7 @@ from engine import Board
 from engine.computer import Level
 
 
-def demo(
-    players: Annotated[int, typer.Option(min=2, max=4, help="How many computers play.")] = 3,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 1,
-    out: Annotated[Path, typer.Option(help="The folder for the results.")] = Path("demo"),
-    board: BoardOption = None,
-) -> None:
-    """Watch computers play a whole game: every post, every picture and the export."""
+def demo(players: int, seed: int, out: Path, board: str | None) -> None:
     mountain = board_from(board)
     out.mkdir(parents=True, exist_ok=True)
     with progress_bar() as progress, TemporaryDirectory() as scratch:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -13,24 +12,21 @@ from bot.storage.address import database_url, shown
 from bot.storage.claim import claimed
 from bot.storage.inspection import describe_database
 
-ConfigFile = Annotated[
-    Path | None, typer.Option(help="The settings file. By default config.toml, if there is one.")
-]
-
 _SET_UP_STEPS = """\
 Everest needs a Discord bot token.
 
 1. Create an application at https://discord.com/developers/applications
-2. On its Bot page, choose Reset Token and copy the token. No privileged intent is needed.
-3. Set DISCORD_TOKEN to it, and run `everest run` again.
-4. Open the invite link that it logs, to add the bot to your server.
-5. Type /game new in a channel.
+2. On its Installation page, tick only Guild Install, and set Install Link to None.
+3. On its Bot page, turn off Public Bot, unless anyone may add the bot to their server.
+   Choose Reset Token and copy the token. No privileged intent is needed.
+4. Set DISCORD_TOKEN to it, and run `everest run` again.
+5. Open the invite link that it logs, to add the bot to your server.
+6. Type /game new in a channel.
 
 To see a game without Discord, try `everest demo` or `everest play`."""
 
 
-def run(config: ConfigFile = None) -> None:
-    """Run the Discord bot. DISCORD_TOKEN is all that it needs."""
+def run(config: Path | None) -> None:
     settings = load_settings(config)
     if not settings.token.get_secret_value():
         errors.print(_SET_UP_STEPS)
@@ -44,8 +40,7 @@ def run(config: ConfigFile = None) -> None:
         asyncio.run(serve(settings))
 
 
-def check(config: ConfigFile = None) -> None:
-    """Check the settings and the database, without connecting to Discord."""
+def check(config: Path | None) -> None:
     settings = load_settings(config)
     for name in Settings.model_fields:
         output.print(f"{name} = {_shown(settings, name)}")

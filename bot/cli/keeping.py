@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from bot.cli.console import errors, output
-from bot.cli.hosting import ConfigFile
 from bot.settings import Settings, SettingsError, load_settings
 from bot.storage import backups
 from bot.storage.address import database_url, file_url, shown, sqlite_file
@@ -23,21 +21,14 @@ from bot.table.table import Table
 from engine.base.refusals import counted, listed
 
 
-def backup(
-    file: Annotated[Path, typer.Argument(help="The file to create.")], config: ConfigFile = None
-) -> None:
-    """Save a consistent copy of the database, even while the bot is running."""
+def backup(file: Path, config: Path | None) -> None:
     url = database_url(load_settings(config).database)
     with _failing_as("No backup was made"):
         asyncio.run(backups.back_up(url, file))
     output.print(f"Backed up {shown(url)} to {file}.")
 
 
-def restore(
-    file: Annotated[Path, typer.Argument(help="A file from `everest backup`.")],
-    config: ConfigFile = None,
-) -> None:
-    """Go back to a backup. A SQLite file is set aside; a PostgreSQL database must be empty."""
+def restore(file: Path, config: Path | None) -> None:
     url, kept = database_url(load_settings(config).database), None
     with _failing_as("Nothing was restored"), claimed(url):
         if in_use := sqlite_file(url):
@@ -49,11 +40,7 @@ def restore(
         output.print(f"The database that it replaces is now {kept}.")
 
 
-def copy(
-    target: Annotated[str, typer.Argument(help="An empty database: a URL, or a SQLite file.")],
-    config: ConfigFile = None,
-) -> None:
-    """Copy everything into another database, as when moving to PostgreSQL. Stop the bot first."""
+def copy(target: str, config: Path | None) -> None:
     source = database_url(load_settings(config).database)
     try:
         url = database_url(target)
@@ -67,15 +54,7 @@ def copy(
     )
 
 
-def erase(
-    user_id: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="Their Discord user id.")],
-    name: Annotated[
-        list[str] | None, typer.Option(help="Another name of theirs, to take out of unsent posts.")
-    ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-    config: ConfigFile = None,
-) -> None:
-    """Erase all that is stored about one person. Computers take their seats."""
+def erase(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
     settings = load_settings(config)
     with _failing_as("Nothing was erased"):
         traces = asyncio.run(_traces_of(settings, user_id))
@@ -90,7 +69,7 @@ def erase(
     else:
         output.print(f"Nothing is stored under the id {user_id}.")
     with _failing_as("The erasure is unfinished, so run it again"):
-        asyncio.run(_erase(settings, user_id, name or []))
+        asyncio.run(_erase(settings, user_id, names))
     output.print("The database holds no trace of that id. Earlier backups are not changed.")
 
 

@@ -5,12 +5,12 @@ import signal
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import typer
 from sqlmodel import select
 
-from bot.cli.boards import BoardOption, board_from
+from bot.cli.boards import board_from
 from bot.cli.console import errors, output
 from bot.cli.local import HOST, local_table
 from bot.cli.terminal import HELP, Terminal, obey
@@ -27,22 +27,7 @@ from engine.rules.setup import PLAYER_COUNTS
 _COMPUTERS = {"computer": Level.NORMAL} | {level.value: level for level in Level}
 
 
-def play(
-    seats: Annotated[
-        str | None,
-        typer.Option(
-            help="2 to 4 seats for a new game, with commas between: a person's name, "
-            "or computer, easy, normal or hard. By default: Player,computer."
-        ),
-    ] = None,
-    save: Annotated[
-        Path, typer.Option(help="Where the game is kept. The latest board is drawn beside it.")
-    ] = Path("everest-play.db"),
-    new: Annotated[bool, typer.Option("--new", help="Give up any saved game.")] = False,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same dice.")] = None,
-    board: BoardOption = None,
-) -> None:
-    """Play at the terminal. Every move is saved, and running it again resumes the game."""
+def play(seats: str | None, save: Path, new: bool, seed: int | None, board: str | None) -> None:
     names = [name.strip() for name in (seats or "Player,computer").split(",")]
     if len(names) not in PLAYER_COUNTS or not all(names):
         raise typer.BadParameter("Name 2 to 4 seats, as in Ann,Bo,computer.", param_hint="--seats")

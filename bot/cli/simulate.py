@@ -6,17 +6,16 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from typing import Annotated
 
 import msgspec
 import typer
 
-from bot.cli.boards import BoardOption, board_from
+from bot.cli.boards import board_from
 from bot.cli.console import output, progress_bar
 from engine.base.refusals import counted, listed
 from engine.computer import Level
 from engine.rules.setup import PLAYER_COUNTS
-from engine.simulation import MOST_GAMES, Pace, Playout, Report, Seat, paces, play_out, summarise
+from engine.simulation import Pace, Playout, Report, Seat, paces, play_out, summarise
 from engine.state import Ending
 
 _SEATS: Mapping[str, Seat] = {
@@ -25,6 +24,7 @@ _SEATS: Mapping[str, Seat] = {
     "random": None,
 }
 _USUAL_PLAYERS = 3
+_MOST_WORKERS_ON_WINDOWS = 61
 _UNFINISHED = {
     Ending.LAST_PLAYER: "won by the last player left",
     Ending.NOBODY_LEFT: "with nobody left",
@@ -33,24 +33,16 @@ _UNFINISHED = {
 
 
 def simulate(
-    players: Annotated[
-        int | None, typer.Option(min=2, max=4, help="How many play: 3, or as many as --seats.")
-    ] = None,
-    games: Annotated[int, typer.Option(min=1, max=MOST_GAMES, help="How many games.")] = 100,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same figures.")] = 1,
-    seats: Annotated[
-        str | None, typer.Option(help=f"Who plays, with commas between: {listed(_SEATS, 'or')}.")
-    ] = None,
-    board: BoardOption = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=60, help="How many processes: one for each core.")
-    ] = None,
-    timing: Annotated[
-        bool, typer.Option("--timing", help="Add each seat's CPU time for a decision.")
-    ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    *,
+    players: int | None,
+    games: int,
+    seed: int,
+    seats: str | None,
+    board: str | None,
+    workers: int | None,
+    timing: bool,
+    json: bool,
 ) -> None:
-    """Playtest a board: computers play many games, and you get the figures."""
     levels, mountain = _read_seats(seats, players), board_from(board)
     play = partial(play_out, mountain, levels, seed, time.process_time)
     played = _play_all(play, games, min(workers or _cores(), games))
@@ -79,7 +71,7 @@ def _read_seats(typed: str | None, players: int | None) -> list[Seat]:
 def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return min(os.cpu_count() or 1, _MOST_WORKERS_ON_WINDOWS)
 
 
 def _play_all(play: Callable[[int], Playout], games: int, workers: int) -> list[Playout]:

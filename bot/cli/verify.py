@@ -1,7 +1,6 @@
 """Checking an exported game."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -10,8 +9,7 @@ from bot.record import verifying
 from bot.record.reading import MOST_BYTES, RecordError, read_record
 
 
-def verify(file: Annotated[Path, typer.Argument(help="A file from /game export.")]) -> None:
-    """Replay an exported game and, if it is over, check its dice against the posted hash."""
+def verify(file: Path) -> None:
     with file.open("rb") as export:
         data = export.read(MOST_BYTES + 1)
     try:

@@ -1,0 +1,203 @@
+"""Every subcommand, with its arguments and its help.
+
+Each imports the module that does its work only once it is called. Between them those take seconds
+to load, and `--help` needs none.
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer, echo
+
+_BOARD = "A board file, or a board that comes with the game: everest or short."
+
+BoardArgument = Annotated[str, Argument(metavar="BOARD", help=_BOARD)]
+BoardOption = Annotated[str | None, Option("--board", metavar="BOARD", help=_BOARD)]
+ConfigFile = Annotated[
+    Path | None, Option(help="The settings file. By default config.toml, if there is one.")
+]
+
+app = Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Drawing boxes around the help would double its time.
+)
+board_app = Typer(help="Check or draw a board of your own.", no_args_is_help=True)
+app.add_typer(board_app, name="board")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        echo(f"everest {version('everest')}")
+        raise Exit
+
+
+@app.callback()
+def everest(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Age of Steam: Everest, moderated in Discord or played at the terminal."""
+
+
+@app.command()
+def run(config: ConfigFile = None) -> None:
+    """Run the Discord bot. DISCORD_TOKEN is all that it needs."""
+    from bot.cli.hosting import run
+
+    run(config)
+
+
+@app.command()
+def check(config: ConfigFile = None) -> None:
+    """Check the settings and the database. Discord is not contacted."""
+    from bot.cli.hosting import check
+
+    check(config)
+
+
+@app.command()
+def demo(
+    players: Annotated[int, Option(min=2, max=4, help="How many computers play.")] = 3,
+    seed: Annotated[int, Option(help="The same seed gives the same game.")] = 1,
+    out: Annotated[Path, Option(help="The folder for the results.")] = Path("demo"),
+    board: BoardOption = None,
+) -> None:
+    """Watch computers play a whole game. Every post and picture is saved, with the export."""
+    from bot.cli.demo import demo
+
+    demo(players, seed, out, board)
+
+
+@app.command()
+def play(
+    seats: Annotated[
+        str | None,
+        Option(
+            help="2 to 4 seats for a new game, with commas between: a person's name, "
+            "or computer, easy, normal or hard. By default: Player,computer."
+        ),
+    ] = None,
+    save: Annotated[
+        Path, Option(help="Where the game is kept. The latest board is drawn beside it.")
+    ] = Path("everest-play.db"),
+    new: Annotated[bool, Option("--new", help="Give up any saved game.")] = False,
+    seed: Annotated[int | None, Option(help="The same seed gives the same dice.")] = None,
+    board: BoardOption = None,
+) -> None:
+    """Play at the terminal. Every move is saved, and running it again resumes the game."""
+    from bot.cli.play import play
+
+    play(seats, save, new, seed, board)
+
+
+@app.command()
+def simulate(
+    players: Annotated[
+        int | None, Option(min=2, max=4, help="How many play: 3, or as many as --seats.")
+    ] = None,
+    games: Annotated[int, Option(min=1, max=100_000, help="How many games.")] = 100,
+    seed: Annotated[int, Option(help="The same seed gives the same figures.")] = 1,
+    seats: Annotated[
+        str | None,
+        Option(help="Who plays, with commas between: computer, easy, normal, hard or random."),
+    ] = None,
+    board: BoardOption = None,
+    workers: Annotated[
+        int | None, Option(min=1, max=60, help="How many processes: one for each core.")
+    ] = None,
+    timing: Annotated[
+        bool, Option("--timing", help="Add each seat's CPU time for a decision.")
+    ] = False,
+    json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
+) -> None:
+    """Playtest a board. Computers play many games, and you get the figures."""
+    from bot.cli.simulate import simulate
+
+    simulate(
+        players=players,
+        games=games,
+        seed=seed,
+        seats=seats,
+        board=board,
+        workers=workers,
+        timing=timing,
+        json=json,
+    )
+
+
+@app.command()
+def verify(file: Annotated[Path, Argument(help="A file from /game export.")]) -> None:
+    """Replay an exported game. If it is over, check its dice against the posted hash."""
+    from bot.cli.verify import verify
+
+    verify(file)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, Argument(help="The file to create.")], config: ConfigFile = None
+) -> None:
+    """Save a consistent copy of the database. The bot may be running."""
+    from bot.cli.keeping import backup
+
+    backup(file, config)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, Argument(help="A file from `everest backup`.")], config: ConfigFile = None
+) -> None:
+    """Go back to a backup. A SQLite file is set aside; a PostgreSQL database must be empty."""
+    from bot.cli.keeping import restore
+
+    restore(file, config)
+
+
+@app.command()
+def copy(
+    target: Annotated[str, Argument(help="An empty database: a URL, or a SQLite file.")],
+    config: ConfigFile = None,
+) -> None:
+    """Copy everything into another database. Stop the bot first."""
+    from bot.cli.keeping import copy
+
+    copy(target, config)
+
+
+@app.command()
+def erase(
+    user_id: Annotated[int, Argument(min=1, max=2**63 - 1, help="Their Discord user id.")],
+    name: Annotated[
+        list[str] | None, Option(help="Another name of theirs, to take out of unsent posts.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Erase all that is stored about one person. Computers take their seats."""
+    from bot.cli.keeping import erase
+
+    erase(user_id, name or [], yes, config)
+
+
+@board_app.command("check")
+def check_board(source: BoardArgument) -> None:
+    """List everything that is wrong with a board file."""
+    from bot.cli.boards import check
+
+    check(source)
+
+
+@board_app.command("draw")
+def draw_board(
+    source: BoardArgument,
+    out: Annotated[Path, Argument(metavar="OUT.png", help="Where to save the picture.")],
+) -> None:
+    """Draw a board as it is before set-up."""
+    from bot.cli.boards import draw
+
+    draw(source, out)

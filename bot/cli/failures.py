@@ -1,0 +1,24 @@
+"""The one place where a subcommand's errors become messages."""
+
+import sys
+from typing import NoReturn
+
+from bot.cli.console import errors
+from bot.settings import SettingsError
+from bot.storage.errors import StorageError
+from bot.table.messages import Refusal
+from engine import BoardError
+
+
+def report(error: Exception) -> NoReturn:
+    """An error that nobody expected keeps its traceback."""
+    match error:
+        case StorageError():
+            errors.print(f"The database cannot be used: {error}.")
+        case OSError() if error.filename:
+            errors.print(f"{error.filename}: {error.strerror}.")
+        case SettingsError() | BoardError() | Refusal() | OSError():
+            errors.print(str(error))
+        case _:
+            raise error
+    sys.exit(1)
