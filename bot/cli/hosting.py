@@ -11,6 +11,9 @@ from bot.settings import Settings, load_settings
 from bot.storage.address import database_url, shown
 from bot.storage.claim import claimed
 from bot.storage.inspection import describe_database
+from bot.storage.libpq import caveat
+
+log = logging.getLogger(__name__)
 
 _SET_UP_STEPS = """\
 Everest needs a Discord bot token.
@@ -36,7 +39,10 @@ def run(config: Path | None) -> None:
     # Imported late: discord.py takes longer to load than most other commands take to run.
     from bot.chat.serving import serve
 
-    with claimed(database_url(settings.database)):
+    url = database_url(settings.database)
+    if warning := caveat(url):
+        log.warning(warning)
+    with claimed(url):
         asyncio.run(serve(settings))
 
 
@@ -52,7 +58,10 @@ def check(config: Path | None) -> None:
         output.print("There is no privacy_policy yet. Discord's Developer Terms ask for one.")
     if settings.boards and not settings.boards.is_dir():
         output.print(f"There is no folder {settings.boards}, so only Everest's boards are offered.")
-    output.print(asyncio.run(describe_database(database_url(settings.database))))
+    url = database_url(settings.database)
+    if warning := caveat(url):
+        output.print(warning)
+    output.print(asyncio.run(describe_database(url)))
 
 
 def _shown(settings: Settings, name: str) -> str:

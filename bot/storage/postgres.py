@@ -1,16 +1,19 @@
-"""What is particular to PostgreSQL."""
+"""What is particular to PostgreSQL.
 
-from functools import partial
+A pooler such as PgBouncer may give each transaction to another session, so nothing here outlives
+a transaction: no setting, lock or prepared statement.
+"""
+
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, func, select
+from sqlalchemy import URL, Connection, Dialect, event, func, select
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.storage.access import LOCK_PATIENCE_SECONDS, Access
 from bot.storage.errors import StorageError, reason
+from bot.storage.libpq import connect_arguments
 
-_SECONDS_TO_CONNECT = 10
 _SECONDS_TO_ANSWER = 30
 _OVERHAUL_LOCK = int.from_bytes(b"everest")
 
@@ -20,20 +23,25 @@ _SERVING_LIMITS = {
     "idle_in_transaction_session_timeout": "60s",
 }
 
+_UNNAMED_STATEMENTS = {
+    "statement_cache_size": 0,
+    "prepared_statement_cache_size": 0,
+    "prepared_statement_name_func": lambda: "",
+}
+
 READING = {"isolation_level": "REPEATABLE READ", "postgresql_readonly": True}
 """One snapshot, so that a game's row, seats and position all belong to the same moment."""
 
 
 def engine_for(url: URL, access: Access) -> AsyncEngine:
     try:
-        asyncpg = import_module("asyncpg")
+        import_module("asyncpg")
     except ImportError as error:
         raise StorageError(
             "PostgreSQL needs the asyncpg package. Install Everest with its `postgres` extra"
         ) from error
     engine = create_async_engine(
         "postgresql+asyncpg://",
-        async_creator=partial(_connect, asyncpg, url, access),
         # A writer that has waited for a lock must then see what it was waiting for.
         isolation_level="READ COMMITTED",
         execution_options=READING if access is Access.INSPECT else {},
@@ -42,24 +50,23 @@ def engine_for(url: URL, access: Access) -> AsyncEngine:
         pool_pre_ping=True,
         hide_parameters=True,
     )
-    if access is Access.OVERHAUL:
-        event.listen(engine.sync_engine, "begin", _wait_for_other_overhauls)
+    limits = select(*(func.set_config(*limit, True) for limit in _SERVING_LIMITS.items()))
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def connect(dialect: Dialect, *_: object) -> Any:
+        patience = _SECONDS_TO_ANSWER if access is Access.SERVE else None
+        try:
+            return dialect.connect(
+                **connect_arguments(url), **_UNNAMED_STATEMENTS, command_timeout=patience
+            )
+        except (OSError, ValueError, OverflowError, dialect.loaded_dbapi.Error) as error:
+            raise StorageError(f"connecting to PostgreSQL failed: {reason(error)}") from error
+
+    @event.listens_for(engine.sync_engine, "begin")
+    def begin(connection: Connection) -> None:
+        if access is Access.SERVE:
+            connection.execute(limits)
+        elif access is Access.OVERHAUL:
+            connection.execute(select(func.pg_advisory_xact_lock(_OVERHAUL_LOCK)))
+
     return engine
-
-
-async def _connect(asyncpg: Any, url: URL, access: Access) -> Any:
-    """asyncpg is given the URL whole, as it knows PostgreSQL's own options, such as sslmode."""
-    serving = access is Access.SERVE
-    try:
-        return await asyncpg.connect(
-            url.render_as_string(hide_password=False),
-            timeout=_SECONDS_TO_CONNECT,
-            command_timeout=_SECONDS_TO_ANSWER if serving else None,
-            server_settings={"application_name": "everest", **(_SERVING_LIMITS if serving else {})},
-        )
-    except (OSError, ValueError, OverflowError, asyncpg.PostgresError) as error:
-        raise StorageError(f"connecting to PostgreSQL failed: {reason(error)}") from error
-
-
-def _wait_for_other_overhauls(connection: Connection) -> None:
-    connection.execute(select(func.pg_advisory_xact_lock(_OVERHAUL_LOCK)))
