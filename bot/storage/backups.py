@@ -1,7 +1,6 @@
 """Taking and restoring backups. A backup is a SQLite file, whichever kind the database is."""
 
 import asyncio
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from bot.storage import sqlite
 from bot.storage.address import file_url, require_folder, shown, sqlite_file
 from bot.storage.copying import copy_database
 from bot.storage.errors import StorageError
+from bot.storage.flushing import flush_file, flush_folder
 from bot.storage.schema import version_at
 
 
@@ -51,7 +51,7 @@ async def _write_backup(url: URL, draft: Path) -> None:
         await asyncio.to_thread(sqlite.snapshot, file, draft)
     else:
         await copy_database(url, file_url(draft))
-    await asyncio.to_thread(_flush, draft)
+    await asyncio.to_thread(flush_file, draft)
 
 
 @contextmanager
@@ -62,17 +62,13 @@ def _draft_of(target: Path) -> Iterator[Path]:
         draft = Path(folder) / target.name
         draft.touch(mode=0o600)
         yield draft
+    flush_folder(target.parent)
 
 
 def _require_vacant(target: Path) -> None:
     for file in (target, *sqlite.companions(target)):
         if file.exists():
             raise StorageError(f"{file} already exists, so choose another name")
-
-
-def _flush(file: Path) -> None:
-    with file.open("rb+") as written:
-        os.fsync(written.fileno())
 
 
 def _set_aside(file: Path) -> Path | None:

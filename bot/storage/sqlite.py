@@ -1,7 +1,8 @@
 """What is particular to SQLite."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,14 @@ from bot.storage.errors import StorageError, reason
 
 _MAINTENANCE_PATIENCE_SECONDS = 30
 
+# On macOS a plain fsync leaves the data in the drive's own cache. Any connection may checkpoint.
+_DURABLE = ("synchronous = FULL", "fullfsync = ON", "checkpoint_fullfsync = ON")
+
 _PRAGMAS = {
-    Access.SERVE: ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"),
-    Access.INSPECT: ("query_only = ON",),
+    Access.SERVE: (*_DURABLE, "journal_mode = WAL", "foreign_keys = ON"),
+    Access.INSPECT: (*_DURABLE, "query_only = ON"),
     # SQLite alters a table by dropping and rebuilding it, which foreign keys would forbid.
-    Access.OVERHAUL: ("synchronous = FULL", "foreign_keys = OFF"),
+    Access.OVERHAUL: (*_DURABLE, "foreign_keys = OFF"),
 }
 
 
@@ -51,21 +55,15 @@ def engine_for(file: Path, access: Access) -> AsyncEngine:
 
 def snapshot(file: Path, target: Path) -> None:
     """Copy one moment of a database into an empty file, without holding up its writers."""
-    try:
-        with closing(sqlite3.connect(_gentle_uri(file), uri=True)) as connection:
-            connection.execute("VACUUM INTO ?", [str(target.resolve())])
-    except sqlite3.Error as error:
-        raise StorageError(reason(error)) from error
+    with _maintaining(_gentle_uri(file)) as connection:
+        connection.execute("VACUUM INTO ?", [str(target.resolve())])
 
 
 def wipe_free_space(file: Path) -> None:
     """Deleted rows linger in the file and in its log, until both are written afresh."""
-    try:
-        with closing(sqlite3.connect(file, timeout=_MAINTENANCE_PATIENCE_SECONDS)) as connection:
-            connection.execute("VACUUM")
-            was_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    except sqlite3.Error as error:
-        raise StorageError(reason(error)) from error
+    with _maintaining(file.resolve().as_uri()) as connection:
+        connection.execute("VACUUM")
+        was_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if was_busy:
         raise StorageError("another program is holding it open")
 
@@ -73,6 +71,19 @@ def wipe_free_space(file: Path) -> None:
 def companions(file: Path) -> list[Path]:
     """The files that SQLite keeps beside a database. They belong to that database alone."""
     return [Path(f"{file.resolve()}-{ending}") for ending in ("wal", "shm", "journal")]
+
+
+@contextmanager
+def _maintaining(uri: str) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(
+            sqlite3.connect(uri, uri=True, timeout=_MAINTENANCE_PATIENCE_SECONDS)
+        ) as connection:
+            for pragma in _DURABLE:
+                connection.execute(f"PRAGMA {pragma}")
+            yield connection
+    except sqlite3.Error as error:
+        raise StorageError(reason(error)) from error
 
 
 def _gentle_uri(file: Path) -> str:
