@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL
@@ -18,8 +19,12 @@ def claimed(url: URL) -> Iterator[None]:
         return
     require_folder(file)
     try:
-        lock = FileLock(f"{file.resolve()}.lock").acquire(blocking=False)
+        lock = FileLock(lock_file(file)).acquire(blocking=False)
     except Timeout:
         raise StorageError(f"another bot is already running on {file}. Stop it first") from None
     with lock:
         yield
+
+
+def lock_file(database: Path) -> Path:
+    return Path(f"{database.resolve()}.lock")
