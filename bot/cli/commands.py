@@ -83,7 +83,8 @@ def play(
         ),
     ] = None,
     save: Annotated[
-        Path, Option(help="Where the game is kept. The latest board is drawn beside it.")
+        Path,
+        Option(dir_okay=False, help="Where the game is kept. The latest board is drawn beside it."),
     ] = Path("everest-play.db"),
     new: Annotated[bool, Option("--new", help="Give up any saved game.")] = False,
     seed: Annotated[int | None, Option(help="The same seed gives the same dice.")] = None,

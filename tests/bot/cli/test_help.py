@@ -49,3 +49,10 @@ def test_what_the_help_says_without_the_engine_agrees_with_it():
     assert options["games"].max == MOST_GAMES
     assert all(name in options["board"].help for name in shipped_names())
     assert all(level.value in options["seats"].help for level in Level)
+
+
+def test_a_folder_is_no_place_to_save_a_game(everest):
+    run = everest("play", "--save", ".")
+
+    assert run.status == 2
+    assert "is a directory" in run.err

@@ -1,7 +1,11 @@
 import tomllib
 from pathlib import Path
 
+from bot.cli.local import HOST
 from bot.settings import Settings, load_settings
+from bot.storage.database import Database
+from bot.table.requests.boards import board_options
+from bot.table.table import Table
 
 EXAMPLE = Path(__file__).parents[3] / "config.example.toml"
 
@@ -44,3 +48,12 @@ def test_variables_override_the_file_and_the_token_is_masked(everest, monkeypatc
     assert "moderator_roles = [7, 8]" in run.out
     assert "very-secret" not in run.out
     assert load_settings().token.get_secret_value() == "very-secret"
+
+
+async def test_an_empty_boards_setting_offers_nothing_from_the_working_directory():
+    Path("config.toml").write_text('boards = ""')
+    table = Table(Database("everest.db"), load_settings())
+
+    offered = await board_options(table, HOST, "")
+
+    assert [option.value for option in offered] == ["everest", "short"]
