@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.chat.permissions import INVITATION
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -14,6 +16,12 @@ def test_the_python_example_runs():
     exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names)
 
     assert sorted(player.shares for player in names["state"].players) == [2, 2, 4]
+
+
+def test_the_readmes_invite_link_asks_for_what_the_bots_own_does():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+
+    assert re.findall(r"permissions=(\d+)", readme) == [str(INVITATION.value)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
