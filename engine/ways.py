@@ -1,8 +1,9 @@
 """Finding the track that would complete a link now."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache, partial
-from itertools import permutations
+from functools import cache, lru_cache
+from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from engine.actions import Build, Path
@@ -13,6 +14,9 @@ from engine.rules.build import TILE_COST, allows, tiles_within_means
 from engine.rules.paths import overlaid
 from engine.rules.track import Site, fitting_tiles, site_at, supplied_cities
 from engine.state import State
+
+_MOST_LAST_RESORTS = 20
+"""Tried for each link and price. When plain tiles run out, there can be thousands."""
 
 
 class Way(NamedTuple):
@@ -38,82 +42,130 @@ class _Piece(NamedTuple):
     """The tile's other track, if that is new too."""
 
 
+class _Course(NamedTuple):
+    path: Path
+    options: tuple[list[_Piece], ...]
+    """For each hex that needs a tile, those that would do. Any plain tile is first."""
+
+
 def cheapest_ways(state: State) -> list[Way]:
     """One way for each link that the builder can complete now, cheapest first."""
-    best = (next(_legal(state, ways), None) for ways in _candidates(state).values())
-    return sorted(way for way in best if way)
+    finder = _Finder(state)
+    links = finder.courses(supplied_cities(state)).values()
+    return sorted(filter(None, (next(finder.ways(courses), None) for courses in links)))
 
 
 def ways_between(state: State, one: Hex, other: Hex) -> list[Way]:
     """Every way for the builder to link two cities now, cheapest first."""
-    ways = _candidates(state, {one, other}).get(link_between(one, other), [])
-    return list(_legal(state, ways))
+    finder = _Finder(state)
+    links = finder.courses(supplied_cities(state) & {one, other})
+    return list(finder.ways(links.get(link_between(one, other), [])))
 
 
-def _legal(state: State, ways: list[Way]) -> Iterator[Way]:
-    seen: set[Path] = set()
-    for way in sorted(ways, key=lambda way: (way.tiles, len(way.asides), _scarcity(state, way))):
-        # A way with asides is a last resort, offered only where no other is as cheap.
-        if way.asides and seen:
-            continue
-        if way.path[::-1] not in seen and allows(state, way.build):
-            seen.add(way.path)
-            yield way
+class _Finder:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._box = left_in_box(state.tiles.values())
+        self._most_tiles = tiles_within_means(state)
+        self._follow = cache(state.network.follow)
 
+    def courses(self, starts: Collection[Hex]) -> dict[Link, list[_Course]]:
+        """Paths to unlinked cities, with tiles that each fit where they lie."""
+        state, found = self._state, defaultdict(list)
+        board, neighbours, links = state.board, state.board.grid.neighbours, set(state.links)
+        pieces = cache(self._pieces)
 
-def _scarcity(state: State, way: Way) -> int:
-    """Among ways of one price, prefer those that leave old tiles and the sharp curves alone."""
-    path, neighbours = way.path, state.board.grid.neighbours
-    sharp_curves = sum(path[index + 2] in neighbours[path[index]] for index in range(len(path) - 2))
-    return sharp_curves + sum(place in state.tiles for place in path)
+        def walk(path: Path, heading: int, laid: dict[Hex, list[_Piece]]) -> None:
+            ahead = neighbours[path[-1]][heading]
+            if ahead is None or ahead in laid or ahead not in board.takes_track:
+                return
+            path = (*path, ahead)
+            if ahead in board.city_at:
+                link = link_between(path[0], ahead)
+                if laid and ahead != path[0] and link not in links:
+                    found[link].append(_Course(path, tuple(laid.values())))
+                return
+            entry = opposite(heading)
+            if (onward := other_end(state.tiles.get(ahead, ()), entry)) is not None:
+                walk(path, onward, laid)
+            if len(laid) < self._most_tiles and ahead not in state.built:
+                for edge, options in pieces(ahead, entry).items():
+                    walk(path, edge, {**laid, ahead: options})
 
+        for city in sorted(starts):
+            for edge in EDGES:
+                walk((city,), edge, {})
+        return found
 
-def _candidates(state: State, starts: set[Hex] | None = None) -> dict[Link, list[Way]]:
-    """Paths to unlinked cities whose tiles each fit where they lie. The rules judge the whole."""
-    board, neighbours = state.board, state.board.grid.neighbours
-    box = left_in_box(state.tiles.values())
-    most_tiles = tiles_within_means(state)
-    found: dict[Link, list[Way]] = {}
-    site_of = cache(partial(site_at, state))
+    def ways(self, courses: list[_Course]) -> Iterator[Way]:
+        """Those that the rules allow, cheapest first."""
+        state, seen = self._state, set[Path]()
+        for tiles in range(1, self._most_tiles + 1):
+            alike = [course for course in courses if len(course.options) == tiles]
+            alike.sort(key=lambda course: _scarcity(state, course.path))
+            for path, options in alike:
+                pieces, way = [first for first, *_ in options], Way(tiles, path)
+                if path[::-1] in seen or _seconds(pieces) or not self._are_in_stock(pieces):
+                    continue
+                if allows(state, way.build):
+                    seen.add(path)
+                    yield way
+            # A way with asides is a last resort, offered only where no other is as cheap.
+            if not seen and (resort := self._last_resort(alike, tiles)):
+                seen.add(resort.path)
+                yield resort
 
-    @cache
-    def pieces(place: Hex, entry: int) -> list[tuple[int, _Piece]]:
-        """The edges by which new track could leave a hex, each with a tile that has that track."""
-        site, options = site_of(place), []
+    def _last_resort(self, courses: list[_Course], tiles: int) -> Way | None:
+        attempts = (
+            (course.path, pieces)
+            for asides in range(1, tiles + 1)
+            for course in courses
+            for pieces in product(*self._promising(course))
+            if _seconds(pieces) == asides and self._are_in_stock(pieces)
+        )
+        ways = (_way(self._state, *attempt) for attempt in islice(attempts, _MOST_LAST_RESORTS))
+        return next((way for way in ways if way and allows(self._state, way.build)), None)
+
+    def _promising(self, course: _Course) -> list[list[_Piece]]:
+        """Its options, less those whose second track meets neither a city nor another new tile."""
+        places = {first.hex for first, *_ in course.options}
+
+        def may_reach_a_city(piece: _Piece) -> bool:
+            trails = (self._follow(piece.hex, edge) for edge in piece.second or ())
+            return any(t.city or t.stop in places or places & {*t.hexes} for t in trails)
+
+        return [
+            [piece for piece in options if not piece.second or may_reach_a_city(piece)]
+            for options in course.options
+        ]
+
+    def _are_in_stock(self, pieces: Collection[_Piece]) -> bool:
+        taken = [SHAPES[piece.tile] for piece in pieces]
+        freed = [SHAPES.get(self._state.tiles.get(piece.hex, ())) for piece in pieces]
+        return all(taken.count(shape) <= self._box[shape] + freed.count(shape) for shape in taken)
+
+    def _pieces(self, place: Hex, entry: int) -> dict[int, list[_Piece]]:
+        """For each edge by which new track could leave a hex, the tiles that have that track."""
+        box, site, options = self._box, site_at(self._state, place), defaultdict(list)
         for edge, plain, doubles in _exits(site, entry):
             if plain:
-                options.append((edge, _Piece(place, plain)))
-            if not plain or box[SHAPES[plain]] < most_tiles:
-                options += (
-                    (edge, _Piece(place, tile, second))
-                    for tile, second in doubles
-                    if box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(site.old)
-                )
+                options[edge].append(_Piece(place, plain))
+            if not plain or box[SHAPES[plain]] < self._most_tiles:
+                for tile, second in doubles:
+                    if box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(site.old):
+                        options[edge].append(_Piece(place, tile, second))
         return options
 
-    def walk(path: Path, heading: int, laid: dict[Hex, _Piece]) -> None:
-        ahead = neighbours[path[-1]][heading]
-        if ahead is None or ahead in laid or ahead not in board.takes_track:
-            return
-        path = (*path, ahead)
-        if ahead in board.city_at:
-            link = link_between(path[0], ahead)
-            is_new = laid and ahead != path[0] and link not in state.links
-            if is_new and (way := _way(state, path, laid.values())):
-                found.setdefault(link, []).append(way)
-            return
-        entry = opposite(heading)
-        if (onward := other_end(state.tiles.get(ahead, ()), entry)) is not None:
-            walk(path, onward, laid)
-        if len(laid) < most_tiles and ahead not in state.built:
-            for edge, piece in pieces(ahead, entry):
-                walk(path, edge, {**laid, ahead: piece})
 
-    supplied = supplied_cities(state)
-    for city in sorted(supplied if starts is None else supplied & starts):
-        for edge in EDGES:
-            walk((city,), edge, {})
-    return found
+def _seconds(pieces: Collection[_Piece]) -> int:
+    return sum(piece.second is not None for piece in pieces)
+
+
+def _scarcity(state: State, path: Path) -> int:
+    """Among ways of one price, prefer those that leave old tiles and the sharp curves alone."""
+    neighbours = state.board.grid.neighbours
+    sharp_curves = sum(path[index + 2] in neighbours[path[index]] for index in range(len(path) - 2))
+    return sharp_curves + sum(place in state.tiles for place in path)
 
 
 @lru_cache(maxsize=4096)

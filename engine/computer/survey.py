@@ -15,6 +15,8 @@ from engine.rules.paths import overlaid
 from engine.state import State
 
 _SHARP_TURNS = (1, 5)
+_USUAL_GAP = 8
+"""In tiles. Looking no further at first spares a search of the whole board from every city."""
 
 
 class Prospect(NamedTuple):
@@ -48,10 +50,17 @@ class Survey:
 
     def _add_long_prospects(self) -> None:
         """Bridge the gaps that one turn's building cannot, shortest first."""
-        prospects = self._prospects_within(len(self.board.ground))
-        for link in sorted(prospects, key=prospects.__getitem__):
-            if link[1] not in joined_to(link[:1], [*self.links, *self.prospects]):
-                self.prospects[link] = prospects[link]
+        cities = self.board.takes_track - self.board.ground
+        for most_tiles in (_USUAL_GAP, len(self.board.ground)):
+            prospects = self._prospects_within(most_tiles)
+            for link in sorted(prospects, key=prospects.__getitem__):
+                if link[1] not in self._joined_to(link[0]):
+                    self.prospects[link] = prospects[link]
+            if self._joined_to(min(cities)) == cities:
+                return
+
+    def _joined_to(self, city: Hex) -> frozenset[Hex]:
+        return joined_to([city], [*self.links, *self.prospects])
 
     def _prospects_within(self, most_tiles: int) -> dict[Link, Prospect]:
         found: dict[Link, Prospect] = {}

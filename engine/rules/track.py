@@ -10,7 +10,7 @@ from engine.actions import Lay
 from engine.base.hexes import EDGES, Hex
 from engine.base.network import Link, Network, joined_to, link_between
 from engine.base.refusals import IllegalAction, Rule
-from engine.base.tiles import SHAPES, Tile, Track, other_end
+from engine.base.tiles import SHAPES, Tile, Track, left_in_box, other_end
 from engine.board import Terrain
 from engine.state import State
 
@@ -103,14 +103,17 @@ def _require_fit(state: State, lay: Lay) -> None:
 def candidate_lays(state: State) -> Iterator[Lay]:
     """Every legal lay and few others: each new track must at least touch track or a city."""
     board, network, supplied = state.board, state.network, supplied_cities(state)
-    for place in sorted(board.ground):
+    box = left_in_box(state.tiles.values())
+    beside = (place for each in (*supplied, *state.tiles) for place in board.grid.neighbours[each])
+    for place in sorted(board.ground.intersection(beside) | state.tiles.keys()):
         old = state.tiles.get(place, ())
         trails = [network.follow(place, edge) for edge in EDGES]
         if not old and not any(trail.city in supplied for trail in trails):
             continue
         touching = {edge for edge in EDGES if trails[edge].city or trails[edge].hexes}
         for tile in fitting_tiles(site_at(state, place)):
-            if tile != old and all(map(touching.intersection, tile)):
+            is_in_stock = box[SHAPES[tile]] or SHAPES[tile] is SHAPES.get(old)
+            if is_in_stock and tile != old and all(map(touching.intersection, tile)):
                 yield Lay(place, tile)
 
 

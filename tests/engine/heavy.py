@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from engine import Colour, Phase, SecretChance, Side, new_game, read_board
 from engine.base.hexes import column_label
+from engine.base.network import link_between
+from engine.base.tiles import BOX
 from engine.rules.build import construct
 from engine.state import Climber
 from engine.steering import Draft
@@ -113,6 +115,16 @@ def tangle(tiles=60, seed=0):
                 state = _with_track(state, draft.build)
                 break
     return state
+
+
+def without_plain_tiles(state):
+    """Every city is supplied, and all the single tracks lie idle in a far corner."""
+    hub, *cities = (city for city in state.board.city_at if city in state.board.takes_track)
+    corner = (f"{column_label(column)}{row}" for column in (39, 37, 35) for row in range(2, 40))
+    plain = (shape for shape in BOX if len(shape.tracks) == 1)
+    tiles = {next(corner): shape.tracks for shape in plain for _ in range(shape.copies)}
+    links = sorted(link_between(hub, city) for city in cities)
+    return replace(state, tiles=tiles, links=tuple(links))
 
 
 def _with_track(state, build):

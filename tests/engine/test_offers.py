@@ -10,7 +10,9 @@ from engine.actions import Deliver, Pass
 from engine.computer import choose
 from engine.events import Forced
 from engine.offers import QUICK_BUDGET, distinct_deliveries
+from engine.rules.build import allows
 from engine.rules.move import deliveries, oxygen_needed
+from engine.ways import cheapest_ways
 from tests.engine import heavy
 
 
@@ -114,3 +116,12 @@ def test_the_computer_delivers_by_a_long_route_in_a_web():
     assert isinstance(move, Deliver)
     assert len(move.route) - 1 >= state.player.engine
     apply(state, state.seat, move, SecretChance("any"))
+
+
+def test_links_are_found_on_a_crowded_board_when_only_double_tiles_are_left():
+    state = heavy.without_plain_tiles(heavy.opening(heavy.board(1), Phase.BUILD))
+
+    ways = cheapest_ways(state)
+
+    assert {way.tiles for way in ways} == {1, 2, 3}
+    assert all(way.asides and allows(state, way.build) for way in ways)

@@ -27,7 +27,7 @@ async def preview_way(table: Table, caller: Caller, argument: str) -> Message:
         require_turn(game, caller)
     table.spend(caller, Effort.PREVIEW)
     one, other, number = argument.split()
-    ways = ways_between(game.state, one, other)
+    ways = await table.thinker.search(caller.guild_id, ways_between, game.state, one, other)
     build, following = ways[int(number)].build, (int(number) + 1) % len(ways)
     buttons = [
         Button("Build it", f"build-way {argument}", Tone.MAIN),
@@ -43,18 +43,10 @@ async def steer(table: Table, caller: Caller, steps: str) -> Message:
     async with table.look(caller) as game:
         require_turn(game, caller)
     table.spend(caller, Effort.PREVIEW)
-    state = game.state
-    draft = drafted(state, steps)
-    arrows = [_arrow(draft, steps, edge) for edge in _ARROWS]
-    before = steps.rpartition(" ")[0]
-    last_row = [
-        Button("Back", f"steer {before}", enabled=bool(before)),
-        Button("Done", f"build-steps {steps}", Tone.MAIN, enabled=draft.is_legal),
-        Button("Cancel", "dismiss"),
-    ]
-    controls: Controls = [*in_groups(arrows, 3), last_row, *start_menus(draft, steps)[:2]]
+    draft = drafted(game.state, steps)
+    text, controls = await table.thinker.search(caller.guild_id, _steering, draft, steps)
     build = draft.build if draft.is_legal else None
-    return await _preview(table, game, _progress(draft), controls, build, draft.cursor)
+    return await _preview(table, game, text, controls, build, draft.cursor)
 
 
 async def build_way(table: Table, caller: Caller, argument: str) -> Message:
@@ -84,6 +76,17 @@ def drafted(state: State, steps: str) -> Draft:
             raise OutOfDate("That track cannot be built now.")
         draft = onward
     return draft
+
+
+def _steering(draft: Draft, steps: str) -> tuple[str, Controls]:
+    arrows = [_arrow(draft, steps, edge) for edge in _ARROWS]
+    before = steps.rpartition(" ")[0]
+    last_row = [
+        Button("Back", f"steer {before}", enabled=bool(before)),
+        Button("Done", f"build-steps {steps}", Tone.MAIN, enabled=draft.is_legal),
+        Button("Cancel", "dismiss"),
+    ]
+    return _progress(draft), [*in_groups(arrows, 3), last_row, *start_menus(draft, steps)[:2]]
 
 
 def _arrow(draft: Draft, steps: str, edge: int) -> Button:
