@@ -7,7 +7,7 @@ to load, and `--help` needs none.
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer, echo
+from typer import Argument, Context, Exit, Option, Typer, echo
 
 _BOARD = "A board file, or a board that comes with the game: everest or short."
 
@@ -23,7 +23,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Drawing boxes around the help would double its time.
 )
-board_app = Typer(help="Check or draw a board of your own.", no_args_is_help=True)
+board_app = Typer(no_args_is_help=True)
 app.add_typer(board_app, name="board")
 
 
@@ -35,12 +35,23 @@ def _show_version(is_asked: bool) -> None:
         raise Exit
 
 
+def _show_help(context: Context, is_asked: bool) -> None:
+    if is_asked:
+        echo(context.get_help())
+        raise Exit
+
+
+VersionFlag = Annotated[
+    bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+]
+# Typer's own --help loads pydantic when it is not given, as on the way to a subcommand's.
+HelpFlag = Annotated[
+    bool, Option("--help", callback=_show_help, is_eager=True, help="Show this message and exit.")
+]
+
+
 @app.callback()
-def everest(
-    version: Annotated[
-        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+def everest(version: VersionFlag = False, help: HelpFlag = False) -> None:
     """Age of Steam: Everest, moderated in Discord or played at the terminal."""
 
 
@@ -183,6 +194,11 @@ def erase(
     from bot.cli.keeping import erase
 
     erase(user_id, name or [], yes, config)
+
+
+@board_app.callback()
+def board(help: HelpFlag = False) -> None:
+    """Check or draw a board of your own."""
 
 
 @board_app.command("check")

@@ -11,7 +11,17 @@ from engine.computer import Level
 from engine.simulation import MOST_GAMES
 
 ROOT = Path(__file__).parents[3]
-HEAVY = {"alembic", "bs4", "dateparser", "discord", "engine", "PIL", "rich", "sqlalchemy"}
+HEAVY = {
+    "alembic",
+    "bs4",
+    "dateparser",
+    "discord",
+    "engine",
+    "PIL",
+    "pydantic",
+    "rich",
+    "sqlalchemy",
+}
 
 ASK_FOR_HELP = """
 import contextlib, sys
