@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 import discord
@@ -22,6 +23,8 @@ from bot.table.table import Table
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 10
+_LONGEST_GAP = timedelta(minutes=3)
+"""Any longer between two looks at the clock means that the host was asleep."""
 
 
 class EverestBot(discord.AutoShardedClient):
@@ -32,7 +35,8 @@ class EverestBot(discord.AutoShardedClient):
             max_messages=None,
             **_sharding(table.settings),
         )
-        self._shards_down: set[int] = set()
+        self._shards_up: set[int] = set()
+        self._last_awake = discord.utils.utcnow()
         self.staff = Staff(table, DiscordCourier(self))
         self.desk = Desk(table, self.staff)
         self.tree = app_commands.CommandTree(
@@ -58,22 +62,40 @@ class EverestBot(discord.AutoShardedClient):
 
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:
+        now, is_connected = discord.utils.utcnow(), self._is_on_every_shard
+        if not is_connected or now - self._last_awake > _LONGEST_GAP:
+            self.staff.note_downtime()
+        self._last_awake = now
+        unavailable = [guild.id for guild in self.guilds if guild.unavailable]
+        for guild_id in unavailable:
+            self.staff.note_downtime(guild_id)
         try:
             await self.staff.resume()
-            if not self._shards_down:
-                await self.staff.ring_alarms()
+            if is_connected:
+                await self.staff.ring_alarms(unavailable)
         except StorageError as error:
             self.staff.note_downtime()
             log.error("Posts, reminders and deadlines must wait: %s", error)
 
+    @property
+    def _is_on_every_shard(self) -> bool:
+        return self._shards_up.issuperset(self.shard_ids or range(self.shard_count or 1))
+
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._shards_down.add(shard_id)
+        self._shards_up.discard(shard_id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._shards_down.discard(shard_id)
-        self.staff.note_downtime()
+        self._shards_up.add(shard_id)
 
     on_shard_resumed = on_shard_connect
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.staff.enter_server(guild.id, {channel.id for channel in guild.channels})
+
+    on_guild_join = on_guild_available
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.staff.leave_server(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         threads = (thread.id for thread in channel.guild.threads if thread.parent_id == channel.id)

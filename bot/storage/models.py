@@ -61,6 +61,8 @@ class Pause(StrEnum):
     MODERATOR = "moderator"
     UNATTENDED = "unattended"
     CHANNEL_GONE = "channel-gone"
+    SERVER_GONE = "server-gone"
+    """The bot was removed from the game's server."""
     UNDONE = "undone"
     """A computer is due after an undo, and would otherwise play the same move at once."""
 
@@ -70,7 +72,9 @@ class PostKind(StrEnum):
     PROMPT = "prompt"
     """Replaces the game's last prompt. Its text is written when it is sent."""
     DIRECT = "direct"
-    """A reminder by direct message, or else as a prompt."""
+    """A direct message that it is somebody's turn, or else a prompt that pings them."""
+    ALERT = "alert"
+    """Other news by direct message, or else in the channel."""
 
 
 class BoardRow(Row, table=True):
@@ -89,6 +93,8 @@ class GameRow(Row, table=True):
     id: int = Field(default=None, primary_key=True)
     guild_id: int = Field(sa_type=BigInteger)
     channel_id: int = Field(sa_type=BigInteger, index=True)
+    top_channel_id: int | None = Field(default=None, sa_type=BigInteger)
+    """The channel again or, for a thread, its parent. None until a command has shown which."""
     holds_channel: int | None = Field(sa_type=BigInteger, unique=True)
     """The channel again, until the game ends: being unique, it allows one game to a channel."""
     creator_id: int | None = Field(sa_type=BigInteger)
@@ -119,6 +125,8 @@ class GameRow(Row, table=True):
     prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
 
     waiting_since: datetime
+    runs_out_at: datetime | None = None
+    """When the time allowed for this wait ends, if a take-back or downtime has moved that."""
     asked_at: datetime | None = None
     """When the player who is due was pinged, until they first answer."""
     reminded_at: datetime
@@ -147,6 +155,8 @@ class SeatRow(Row, table=True):
     colour: str
     waits: list[int] = Field(default_factory=list, sa_type=JSON)
     """The seconds that its latest answers took."""
+    overtime_seconds: int = 0
+    """How long deadlines have waited for it while its player was away."""
     summits: int | None = None
     """Set while the game is over."""
     won: bool = False
@@ -167,6 +177,8 @@ class StepRow(Row, table=True):
     seat: int | None
     action: str | None
     at: datetime
+    seconds_used: int | None = None
+    """How much of the time allowed had gone, in a game with deadlines."""
     secret: int
     """Which of the game's secrets the draws came from."""
     draws: bytes
@@ -191,7 +203,7 @@ class PostRow(Row, table=True):
     ping: bool = False
     """Whether a prompt pings the player who is due."""
     mentions: list[int] = Field(default_factory=list, sa_type=JSON)
-    """Whom a story pings."""
+    """Whom it alerts."""
 
 
 class PlanRow(Row, table=True):

@@ -1,15 +1,16 @@
-"""Erasing one person from the database, and leaving their games to the others."""
+"""Erasing a person, whose games are left to the others, or a whole server."""
 
 import asyncio
 from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import String, cast, union
-from sqlmodel import col, delete, or_, select, update
+from sqlmodel import col, delete, func, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage import sqlite
 from bot.storage.models import (
+    BoardRow,
     GameRow,
     NoteRow,
     PersonRow,
@@ -20,8 +21,9 @@ from bot.storage.models import (
     StepRow,
 )
 from bot.table.game import Game
+from bot.table.messages import DamagedGame
 from bot.table.seats import computer_name, hand_over, unseat
-from bot.table.table import DamagedGame, Table
+from bot.table.table import NEW_GAMES, Table
 from bot.table.wording.text import bold, escape, mention, tidy_name
 from engine.computer import Level
 from render import SeatColour
@@ -48,7 +50,9 @@ async def traces_of(table: Table, user_id: int) -> Traces:
         return Traces(games, sorted(set(names)), len(wishes.all()))
 
 
-async def erase(table: Table, user_id: int, other_names: Collection[str] = ()) -> None:
+async def erase(
+    table: Table, user_id: int, other_names: Collection[str] = (), *, rewrite_file: bool = True
+) -> None:
     """A game at a time, so the bot may be running, and an erasure cut short can be run again.
 
     An unsent post may name a person who has no seat to link that name to: hence `other_names`.
@@ -63,6 +67,38 @@ async def erase(table: Table, user_id: int, other_names: Collection[str] = ()) -
             )
             for post in await session.exec(naming.with_for_update()):
                 _redact(post, user_id, [name])
+    if rewrite_file:
+        await _wipe_deleted_bytes(table)
+
+
+async def rows_of_server(table: Table, guild_id: int) -> tuple[int, int]:
+    """How many games it has, and how many people with settings."""
+    async with table.database.reading() as session:
+        games = await session.exec(select(func.count()).where(GameRow.guild_id == guild_id))
+        people = await session.exec(select(func.count()).where(PersonRow.guild_id == guild_id))
+        return games.one(), people.one()
+
+
+async def erase_server(table: Table, guild_id: int) -> None:
+    """A game at a time, like `erase`. A board goes too once no game is played on it."""
+    async with table.database.reading() as session:
+        games = list(await session.exec(select(GameRow.id).where(GameRow.guild_id == guild_id)))
+    for game_id in games:
+        async with table.database.writing() as session:
+            await session.exec(select(GameRow.id).where(GameRow.id == game_id).with_for_update())
+            for row in (PostRow, PlanRow, NoteRow, StepRow, SeatRow):
+                await session.exec(delete(row).where(col(row.game_id) == game_id))
+            await session.exec(delete(GameRow).where(col(GameRow.id) == game_id))
+    async with table.database.writing(queue=NEW_GAMES) as session:
+        await session.exec(delete(PersonRow).where(col(PersonRow.guild_id) == guild_id))
+        await session.exec(
+            delete(BoardRow).where(col(BoardRow.digest).not_in(select(GameRow.board)))
+        )
+    await _wipe_deleted_bytes(table)
+
+
+async def _wipe_deleted_bytes(table: Table) -> None:
+    """It writes a SQLite file afresh and holds up every game meanwhile, so only a host may ask."""
     if table.database.file:
         await asyncio.to_thread(sqlite.wipe_free_space, table.database.file)
 

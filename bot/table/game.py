@@ -23,21 +23,26 @@ from bot.storage.models import (
 from bot.storage.packing import pack
 from bot.table.history import History
 from bot.table.messages import Caller, NotYourTurn, Refusal, Stamp
+from bot.table.news import News, Notice
 from bot.table.story import ALTITUDES, Moment, Story
+from bot.table.timekeeping import runs_out, time_used
 from bot.table.wording.narration import Narrator
 from bot.table.wording.results import final_standings
 from bot.table.wording.text import bold, tidy_name
 from engine import Board, SecretChance, State, apply, encode_state, notate
-from engine.actions import Action
+from engine.actions import Action, Remove
 from engine.chance import Draw, fingerprint
-from engine.events import Event
+from engine.events import Departure, Event, PlayerLeft
 from engine.rules.ending import climbers_summited
 from engine.saving import encode_events
 from engine.state import Ending
 
 ASIDES = {Decider.MODERATOR: "by a moderator", Decider.DEADLINE: "my move, as time ran out"}
+OUT_OF_REACH = (Pause.CHANNEL_GONE, Pause.SERVER_GONE)
 
 _BY_PEOPLE = (Decider.PLAYER, Decider.PLAN, Decider.MODERATOR)
+_PLAYERS_MAY_LIFT = (Pause.UNATTENDED, Pause.UNDONE)
+_DONE_FOR_THEM = {Decider.MODERATOR: News.MOVED_FOR, Decider.DEADLINE: News.TIMED_OUT}
 _WAITS_KEPT = 100
 
 
@@ -71,6 +76,8 @@ class Game:
     story: Story = field(init=False)
     history: History = field(init=False)
     caller_id: int | None = field(default=None, init=False)
+    notices: list[Notice] = field(default_factory=list, init=False)
+    _people: dict[int, PersonRow] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.story = Story(self.row)
@@ -101,6 +108,11 @@ class Game:
         return self.row.status is Status.RUNNING and self.row.pause is None
 
     @property
+    def is_stalled(self) -> bool:
+        """Whether it is paused until any player resumes it."""
+        return self.row.status is Status.RUNNING and self.row.pause in _PLAYERS_MAY_LIFT
+
+    @property
     def people_playing(self) -> list[int]:
         numbers = self.position.order if self.position else range(len(self.seats))
         return [user for number in numbers if (user := self.seats[number].user_id) is not None]
@@ -111,7 +123,12 @@ class Game:
         return int(fingerprint(self.row.secrets[-1])[:8], 16)
 
     async def person(self, user_id: int) -> PersonRow:
-        return await person_row(self.session, self.row.guild_id, user_id)
+        if user_id not in self._people:
+            self._people[user_id] = await person_row(self.session, self.row.guild_id, user_id)
+        return self._people[user_id]
+
+    def report(self, news: News, *about: int | None, detail: str = "") -> None:
+        self.notices.append(Notice(news, tuple(filter(None, about)), detail))
 
     def who(self, seat: int) -> str:
         return bold(self.names[seat])
@@ -124,9 +141,18 @@ class Game:
         self.caller_id = caller.user_id
         if (seat := self.seat_of(caller.user_id)) is not None:
             self.seats[seat].name = tidy_name(caller.name)
-        if self.row.pause is Pause.CHANNEL_GONE:
-            self.row.pause = None
-            self.ask_afresh()
+        self.row.top_channel_id = caller.top_channel_id or self.row.top_channel_id
+        if self.row.pause in OUT_OF_REACH:
+            self.unpause()
+
+    def unpause(self) -> None:
+        self.row.pause = None
+        self.ask_afresh()
+
+    def stall(self, pause: Pause = Pause.UNATTENDED) -> None:
+        self.row.pause = pause
+        self.restart_wait()
+        self.report(News.STALLED)
 
     def require_running(self) -> None:
         if self.state.result or self.row.status is not Status.RUNNING:
@@ -135,8 +161,8 @@ class Game:
     def require_unpaused(self) -> None:
         if self.row.pause is Pause.MODERATOR:
             raise Refusal("The game is paused until a moderator uses `/admin resume`.")
-        if self.row.pause in (Pause.UNATTENDED, Pause.UNDONE):
-            raise Refusal("The game is paused. Any player can tap Resume on my latest message.")
+        if self.is_stalled:
+            raise Refusal("The game is paused. Any player can tap Resume, or use `/game start`.")
 
     def require_player(self, caller: Caller) -> int:
         """The caller's seat, in a running game that they are still in."""
@@ -178,11 +204,35 @@ class Game:
                 self.story.say(told)
             else:
                 self.story.show(told.position.phase, Moment(step.revision, next(phase_ends)))
+        self._report_what_befell(played, decider)
         if state.result:
             self.announce_ending()
 
+        if seat == before.due and self.row.deadline_at:
+            used = int(time_used(self.row, self.now).total_seconds())
+            step.seconds_used = min(used, self.row.deadline_seconds)
+            self.charge_overtime()
         self._keep_time(before, seat, decider)
         return events
+
+    def _report_what_befell(self, played: Played, decider: Decider) -> None:
+        news = News.REMOVED if isinstance(played.action, Remove) else _DONE_FOR_THEM.get(decider)
+        if news and played.seat is not None:
+            self.report(news, self.seats[played.seat].user_id)
+        for event in played.events:
+            if isinstance(event, PlayerLeft) and event.reason is Departure.BANKRUPT:
+                self.report(News.BANKRUPT, self.seats[event.seat].user_id)
+
+    def charge_overtime(self) -> None:
+        """Count against whoever is due any time for which the deadline has waited for them."""
+        row = self.row
+        if (
+            row.deadline_at
+            and row.due_user_id
+            and (seat := self.seat_of(row.due_user_id)) is not None
+        ):
+            overtime = min(self.now, row.deadline_at) - runs_out(row)
+            self.seats[seat].overtime_seconds += max(int(overtime.total_seconds()), 0)
 
     def _keep_time(self, before: State, seat: int | None, decider: Decider) -> None:
         row, state = self.row, self.state
@@ -210,7 +260,7 @@ class Game:
 
     def restart_wait(self) -> None:
         self.row.waiting_since = self.row.reminded_at = self.now
-        self.row.reminders_sent = 0
+        self.row.reminders_sent, self.row.runs_out_at = 0, None
 
     def add_step(
         self,
@@ -264,11 +314,13 @@ class Game:
         )
 
     def announce_ending(self) -> None:
+        assert self.state.result
+        self.report(News.ENDED, detail=self.narrator.outcome(self.state.result))
         for line in final_standings(self.state, self.names):
             self.story.say(line)
         self.story.say(f"-# The dice secret was `{self.row.secrets[-1]}`.")
         self.story.show("end", Moment(self.row.revision))
-        ending = self.state.result and self.state.result.ending
+        ending = self.state.result.ending
         has_closed_a_turn = self.state.turn > 1 if not self.row.past else ending is Ending.FINISHED
         if has_closed_a_turn:
             self.story.say("How the climb went:")

@@ -1,22 +1,39 @@
 """Reading a game's saved steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
-from msgspec import json
+from msgspec import DecodeError, json
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.models import GameRow, StepKind, StepRow
 from bot.storage.packing import unpack
+from bot.table.messages import DamagedGame
 from bot.table.story import Moment
 from engine import Board, State, decode_state
 from engine.chance import Draw
 from engine.events import Event, PhaseEnded
 from engine.saving import decode_events
 
+T = TypeVar("T")
+
+
+def decoded(decode: Callable[[bytes], T], packed: bytes) -> T:
+    """Only bad data is called damage: any other error here is a bug."""
+    try:
+        data = unpack(packed)
+    except ValueError as error:
+        raise DamagedGame from error
+    try:
+        return decode(data)
+    except DecodeError as error:
+        raise DamagedGame from error
+
 
 def events_of(step: StepRow) -> list[Event]:
-    return decode_events(unpack(step.events))
+    return decoded(decode_events, step.events)
 
 
 def draws_of(step: StepRow) -> tuple[Draw, ...]:
@@ -32,7 +49,7 @@ class History:
     async def step(self, revision: int) -> StepRow:
         step = await self._session.get(StepRow, (self._game.id, revision))
         if step is None:
-            raise ValueError(f"step {revision} is missing")
+            raise DamagedGame from LookupError(f"step {revision} is missing")
         return step
 
     async def steps(self, revisions: Sequence[int]) -> list[StepRow]:
@@ -67,7 +84,7 @@ class History:
     async def state_at(self, moment: Moment) -> State:
         step = await self.step(moment.revision)
         if moment.phase_end is None:
-            return decode_state(unpack(step.state), self._board)
+            return decoded(partial(decode_state, board=self._board), step.state)
         return self._phase_ends_in(step)[moment.phase_end]
 
     async def phase_ends(self, head: int | None = None) -> list[State]:

@@ -24,6 +24,8 @@ class Caller:
     user_id: int
     name: str
     is_moderator: bool = False
+    top_channel_id: int | None = None
+    """The channel itself or, for a thread, its parent."""
     stamp: Stamp | None = None
     """Set if the request came from a control."""
     is_sure: bool = False
@@ -102,6 +104,16 @@ class Message:
 
 class Refusal(Exception):
     """A request that changed nothing. The message says why, and what would work."""
+
+
+class DamagedGame(Refusal):
+    """A game whose saved board or position cannot be read. Its cause says why."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This game's saved data is damaged. The host can restore a backup, "
+            "or a moderator can free the channel with `/admin end`."
+        )
 
 
 class OutOfDate(Refusal):

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from bot.storage.models import Decider
 from bot.table.game import Game
+from bot.table.news import News
 from bot.table.wording.times import spoken
 from engine.actions import CallOff
 from engine.base.refusals import listed
@@ -41,6 +42,10 @@ class SettingChanges(NamedTuple):
         if hints is not None:
             parts.append("hints on request" if hints else "no hints")
         return listed(parts)
+
+
+def settings_of(game: Game) -> SettingChanges:
+    return SettingChanges(game.row.reminder_seconds, game.row.deadline_seconds, game.row.hints)
 
 
 def proposal(motion: str) -> str:
@@ -81,6 +86,8 @@ def change_settings(game: Game, changes: SettingChanges) -> None:
     if changes.hints is not None:
         row.hints = bool(changes.hints)
     game.story.say(f"⚙️ From now on: {changes}.")
+    if game.position:
+        game.report(News.SETTINGS_CHANGED, detail=str(changes))
 
 
 def _long(seconds: int) -> str:

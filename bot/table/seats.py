@@ -3,6 +3,7 @@
 from bot.storage.models import SeatRow, Status
 from bot.table.game import Game
 from bot.table.messages import Refusal
+from bot.table.news import News
 from bot.table.wording.text import tidy_name
 from engine.base.refusals import listed
 from engine.computer import Level
@@ -45,7 +46,8 @@ def computer_name(game: Game) -> str:
 def hand_over(
     seat: SeatRow, name: str, *, user_id: int | None = None, computer: Level | None = None
 ) -> None:
-    seat.name, seat.user_id, seat.computer, seat.waits = tidy_name(name), user_id, computer, []
+    seat.name, seat.user_id, seat.computer = tidy_name(name), user_id, computer
+    seat.waits, seat.overtime_seconds = [], 0
 
 
 async def unseat(game: Game, number: int) -> None:
@@ -54,11 +56,13 @@ async def unseat(game: Game, number: int) -> None:
         cancel(game, "Nobody is left, so the game is off.")
     elif game.row.creator_id not in game.people_playing:
         game.row.creator_id = game.people_playing[0]
+        game.report(News.LOBBY_INHERITED)
 
 
 def cancel(game: Game, notice: str) -> None:
     game.set_status(Status.CANCELLED)
     game.story.say(notice)
+    game.report(News.CALLED_OFF)
 
 
 def free_colour(game: Game, wish: SeatColour | None) -> str:

@@ -32,13 +32,11 @@ class Story:
     def __init__(self, game: GameRow) -> None:
         self._game = game
         self._lines: list[str] = []
-        self._mentions: list[int] = []
         self._posts: list[PostRow] = []
-        self._prompt: PostRow | None = None
+        self.new_prompt: PostRow | None = None
 
-    def say(self, line: str, pings: Iterable[int] = ()) -> None:
+    def say(self, line: str) -> None:
         self._lines.append(line)
-        self._mentions += pings
 
     def show(self, occasion: str, moment: Moment, *, highlight: bool = True) -> None:
         """End the current post with a picture."""
@@ -48,29 +46,16 @@ class Story:
 
     def prompt(self, *, ping: bool = True) -> None:
         """Finish by replacing the game's prompt. It pings if any call asked it to."""
-        pinged = self._prompt is not None and self._prompt.ping
-        self._prompt = self._post(PostKind.PROMPT, ping=ping or pinged)
-
-    def remind(self, *, directly: bool) -> None:
-        kind = PostKind.DIRECT if directly and not self._prompt else PostKind.PROMPT
-        self._prompt = self._post(kind, "⏰", ping=True)
-
-    @property
-    def has_prompt(self) -> bool:
-        return self._prompt is not None
+        self.new_prompt = self.new_prompt or self.post(PostKind.PROMPT)
+        self.new_prompt.ping |= ping
 
     def posts(self) -> list[PostRow]:
+        """All but the prompt."""
         if self._lines:
             self._end_post(None)
-        return [*self._posts, self._prompt] if self._prompt else self._posts
+        return self._posts
 
-    def _end_post(self, shot: Shot | None) -> None:
-        self._posts += (self._post(PostKind.STORY, page) for page in pages("\n".join(self._lines)))
-        self._posts[-1].shot = json.encode(shot).decode() if shot else None
-        self._posts[-1].mentions = self._mentions
-        self._lines, self._mentions = [], []
-
-    def _post(self, kind: PostKind, text: str = "", *, ping: bool = False) -> PostRow:
+    def post(self, kind: PostKind, text: str = "", mentions: Iterable[int] = ()) -> PostRow:
         game = self._game
         return PostRow(
             game_id=game.id,
@@ -79,8 +64,13 @@ class Story:
             kind=kind,
             nonce=secrets.token_hex(12),
             text=text,
-            ping=ping,
+            mentions=list(mentions),
         )
+
+    def _end_post(self, shot: Shot | None) -> None:
+        self._posts += (self.post(PostKind.STORY, page) for page in pages("\n".join(self._lines)))
+        self._posts[-1].shot = json.encode(shot).decode() if shot else None
+        self._lines = []
 
 
 def last_pictured(game: GameRow) -> Moment | None:

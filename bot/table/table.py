@@ -2,23 +2,24 @@
 
 import hashlib
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime
 from typing import TypeAlias
 
-from sqlalchemy.exc import NoResultFound
+from msgspec import DecodeError
 from sqlmodel import and_, col, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.storage.models import BoardRow, GameRow, Pause, SeatRow, Status
-from bot.storage.packing import pack, unpack
+from bot.storage.models import BoardRow, GameRow, SeatRow, Status
+from bot.storage.packing import pack
 from bot.table.cooldowns import Cooldowns, Effort
-from bot.table.game import Game
-from bot.table.messages import Caller, OutOfDate, Refusal
+from bot.table.game import OUT_OF_REACH, Game
+from bot.table.history import decoded
+from bot.table.messages import Caller, DamagedGame, OutOfDate, Refusal
 from bot.table.pictures import Easel
 from bot.table.story import Moment, last_pictured
 from bot.table.thinker import Thinker
@@ -34,18 +35,14 @@ Clock: TypeAlias = Callable[[], datetime]
 
 UNFINISHED = and_(
     col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]),
-    col(GameRow.pause).is_distinct_from(Pause.CHANNEL_GONE),
+    *map(col(GameRow.pause).is_distinct_from, OUT_OF_REACH),
 )
-"""The games that are gathering or running, in a channel that still exists."""
+"""The games that are gathering or running, in a channel that the bot can still reach."""
 
-_NEW_GAMES = 0
+NEW_GAMES = 0
 """One queue for every server, as they share their boards."""
 
 _BOARDS_REMEMBERED = 32
-
-
-class DamagedGame(Refusal):
-    """A game whose saved board or position is damaged."""
 
 
 class Table:
@@ -94,7 +91,7 @@ class Table:
     @asynccontextmanager
     async def create(self, caller: Caller, board: Board) -> AsyncIterator[Game]:
         """A new, empty lobby in the caller's channel."""
-        async with self.database.writing(queue=_NEW_GAMES) as session:
+        async with self.database.writing(queue=NEW_GAMES) as session:
             await self._require_room(session, caller)
             now = self.clock()
             row = GameRow(
@@ -113,6 +110,7 @@ class Table:
             session.add(row)
             await session.flush()
             game = Game(session, now, row, [], board)
+            game.hear_from(caller)
             yield game
             await keep_up(game)
         self._committed(game)
@@ -132,25 +130,25 @@ class Table:
         self, session: AsyncSession, which: Caller | int, *, lock: bool = False
     ) -> Game:
         try:
-            row = await _find(session, which, lock=lock)
-            seats = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
-            board = await self._board(session, row.board)
-            game = Game(session, self.clock(), row, list(await session.exec(seats)), board)
+            with _reading_rows():
+                row = await _find(session, which, lock=lock)
+                query = select(SeatRow).where(SeatRow.game_id == row.id).order_by(col(SeatRow.id))
+                seats = list(await session.exec(query))
+            game = Game(session, self.clock(), row, seats, await self._board(session, row.board))
             if row.revision >= 0:
                 game.position = await game.history.state_at(Moment(row.revision))
                 _require_whole(game)
-        except (ValueError, LookupError, TypeError, NoResultFound) as error:
+        except DamagedGame as damage:
             where = f"in channel {which.channel_id}" if isinstance(which, Caller) else which
-            log.error("Game %s cannot be read: %s", where, error)
-            raise DamagedGame(
-                "This game's saved data is damaged. The host can restore a backup, "
-                "or a moderator can free the channel with `/admin end`."
-            ) from error
+            log.error("Game %s cannot be read: %s", where, damage.__cause__)
+            raise
         return game
 
     async def _board(self, session: AsyncSession, digest: str) -> Board:
         if (board := self._boards.pop(digest, None)) is None:
-            board = decode_board(unpack((await session.get_one(BoardRow, digest)).document))
+            if (saved := await session.get(BoardRow, digest)) is None:
+                raise DamagedGame from LookupError("its board is missing")
+            board = decoded(decode_board, saved.document)
         self._boards[digest] = board
         if len(self._boards) > _BOARDS_REMEMBERED:
             del self._boards[next(iter(self._boards))]
@@ -195,10 +193,22 @@ async def _find(session: AsyncSession, which: Caller | int, *, lock: bool) -> Ga
     return row
 
 
+@contextmanager
+def _reading_rows() -> Iterator[None]:
+    """These are what SQLAlchemy raises for a column that holds no JSON, date or member."""
+    try:
+        yield
+    except (ValueError, LookupError) as error:
+        raise DamagedGame from error
+
+
 def _require_whole(game: Game) -> None:
-    last_pictured(game.row)
+    try:
+        last_pictured(game.row)
+    except DecodeError as error:
+        raise DamagedGame from error
     if not game.row.secrets or len(game.seats) != len(game.state.players):
-        raise ValueError("its secret or a seat is missing")
+        raise DamagedGame from LookupError("its secret or a seat is missing")
 
 
 async def _saved_board(session: AsyncSession, board: Board) -> str:

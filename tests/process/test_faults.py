@@ -148,7 +148,7 @@ async def test_posts_wait_for_a_missing_permission_which_the_next_command_names(
     assert "cannot post" not in await room.say(room.ann, "help")
     await room.settled()
     assert room.story[1] == JOINS[0]
-    assert len(room.story) == 2 + needs_a_picture
+    assert len(room.story) == 2 + 2 * needs_a_picture
     assert channel.prompt
 
 
@@ -177,8 +177,8 @@ async def test_a_refused_picture_does_not_take_its_story_with_it(bot):
     room.spoil_posts(status=413, code=40005)
     await room.say(room.ann, "game start")
 
-    assert "The race is on" in (await room.settled()).story[-1]
-    assert not room.channel.story[-1].files
+    assert "The race is on" in (await room.settled()).story[-2]
+    assert not room.channel.story[-2].files
 
 
 @pytest.mark.parametrize("trouble", [pytest.param(full_disk, marks=needs_prlimit), locked_database])

@@ -37,13 +37,14 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         await desk.answer(interaction, lobby.join, colour)
 
     @group.command()
-    async def leave(interaction: Interaction) -> None:
+    @describe(computer="Free the last computer's seat instead")
+    async def leave(interaction: Interaction, computer: bool = False) -> None:
         """Give up your seat before the game starts."""
-        await desk.answer(interaction, lobby.leave)
+        await desk.answer(interaction, lobby.remove_computer if computer else lobby.leave)
 
     @group.command()
     async def start(interaction: Interaction) -> None:
-        """Start the game with the players who have joined."""
+        """Start the game with the players who have joined, or resume it after a pause."""
         await desk.answer(interaction, lobby.start)
 
     @group.command(name="add-computer")
@@ -59,24 +60,27 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         await desk.answer(interaction, seating.resign)
 
     @group.command()
-    async def end(interaction: Interaction) -> None:
+    @describe(agree="Answer someone's proposal to end it")
+    async def end(interaction: Interaction, agree: bool | None = None) -> None:
         """Call off a lobby, or propose ending the game with no winner."""
-        await desk.answer(interaction, agreeing.end)
+        await desk.answer(interaction, agreeing.end, agree)
 
     @group.command()
     @describe(
         reminder="How long before a reminder: 24h, 2 days or off",
         deadline="Time for each decision, before a cautious move is made: 3 days or off",
         hints="Whether /moves may give a hint",
+        agree="Answer someone's proposal to change them",
     )
     async def settings(
         interaction: Interaction,
         reminder: str | None = None,
         deadline: str | None = None,
         hints: bool | None = None,
+        agree: bool | None = None,
     ) -> None:
         """See or change this game's settings."""
-        await desk.answer(interaction, agreeing.settings, reminder, deadline, hints)
+        await desk.answer(interaction, agreeing.settings, reminder, deadline, hints, agree)
 
     @group.command()
     async def export(interaction: Interaction) -> None:

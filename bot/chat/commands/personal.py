@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, choices, describe
 
 from bot.chat.desk import Desk
-from bot.table.requests import availability, planning
+from bot.table.requests import availability, planning, privacy
 from bot.table.requests.notes import notes
 
 
@@ -50,7 +50,7 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         after="How long to wait: 12h, 2 days, off or default",
         quiet="Hours with no reminders: 22:00-08:00, or off",
         zone="Your time zone: Europe/London",
-        by="Where to remind you",
+        by="Where to tell you of your turn, and of anything else that concerns you",
     )
     @choices(
         by=[Choice(name="Channel", value="channel"), Choice(name="Direct message", value="dm")]
@@ -62,7 +62,7 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         zone: str | None = None,
         by: str | None = None,
     ) -> None:
-        """Choose when and where you are reminded of your turn."""
+        """Choose where you are told of your turn, and when you are reminded."""
         direct = None if by is None else by == "dm"
         await desk.answer(interaction, availability.remind, after, quiet, zone, direct)
 
@@ -75,3 +75,8 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     async def away(interaction: Interaction, until: app_commands.Range[str, 1, 60]) -> None:
         """Tell your tables that you are away, and silence your reminders."""
         await desk.answer(interaction, availability.away, until)
+
+    @tree.command(name="privacy")
+    async def privacy_(interaction: Interaction) -> None:
+        """What is stored about you, how to erase it, and how to report a problem."""
+        await desk.answer(interaction, privacy.privacy)

@@ -1,13 +1,15 @@
-"""Reminders and deadlines."""
+"""Reminders, warnings and deadlines."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select, update
 
-from bot.storage.models import Decider, GameRow, Pause, PostKind, PostRow
+from bot.storage.models import Decider, GameRow, PostKind, PostRow
 from bot.table.game import Game
-from bot.table.table import DamagedGame, Table
-from bot.table.timekeeping import deadline_time, reminder_time
+from bot.table.messages import DamagedGame
+from bot.table.news import News
+from bot.table.table import Table
+from bot.table.timekeeping import deadline_time, pause_reminder_time, reminder_time, warning_time
 from engine.standing_orders import cautious_move
 
 GRACE_AFTER_DOWNTIME = timedelta(hours=1)
@@ -17,16 +19,18 @@ GRACE_AFTER_DOWNTIME = timedelta(hours=1)
 class Alarms:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._reachable_since = table.clock()
+        self._last_down: dict[int | None, datetime] = {None: table.clock()}
 
-    def note_downtime(self) -> None:
-        """Players may have been unable to move until now."""
-        self._reachable_since = self._table.clock()
+    def note_downtime(self, guild_id: int | None = None) -> None:
+        """Players may have been unable to move until now: in one server, or in all."""
+        self._last_down[guild_id] = self._table.clock()
 
     async def ring(self, game_id: int) -> None:
         try:
             async with self._table.open(game_id) as game:
-                if game.is_live and game.row.due_user_id is not None:
+                if game.is_stalled:
+                    await _remind_of_pause(game)
+                elif game.is_live and game.row.due_user_id is not None:
                     await self._attend_to(game, game.row.due_user_id)
         except DamagedGame:
             await self._silence(game_id)
@@ -39,24 +43,43 @@ class Alarms:
 
     async def _attend_to(self, game: Game, user_id: int) -> None:
         row, person = game.row, await game.person(user_id)
-        deadline = deadline_time(row, person)
-        reminder = reminder_time(row, person, not_before=game.now)
-        if deadline and deadline <= game.now:
-            if deadline > self._reachable_since:
+        deadline = deadline_time(row, game.seats[game.state.seat], person)
+        if _has_come(game, deadline):
+            down = max(self._last_down.get(each, row.created_at) for each in (None, row.guild_id))
+            if down <= row.waiting_since or down + GRACE_AFTER_DOWNTIME <= game.now:
                 await _enforce_deadline(game)
                 return
-            allowed = timedelta(seconds=row.deadline_seconds)
-            row.waiting_since = game.now + GRACE_AFTER_DOWNTIME - allowed
-            game.story.prompt()
-        if reminder and reminder <= game.now:
+            game.charge_overtime()
+            row.runs_out_at, row.reminded_at = down + GRACE_AFTER_DOWNTIME, game.now
+            game.report(News.DEADLINE_PUT_OFF, user_id)
+        elif _has_come(game, warning_time(row, person, deadline)):
+            row.reminded_at = game.now
+            game.report(News.DEADLINE_NEAR, user_id)
+        elif _has_come(game, reminder_time(row, person, not_before=game.now)):
             row.reminded_at, row.reminders_sent = game.now, row.reminders_sent + 1
-            game.story.remind(directly=person.direct)
+            game.report(News.REMINDER, user_id)
+        else:
+            return
+        game.story.prompt()
+
+
+def _has_come(game: Game, time: datetime | None) -> bool:
+    return time is not None and time <= game.now
+
+
+async def _remind_of_pause(game: Game) -> None:
+    people = [await game.person(user) for user in game.people_playing]
+    due = [p.user_id for p in people if _has_come(game, pause_reminder_time(game.row, p, game.now))]
+    if due:
+        game.row.reminded_at = game.now
+        game.report(News.STILL_STALLED, *due)
+        game.story.prompt()
 
 
 async def _enforce_deadline(game: Game) -> None:
     owed = select(PostRow.id).filter_by(channel_id=game.row.channel_id, kind=PostKind.PROMPT)
     if (await game.session.exec(owed.limit(1))).first():
-        game.row.pause = Pause.UNATTENDED
+        game.stall()
         game.story.say("⏸️ A deadline came while I could not post here, so I have paused the game.")
     else:
         game.act(game.state.seat, cautious_move(game.state), Decider.DEADLINE)

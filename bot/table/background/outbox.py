@@ -10,13 +10,15 @@ from sqlalchemy import Delete, Update
 from sqlmodel import col, delete, select, update
 
 from bot.storage.errors import StorageError
-from bot.storage.models import GameRow, Pause, PostKind, PostRow
+from bot.storage.models import GameRow, PostKind, PostRow
+from bot.table.alerts import pinging
+from bot.table.background.places import lose_channel
 from bot.table.game import Game
-from bot.table.messages import Attachment, Message
+from bot.table.messages import Attachment, DamagedGame, Message
 from bot.table.pictures import Scene, changes_since_last_picture, seat_labels, stage
 from bot.table.story import ALTITUDES, shot_of
-from bot.table.table import DamagedGame, Table
-from bot.table.wording.prompts import nudge, prompt
+from bot.table.table import Table
+from bot.table.wording.prompts import bare_prompt, nudge, prompt
 
 log = logging.getLogger(__name__)
 
@@ -66,15 +68,8 @@ class Outbox:
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
         except Gone:
             log.warning("Channel %d is gone, so its posts are dropped", channel_id)
-            await self.give_up_on(channel_id)
-
-    async def give_up_on(self, channel_id: int) -> None:
-        self._replaced.pop(channel_id, None)
-        its_game = update(GameRow).where(col(GameRow.holds_channel) == channel_id)
-        stopped = its_game.values(pause=Pause.CHANNEL_GONE, wake_at=None, computer_due=False)
-        async with self._table.database.writing() as session:
-            await session.exec(stopped)
-            await session.exec(delete(PostRow).where(col(PostRow.channel_id) == channel_id))
+            self._replaced.pop(channel_id, None)
+            await lose_channel(self._table, channel_id)
 
     async def _next_post(self, channel_id: int) -> PostRow | None:
         query = select(PostRow).where(PostRow.channel_id == channel_id).order_by(col(PostRow.id))
@@ -97,6 +92,8 @@ class Outbox:
         try:
             if post.kind is PostKind.STORY:
                 await self._tell(post)
+            elif post.kind is PostKind.ALERT:
+                await self._alert(post)
             else:
                 bookkeeping = await self._prompt(post)
         except (Rejected, DamagedGame) as reason:
@@ -120,6 +117,18 @@ class Outbox:
             message = await _illustrated(message, self._picture(post))
         await self._hand_over(post, message)
 
+    async def _alert(self, post: PostRow) -> None:
+        for user in post.mentions:
+            direct = Message(f"In <#{post.channel_id}>: {post.text}")
+            if not await self._reaches(user, direct, post):
+                await self._hand_over(post, Message(pinging([user], post.text), pings=(user,)))
+
+    async def _reaches(self, user_id: int, message: Message, post: PostRow) -> bool:
+        with suppress(Blocked, Gone, Rejected):
+            await self._courier.send_directly(user_id, message, post.nonce)
+            return True
+        return False
+
     async def _picture(self, post: PostRow) -> Attachment:
         easel, shot = self._table.easel, shot_of(post)
         assert shot
@@ -140,20 +149,21 @@ class Outbox:
             PostRow.id > post.id,
         )
         async with self._table.look(post.game_id) as game:
-            if newer := (await game.session.exec(newer_prompts.limit(1))).first():
-                handing_on_the_ping = update(PostRow).where(col(PostRow.id) == newer)
-                return handing_on_the_ping.values(ping=True) if post.ping else None
-            scene = await _scene_for_prompt(game)
-        if post.kind is PostKind.DIRECT and game.row.due_user_id is not None:
-            with suppress(Blocked, Gone, Rejected):
-                await self._courier.send_directly(game.row.due_user_id, nudge(game), post.nonce)
-                return None
+            newer = (await game.session.exec(newer_prompts.limit(1))).first()
+            scene = None if newer else await _scene_for_prompt(game)
+        due = game.row.due_user_id
+        ping = (post.ping or post.kind is PostKind.DIRECT) and post.mentions in ([], [due])
+        if post.kind is PostKind.DIRECT and (
+            not ping or due is None or await self._reaches(due, _led_by(post, nudge(game)), post)
+        ):
+            return None
+        if newer:
+            handing_on_the_ping = update(PostRow).where(col(PostRow.id) == newer)
+            return handing_on_the_ping.values(ping=True, mentions=post.mentions) if ping else None
 
         sent = None
-        if message := await self._table.thinker.search(
-            post.guild_id, _worded_prompt, game, post.ping
-        ):
-            message = replace(message, text=f"{post.text} {message.text}".strip())
+        if message := await self._table.thinker.search(post.guild_id, _worded_prompt, game, ping):
+            message = _led_by(post, message) if ping else message
             if scene:
                 message = await _illustrated(message, self._table.easel.board(post.guild_id, scene))
             sent = await self._hand_over(post, message)
@@ -163,11 +173,17 @@ class Outbox:
         return update(GameRow).where(col(GameRow.id) == post.game_id).values(prompt_message_id=sent)
 
 
+def _led_by(post: PostRow, message: Message) -> Message:
+    return replace(message, text=f"{post.text} {message.text}".strip())
+
+
 async def _scene_for_prompt(game: Game) -> Scene | None:
     try:
         return await changes_since_last_picture(game)
-    except ValueError as damage:
-        log.error("Game %d: the position last pictured cannot be read: %s", game.row.id, damage)
+    except DamagedGame as damage:
+        log.error(
+            "Game %d: the position last pictured cannot be read: %s", game.row.id, damage.__cause__
+        )
         return None
 
 
@@ -177,7 +193,7 @@ def _worded_prompt(game: Game, ping: bool) -> Message | None:
         return prompt(game, ping=ping)
     except Exception:
         log.exception("Game %d: its prompt could not be worded", game.row.id)
-        return None
+        return bare_prompt(game, ping=ping)
 
 
 async def _illustrated(message: Message, drawing: Awaitable[Attachment]) -> Message:

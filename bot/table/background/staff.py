@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 
 from sqlalchemy import ColumnElement, true
@@ -9,6 +10,7 @@ from sqlmodel import col, select
 
 from bot.storage.errors import Conflict, StorageError
 from bot.storage.models import GameRow, PostRow
+from bot.table.background import places
 from bot.table.background.alarms import Alarms
 from bot.table.background.computers import Computers
 from bot.table.background.errands import Errands
@@ -40,10 +42,10 @@ class Staff:
         for game_id in games:
             self._computers.take_up(game_id)
 
-    async def ring_alarms(self) -> None:
-        """Send the reminders and enforce the deadlines that have come due."""
+    async def ring_alarms(self, out_of_reach: Collection[int] = ()) -> None:
+        """Send the reminders and enforce the deadlines that are due, except in those servers."""
         due = select(GameRow.id).where(col(GameRow.wake_at) <= self._table.clock())
-        due = due.where(self._is_ours(GameRow.guild_id))
+        due = due.where(self._is_ours(GameRow.guild_id), col(GameRow.guild_id).not_in(out_of_reach))
         async with self._table.database.reading() as session:
             games = list(await session.exec(due))
         failures = 0
@@ -58,11 +60,23 @@ class Staff:
             except Exception:
                 log.exception("Game %d: its alarm failed", game_id)
 
-    def note_downtime(self) -> None:
-        self._alarms.note_downtime()
+    def note_downtime(self, guild_id: int | None = None) -> None:
+        self._alarms.note_downtime(guild_id)
 
     async def forget_channel(self, channel_id: int) -> None:
-        await self._outbox.give_up_on(channel_id)
+        await places.lose_channel(self._table, channel_id)
+
+    async def leave_server(self, guild_id: int) -> None:
+        await places.lose_server(self._table, guild_id)
+
+    async def leave_all_servers_but(self, present: Collection[int]) -> None:
+        """The bot may have been removed from some while it was not running."""
+        in_play = await places.servers_in_play(self._table, self._is_ours(GameRow.guild_id))
+        for guild_id in in_play.difference(present):
+            await self.leave_server(guild_id)
+
+    async def enter_server(self, guild_id: int, channels: Collection[int]) -> None:
+        await places.regain_server(self._table, guild_id, channels)
 
     def retry_channel(self, channel_id: int) -> None:
         """Somebody is there, and may have put right whatever blocked it."""

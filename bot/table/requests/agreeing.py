@@ -3,11 +3,20 @@
 from bot.storage.models import Status
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp, Tone
-from bot.table.motions import END, SettingChanges, change_settings, proposal, withdraw, yet_to_agree
+from bot.table.motions import (
+    END,
+    SettingChanges,
+    change_settings,
+    proposal,
+    settings_of,
+    withdraw,
+    yet_to_agree,
+)
+from bot.table.news import News
 from bot.table.requests.lobby import require_organiser
 from bot.table.seats import cancel
 from bot.table.table import Table
-from bot.table.wording.text import bold, mention
+from bot.table.wording.text import bold
 from bot.table.wording.times import read_seconds
 from engine.base.refusals import listed
 
@@ -18,15 +27,16 @@ async def settings(
     reminder: str | None = None,
     deadline: str | None = None,
     hints: bool | None = None,
+    agree: bool | None = None,
 ) -> Message:
     changes = SettingChanges(
         _seconds(reminder), _seconds(deadline), None if hints is None else int(hints)
     )
+    if agree is not None:
+        return await _answer_proposal(table, caller, changes, agree)
     if changes == SettingChanges():
         async with table.look(caller) as game:
-            now = SettingChanges(
-                game.row.reminder_seconds, game.row.deadline_seconds, game.row.hints
-            )
+            now = settings_of(game)
         return Message(f"This game has {now}.\n-# Give `/game settings` an option to change one.")
     async with table.open(caller) as game:
         if game.row.status is Status.LOBBY:
@@ -40,7 +50,9 @@ async def settings(
     return Message(f"✓ From now on: {changes}.")
 
 
-async def end(table: Table, caller: Caller) -> Message:
+async def end(table: Table, caller: Caller, agree: bool | None = None) -> Message:
+    if agree is not None:
+        return await _answer_proposal(table, caller, None, agree)
     async with table.open(caller) as game:
         if game.row.status is not Status.LOBBY:
             if caller.is_moderator and caller.user_id not in game.people_playing:
@@ -71,13 +83,32 @@ async def ballot(table: Table, caller: Caller) -> Message:
 async def vote(table: Table, caller: Caller, argument: str) -> Message:
     answer, motion = argument.split()
     async with table.open(caller) as game:
-        seat = game.require_player(caller)
+        game.require_player(caller)
         if motion not in game.row.motions:
             raise Refusal("That proposal has been settled. Tap Vote to see any others.")
-        if answer == "yes":
-            return _agree(game, caller, motion)
-        withdraw(game, motion)
-        game.story.say(f"{game.who(seat)} says no to {proposal(motion)}.")
+        return (_agree if answer == "yes" else _decline)(game, caller, motion)
+
+
+async def _answer_proposal(
+    table: Table, caller: Caller, changes: SettingChanges | None, agree: bool
+) -> Message:
+    """Vote without the ballot. No changes means ending the game; empty ones mean any."""
+    async with table.open(caller) as game:
+        game.require_player(caller)
+        motions = [motion for motion in game.row.motions if (motion == END) == (changes is None)]
+        if changes and changes != SettingChanges():
+            motions = [motion for motion in motions if motion == changes.motion]
+        if not motions:
+            raise Refusal("Nobody has proposed that, so there is nothing to answer.")
+        if len(motions) > 1:
+            raise Refusal("Several changes are proposed. Name the one that you mean, or tap Vote.")
+        return (_agree if agree else _decline)(game, caller, motions[0])
+
+
+def _decline(game: Game, caller: Caller, motion: str) -> Message:
+    game.report(News.DECLINED, *game.row.motions[motion], detail=proposal(motion))
+    withdraw(game, motion)
+    game.story.say(f"{game.who(game.require_player(caller))} says no to {proposal(motion)}.")
     return Message("✓ You said no, so nothing changes.")
 
 
@@ -92,16 +123,13 @@ def _agree(game: Game, caller: Caller, motion: str) -> Message:
             if older != END and SettingChanges.of(older).overlaps(SettingChanges.of(motion)):
                 withdraw(game, older)
                 game.story.say(f"The proposal of {proposal(older)} gives way to a new one.")
-    prompt_will_ping = [] if game.row.motions or not game.row.asked_at else [game.row.due_user_id]
     ayes = [*game.row.motions.get(motion, ()), caller.user_id]
     game.row.motions = {**game.row.motions, motion: ayes}
     game.story.say(
         f"🗳️ {game.who(seat)} {'proposes' if is_new else 'agrees to'} {proposal(motion)}."
     )
-    others = yet_to_agree(game, motion)
-    if is_new and others:
-        call = f"{listed(map(mention, others))}: tap Vote to answer."
-        game.story.say(call, pings=(user for user in others if user not in prompt_will_ping))
+    if is_new:
+        game.report(News.PROPOSED, *yet_to_agree(game, motion), detail=proposal(motion))
     return Message(f"✓ You agree to {proposal(motion)}. {_waiting_for(game, motion)}".strip())
 
 

@@ -1,17 +1,18 @@
 """When and how a person wants to be reminded, in all their games on one server."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.models import GameRow, PersonRow, SeatRow
-from bot.table.game import person_row
-from bot.table.messages import MENU_SIZE, Caller, Message, Option, Refusal
-from bot.table.table import UNFINISHED, DamagedGame, Table
+from bot.table.game import Game, person_row
+from bot.table.messages import MENU_SIZE, Caller, DamagedGame, Message, Option, Refusal
+from bot.table.table import UNFINISHED, Table
+from bot.table.timekeeping import MOST_OVERTIME, overtime_left, runs_out
 from bot.table.wording import times
-from bot.table.wording.text import matches, timestamp
+from bot.table.wording.text import timestamp
 
 
 async def remind(
@@ -43,32 +44,37 @@ async def remind(
 
 
 async def away(table: Table, caller: Caller, until: str) -> Message:
-    name, now = caller.who, table.clock()
+    now = table.clock()
+    is_back = times.means_off(until) or until.strip().lower() in ("back", "now")
+    moment = now if is_back else await _date_named(table, caller, until)
     async with table.database.writing(queue=caller.user_id) as session:
         person = await person_row(session, caller.guild_id, caller.user_id)
-        if times.means_off(until) or until.strip().lower() in ("back", "now"):
-            if not person.away_until or person.away_until <= now:
-                raise Refusal("You are not marked as away. To be, give a date such as `5 Jan`.")
-            person.away_until = now
-            notice, answer = f"👋 {name} is back.", "Welcome back!"
-        else:
-            person.away_until = times.read_date(
-                until, now, times.zone_named(person.time_zone or "UTC")
-            )
-            date = timestamp(person.away_until, "f")
-            notice = f"🧳 {name} is away until {date}."
-            answer = (
-                f"You are away until {date}: no reminders or deadlines in this server until then."
-                "\n-# You can still move or `/plan`. `/away back` ends it early."
-            )
+        if is_back and (person.away_until or now) <= now:
+            raise Refusal("You are not marked as away. To be, give a date such as `5 Jan`.")
+        person.away_until = moment
         session.add(person)
-    await _tell_games(table, caller, notice)
-    return Message(answer)
+    if is_back:
+        await _tell_games(table, caller, f"👋 {caller.who} is back.")
+        return Message("Welcome back!")
+    date = timestamp(moment, "f")
+    await _tell_games(table, caller, f"🧳 {caller.who} is away until {date}.")
+    return Message(
+        f"You are away until {date}, with no reminders in this server. Deadlines wait for you, "
+        f"for up to {times.spoken(MOST_OVERTIME)} in all in each game."
+        "\n-# You can still move or `/plan`. `/away back` ends it early."
+    )
+
+
+async def _date_named(table: Table, caller: Caller, text: str) -> datetime:
+    async with table.database.reading() as session:
+        person = await person_row(session, caller.guild_id, caller.user_id)
+    zone = times.zone_named(person.time_zone or "UTC")
+    return await table.thinker.search(caller.guild_id, times.read_date, text, table.clock(), zone)
 
 
 async def zone_options(table: Table, caller: Caller, typed: str) -> list[Option]:
-    names = (name for name in times.zone_names() if matches(typed, name.replace("/", " ")))
-    return [Option(name, name) for name in names][:MENU_SIZE]
+    names = times.zones_matching(typed)
+    return [Option(name, name) for name in names[:MENU_SIZE]]
 
 
 async def games_of(session: AsyncSession, caller: Caller) -> list[GameRow]:
@@ -82,6 +88,19 @@ async def games_of(session: AsyncSession, caller: Caller) -> list[GameRow]:
     return list(await session.exec(query))
 
 
+async def patience(game: Game, user_id: int) -> str:
+    """How much longer this game's deadlines can wait for a player who is away."""
+    seat, person = game.seat_of(user_id), await game.person(user_id)
+    if seat is None or not game.row.deadline_seconds or (person.away_until or game.now) <= game.now:
+        return ""
+    left = overtime_left(game.seats[seat])
+    if game.row.due_user_id == user_id:
+        left -= max(game.now - runs_out(game.row), timedelta())
+    if left <= timedelta():
+        return "This game's deadlines wait for them no longer."
+    return f"This game's deadlines can wait up to {times.spoken(left)} more for them."
+
+
 async def _tell_games(table: Table, caller: Caller, notice: str | None = None) -> None:
     """Opening a game sets its alarm afresh."""
     async with table.database.reading() as session:
@@ -90,7 +109,7 @@ async def _tell_games(table: Table, caller: Caller, notice: str | None = None) -
         with suppress(DamagedGame):
             async with table.open(row.id) as game:
                 if notice and caller.user_id in game.people_playing:
-                    game.story.say(notice)
+                    game.story.say(f"{notice} {await patience(game, caller.user_id)}".strip())
 
 
 def _interval(text: str) -> int | None:
@@ -98,14 +117,18 @@ def _interval(text: str) -> int | None:
 
 
 def _preferences(person: PersonRow) -> str:
-    if person.reminder_seconds == 0:
-        return "You get no reminders in this server. `/remind after: default` brings them back."
+    place = "by direct message" if person.direct else "in the game's channel"
     wait = "the time that each game sets"
     if person.reminder_seconds:
         wait = times.spoken(timedelta(seconds=person.reminder_seconds))
-    place = "by direct message" if person.direct else "in the game's channel"
     quiet = ""
     if person.quiet_from is not None:
         quiet = f", but never from {person.quiet_from:%H:%M} to {person.quiet_until:%H:%M}"
+    reminders = f"I remind you after {wait}{quiet}."
+    if person.reminder_seconds == 0:
+        reminders = (
+            "You get no reminders, only a warning before a deadline. "
+            "`/remind after: default` brings them back."
+        )
     zone = f" Your time zone is `{person.time_zone}`." if person.time_zone else ""
-    return f"In this server I remind you {place} after {wait}{quiet}.{zone}"
+    return f"In this server I tell you of your turn {place}. {reminders}{zone}"

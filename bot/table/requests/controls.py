@@ -16,6 +16,7 @@ from bot.table.requests import (
     pausing,
     planning,
     play,
+    privacy,
     questions,
     rewind,
     rulebook,
@@ -35,11 +36,15 @@ Handler: TypeAlias = Callable[[Table, Caller, str], Awaitable[Message]]
 
 async def press(table: Table, caller: Caller, command: str) -> Message:
     verb, _, argument = command.partition(" ")
-    if verb in _TIMELESS:
+    if verb == "sure":
+        return await press(table, replace(caller, is_sure=True), argument)
+    if verb in _OF_NO_GAME:
+        caller = replace(caller, stamp=None)
+    elif verb in _TIMELESS:
         stamp = caller.stamp and Stamp(caller.stamp.game)
         caller = replace(caller, stamp=stamp)
     try:
-        if handler := _TIMELESS.get(verb) or _OF_THE_MOMENT.get(verb):
+        if handler := {**_OF_NO_GAME, **_TIMELESS, **_OF_THE_MOMENT}.get(verb):
             return await handler(table, caller, argument)
         raise OutOfDate("That control no longer works.")
     except (OutOfDate, NotYourTurn) as refusal:
@@ -81,10 +86,15 @@ def _plain(request: Callable[[Table, Caller], Awaitable[Message]]) -> Handler:
     return lambda table, caller, _: request(table, caller)
 
 
-_TIMELESS: Mapping[str, Handler] = {
+_OF_NO_GAME: Mapping[str, Handler] = {
     "dismiss": _dismiss,
     "help": _plain(help_),
     "rules": rulebook.rules,
+    "erase-me": _plain(privacy.erase_caller),
+}
+"""These work whatever game the channel has now."""
+
+_TIMELESS: Mapping[str, Handler] = {
     "log": lambda table, caller, page: log.log(table, caller, int(page)),
     "board": lambda table, caller, side: questions.board(
         table, caller, Side(side) if side else None
@@ -117,7 +127,6 @@ _OF_THE_MOMENT: Mapping[str, Handler] = {
     "steer": tracklaying.steer,
     "build-way": tracklaying.build_way,
     "build-steps": tracklaying.build_steps,
-    "sure": lambda table, caller, command: press(table, replace(caller, is_sure=True), command),
     "undo-to": lambda table, caller, target: rewind.undo(table, caller, int(target)),
     "redo": _plain(rewind.redo),
 }

@@ -1,9 +1,9 @@
 """Ending a game before anyone has won it."""
 
 from bot.storage.models import Decider, Status
-from bot.table.messages import Caller, Message, require_moderator
+from bot.table.messages import Caller, DamagedGame, Message, require_moderator
 from bot.table.seats import cancel
-from bot.table.table import DamagedGame, Table
+from bot.table.table import Table
 from engine.actions import CallOff
 
 

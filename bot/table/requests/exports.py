@@ -13,6 +13,7 @@ from bot.table.cooldowns import Effort
 from bot.table.game import Game, new_secret
 from bot.table.history import draws_of
 from bot.table.messages import Attachment, Caller, Message, Refusal, Upload, require_moderator
+from bot.table.news import News
 from bot.table.requests.seating import Newcomer, require_seatable
 from bot.table.seats import add_seat
 from bot.table.story import Moment
@@ -66,6 +67,7 @@ async def import_game(
         events = [TurnBegan(state.turn, state.order)]
         game.add_step(StepKind.START, Decider.TABLE, caller.user_id, state, events)
         game.story.show("restored", Moment(game.row.revision))
+        game.report(News.SEATED, *(seat.user_id for seat in game.seats))
         game.ask_afresh()
     return Message(f"✓ The game is loaded, at turn {state.turn}.")
 

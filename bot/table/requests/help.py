@@ -7,11 +7,13 @@ from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp
 from bot.table.table import Table
 from bot.table.wording.asking import question
+from bot.table.wording.results import WHO_WINS
 from engine import Phase
 from engine.base.refusals import Rule
 
 _GOAL = (
     "**Everest** is a race: get both your climbers to a Summit and back to a Base Camp. "
+    f"{WHO_WINS} You score 3 for each income, -3 for each share and 1 for each Summit route.\n"
     "A climber travels by carrying a cube along track to a city of the cube's colour."
 )
 _STEPS = {

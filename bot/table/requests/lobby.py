@@ -3,9 +3,12 @@
 from bot.storage.models import Decider, Status, StepKind
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, OutOfDate, Refusal
+from bot.table.news import News
+from bot.table.requests.pausing import lift_pause
 from bot.table.seats import add_computer_seat, add_seat, free_colour, unseat
 from bot.table.story import Moment
 from bot.table.table import Table
+from bot.table.wording.results import WHO_WINS
 from bot.table.wording.text import bold
 from engine import Board, new_game, shipped_board
 from engine.computer import Level
@@ -30,6 +33,7 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
         if (number := game.seat_of(caller.user_id)) is None:
             seat = add_seat(game, caller.name, colour, user_id=caller.user_id)
             game.story.say(f"{game.who(-1)} joins.")
+            _report_if_full(game)
         elif colour is None or colour == game.seats[number].colour:
             raise Refusal("You are already in. Use `/game start` once everyone has joined.")
         else:
@@ -47,10 +51,11 @@ async def add_computer(
         _require_seats(game, seats_seen)
         add_computer_seat(game, level)
         game.story.say(f"{game.who(-1)} joins: a computer, playing at the {level} level.")
+        _report_if_full(game)
     return Message(f"✓ {game.who(-1)} has a seat.")
 
 
-async def remove_computer(table: Table, caller: Caller, seats_seen: int) -> Message:
+async def remove_computer(table: Table, caller: Caller, seats_seen: int | None = None) -> Message:
     """The one that was added last."""
     async with table.open(caller) as game:
         require_lobby(game)
@@ -77,7 +82,10 @@ async def leave(table: Table, caller: Caller) -> Message:
 
 
 async def start(table: Table, caller: Caller, secret: str | None = None) -> Message:
+    """Or resume, as that is the same wish."""
     async with table.open(caller) as game:
+        if game.position and game.row.pause:
+            return lift_pause(game, caller)
         require_lobby(game)
         require_organiser(game, caller, "start it")
         begin(game, caller.user_id, secret)
@@ -90,7 +98,8 @@ def begin(game: Game, user_id: int | None, secret: str | None = None) -> None:
             "Everest needs 2 to 4 players. "
             "Someone can `/game join`, or you can `/game add-computer`."
         )
-    game.story.say("The race is on! The first to get both climbers to the Summit and home wins.")
+    game.story.say(f"The race is on! Get both climbers to the Summit and home. {WHO_WINS}")
+    game.report(News.STARTED)
     game.draw_secret(secret)
     chance = game.chance()
     state = new_game(game.board, len(game.seats), chance, last_turn=game.row.turn_limit)
@@ -111,6 +120,11 @@ def require_organiser(game: Game, caller: Caller, deed: str) -> None:
     if caller.user_id != game.row.creator_id and not caller.is_moderator:
         creator = game.seat_of(game.row.creator_id or 0) or 0
         raise Refusal(f"This is {game.who(creator)}'s game: only they or a moderator can {deed}.")
+
+
+def _report_if_full(game: Game) -> None:
+    if len(game.seats) == PLAYER_COUNTS[-1]:
+        game.report(News.LOBBY_FULL)
 
 
 def _require_seats(game: Game, seats_seen: int | None) -> None:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from datetime import timedelta
 from statistics import median
 
-from sqlmodel import col, func, or_, select
+from sqlmodel import and_, col, func, or_, select
 
 from bot.storage.models import GameRow, SeatRow, Status
 from bot.table.cooldowns import Effort
-from bot.table.messages import Caller, Message
+from bot.table.messages import Caller, DamagedGame, Message
 from bot.table.requests.availability import games_of
 from bot.table.table import Table
 from bot.table.wording.text import bold, timestamp
@@ -16,6 +16,8 @@ from bot.table.wording.times import spoken
 from engine.base.refusals import counted
 
 _PEOPLE_SHOWN = 12
+_BATCH = 500
+"""Between batches of rows, the event loop is free for other servers."""
 
 
 async def my_games(table: Table, caller: Caller) -> Message:
@@ -24,21 +26,21 @@ async def my_games(table: Table, caller: Caller) -> Message:
     if not games:
         return Message("You are in no games on this server. Start one with `/game new`.")
     games.sort(key=lambda game: (game.due_user_id != caller.user_id, game.waiting_since))
-    return Message("\n".join(f"- <#{game.channel_id}>: {_stage(game, caller)}" for game in games))
+    lines = [f"- <#{game.channel_id}>: {await _stage(table, game.id, caller)}" for game in games]
+    return Message("\n".join(lines))
 
 
 async def stats(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.RECORD)
-    here = (GameRow.guild_id == caller.guild_id, col(GameRow.status) != Status.CANCELLED)
-    played_here = or_(GameRow.status != Status.OVER, GameRow.revision > 0)
-    by_status = (
-        select(GameRow.status, func.count()).where(*here, played_here).group_by(GameRow.status)
-    )
+    ended_here = and_(GameRow.status == Status.OVER, GameRow.revision > 0)  # Not just imported.
+    here = (GameRow.guild_id == caller.guild_id, or_(GameRow.status == Status.RUNNING, ended_here))
+    by_status = select(GameRow.status, func.count()).where(*here).group_by(GameRow.status)
     seats = select(SeatRow).join(GameRow).where(*here, col(SeatRow.user_id).is_not(None))
     async with table.database.reading() as session:
         games = dict((await session.exec(by_status)).all())
         people = defaultdict(list)
-        for seat in await session.exec(seats.order_by(col(SeatRow.id))):
+        in_batches = seats.order_by(col(SeatRow.id)).execution_options(yield_per=_BATCH)
+        async for seat in await session.stream_scalars(in_batches):
             people[seat.user_id].append(seat)
     ranked = sorted(people, key=lambda user: [-figure for figure in _record(people[user])])
     shown = [user for n, user in enumerate(ranked) if n < _PEOPLE_SHOWN or user == caller.user_id]
@@ -47,13 +49,23 @@ async def stats(table: Table, caller: Caller) -> Message:
     return Message("\n".join([heading, *(_person(people[user]) for user in shown)]))
 
 
-def _stage(game: GameRow, caller: Caller) -> str:
-    if game.status is Status.LOBBY:
+async def _stage(table: Table, game_id: int, caller: Caller) -> str:
+    try:
+        async with table.look(game_id) as game:
+            row = game.row
+    except DamagedGame:
+        return "damaged"
+    if game.position is None:
         return "gathering players"
-    if game.pause:
-        return "paused"
-    whose = "**your turn**" if game.due_user_id == caller.user_id else "waiting for someone else"
-    return f"{whose}, asked {timestamp(game.asked_at or game.waiting_since)}"
+    if game.state.result:
+        return "over"
+    if caller.user_id not in game.people_playing:
+        return "you are out, and the others play on"
+    if row.pause:
+        return "paused until a player resumes it" if game.is_stalled else "paused"
+    is_theirs = row.due_user_id == caller.user_id
+    whose = "**your turn**" if is_theirs else f"waiting for {game.who(game.state.seat)}"
+    return f"{whose}, asked {timestamp(row.asked_at or row.waiting_since)}"
 
 
 def _record(seats: list[SeatRow]) -> tuple[int, int, int]:

@@ -6,18 +6,21 @@ from bot.table.cooldowns import Effort
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Refusal, Stamp
 from bot.table.pictures import Scene, seat_labels
+from bot.table.requests.availability import patience
 from bot.table.requests.play import require_turn
 from bot.table.table import Table
 from bot.table.wording.asking import question
-from bot.table.wording.choices import describe, detour, main_moves
+from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour, main_moves, offered
 from bot.table.wording.mountain import cities_and_track, cubes_on_cities, cubes_to_come
 from bot.table.wording.prompts import prompt
 from bot.table.wording.results import final_standings
 from bot.table.wording.text import escape, timestamp
-from engine import Phase, Side, State
+from engine import Phase, SecretChance, Side, State, apply
+from engine.actions import Move
 from engine.base.refusals import counted, listed
 from engine.base.tiles import left_in_box
 from engine.computer import Level
+from engine.outlook import is_doomed, is_ruinous, is_safe
 from render import SeatColour
 
 _MOST_MOVES_LISTED = 20
@@ -68,7 +71,22 @@ async def hint(table: Table, caller: Caller) -> Message:
     move, reason = await table.thinker.advise(
         caller.guild_id, game.state, Level.NORMAL, game.public_seed
     )
-    return Message(f"💡 {escape(describe(game.state, move))}.\n{escape(reason)}")
+    lines = [f"💡 {escape(describe(game.state, move))}.", escape(reason)]
+    return Message("\n".join([*lines, *_warning_about(game.state, move)]))
+
+
+def _warning_about(state: State, move: Move) -> Iterator[str]:
+    if is_doomed(state, state.seat):
+        yield "⚠️ No move can save you now: you cannot pay this turn's expenses, and will go out."
+    elif is_ruinous(state, move):
+        yield "⚠️ But after that you could not pay this turn's expenses, and would go out."
+    elif not _leaves_safe(state, move):
+        yield "⚠️ You would still go out at the end of this turn, unless you earn more income."
+
+
+def _leaves_safe(state: State, move: Move) -> bool:
+    after, _ = apply(state, state.seat, move, SecretChance("rehearsal"))
+    return after.turn > state.turn or bool(after.result) or is_safe(after, state.seat)
 
 
 async def goods(table: Table, caller: Caller) -> Message:
@@ -98,8 +116,9 @@ def headline(game: Game) -> str:
 async def _absences(game: Game) -> AsyncIterator[str]:
     for number, seat in enumerate(game.seats):
         until = (await game.person(seat.user_id)).away_until if seat.user_id else None
-        if until and until > game.now:
-            yield f"🧳 {game.who(number)} is away until {timestamp(until, 'f')}."
+        if seat.user_id and until and until > game.now:
+            away = f"🧳 {game.who(number)} is away until {timestamp(until, 'f')}."
+            yield f"{away} {await patience(game, seat.user_id)}".strip()
 
 
 def _player(game: Game, seat: int) -> str:
@@ -145,5 +164,7 @@ def _choices(state: State) -> Iterator[str]:
         yield f"{describe(state, choice)} {detour(state, choice)}".strip()
     if hidden:
         yield f"…and {hidden} more, which autocomplete offers"
+    if not offered(state).is_complete:
+        yield UNLISTED_ROUTES
     if state.phase is Phase.BUILD:
         yield "Or lay any other track: name a city, then each hex on the way"

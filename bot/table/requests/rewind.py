@@ -17,6 +17,7 @@ from bot.table.messages import (
     Tone,
     require_moderator,
 )
+from bot.table.news import News
 from bot.table.requests.log import retold
 from bot.table.story import Moment
 from bot.table.table import Table
@@ -95,6 +96,7 @@ async def go_back_to(
     state = await game.history.state_at(Moment(target))
     if game.state.result and not state.result:
         game.story.say("The old dice secret is known, so the game goes on with a new one.")
+        game.report(News.REOPENED)
         game.draw_secret()
     game.add_step(kind, decider, user_id, state)
     game.row.head = target
@@ -151,6 +153,8 @@ async def _announce(game: Game, caller: Caller, kind: StepKind, rewind: Rewind) 
     for plan in await plans_in(game):
         plan.suspended = True
     game.story.say("-# Any plans are on hold until their owners confirm them in `/plan`.")
+    for news, steps in ((News.MOVES_UNDONE, rewind.going), (News.MOVES_REDONE, rewind.returning)):
+        game.report(news, *(game.seats[s.seat].user_id for s in steps if s.seat is not None))
     await go_back_to(game, kind, Decider.MODERATOR, caller.user_id, rewind.target)
     _hold_computers(game, kind)
 
@@ -158,8 +162,9 @@ async def _announce(game: Game, caller: Caller, kind: StepKind, rewind: Rewind) 
 def _hold_computers(game: Game, kind: StepKind) -> None:
     if game.row.pause is not Pause.MODERATOR:
         due = game.state.due
-        would_replay = kind is StepKind.UNDO and due is not None and game.seats[due].computer
-        game.row.pause = Pause.UNDONE if would_replay else None
+        game.row.pause = None
+        if kind is StepKind.UNDO and due is not None and game.seats[due].computer:
+            game.stall(Pause.UNDONE)
 
 
 def _summary(game: Game, rewind: Rewind, taking: str, bringing: str) -> list[str]:

@@ -6,6 +6,7 @@ from bot.storage.models import Decider, Status
 from bot.table.autopilot import plans_in
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Option, Refusal, Tone, require_moderator
+from bot.table.news import News
 from bot.table.requests.play import explaining, read_move
 from bot.table.seats import computer_name, hand_over, unseat
 from bot.table.table import Table
@@ -14,7 +15,7 @@ from engine import IllegalAction
 from engine.actions import Remove, Resign
 from engine.base.refusals import listed
 from engine.computer import Level
-from engine.notation.names import pick
+from engine.notation.names import fold, pick
 
 
 class Newcomer(NamedTuple):
@@ -47,6 +48,7 @@ async def remove(table: Table, caller: Caller, player: str) -> Message:
         who = game.who(seat)
         if game.row.status is Status.LOBBY:
             game.story.say(f"{caller.as_moderator} takes {who} out of the game.")
+            game.report(News.REMOVED, game.seats[seat].user_id)
             await unseat(game, seat)
             return Message(f"✓ {who} no longer has a seat.")
         game.require_running()
@@ -69,6 +71,7 @@ async def replace(
             raise Refusal(f"{leaver} is out of the game. `/admin undo` can bring the seat back.")
         if newcomer:
             require_seatable(newcomer, [each.user_id for each in game.seats])
+        game.report(News.UNSEATED, seat.user_id)
         if seat.user_id is not None:
             for plan in await plans_in(game, seat.user_id):
                 await game.session.delete(plan)
@@ -76,13 +79,10 @@ async def replace(
             hand_over(seat, newcomer.name, user_id=newcomer.user_id)
         else:
             hand_over(seat, computer_name(game), computer=computer)
-        arrival = mention(newcomer.user_id) if newcomer else f"{game.who(number)}, a computer"
-        is_due = number == game.state.due
-        game.story.say(
-            f"{caller.as_moderator} gives {leaver}'s seat to {arrival}.",
-            pings=[newcomer.user_id] if newcomer and not is_due else [],
-        )
-        if is_due:
+        arrival = game.who(number) if newcomer else f"{game.who(number)}, a computer"
+        game.story.say(f"{caller.as_moderator} gives {leaver}'s seat to {arrival}.")
+        game.report(News.SEATED, seat.user_id)
+        if number == game.state.due:
             game.ask_afresh()
     reversal = "`/admin replace` can give it back."
     if game.state.result:
@@ -108,7 +108,7 @@ async def move_for(table: Table, caller: Caller, move: str, player: str | None =
 async def seat_options(table: Table, caller: Caller, typed: str) -> list[Option]:
     require_moderator(caller)
     async with table.look(caller) as game:
-        options = [Option(f"{seat.name} ({seat.colour})", seat.colour) for seat in game.seats]
+        options = [Option(label, label) for label in _seat_labels(game)]
     return [option for option in options if matches(typed, option.label)]
 
 
@@ -126,16 +126,26 @@ def _leave(game: Game, seat: int, how: Resign | Remove, decider: Decider, caller
         raise Refusal(escape(illegal.message)) from illegal
 
 
+def _seat_labels(game: Game) -> dict[str, int]:
+    return {f"{seat.name} ({seat.colour})": number for number, seat in enumerate(game.seats)}
+
+
 def _seat_named(game: Game, text: str) -> int:
-    """By colour, mention or name."""
-    for number, seat in enumerate(game.seats):
-        user = seat.user_id and mention(seat.user_id)
-        if text.strip().lower().replace("<@!", "<@") in (seat.colour, user):
-            return number
-    seats = {f"{seat.name} ({seat.colour})": number for number, seat in enumerate(game.seats)}
-    if len(exact := [n for n, name in enumerate(game.names) if name == text.strip()]) == 1:
-        return exact[0]
+    """By label, mention, colour or name. Text that fits two players means neither."""
+    labels, text = _seat_labels(game), text.strip().replace("<@!", "<@")
+    if text in labels:
+        return labels[text]
+    fitting = [
+        label
+        for label, seat in zip(labels, game.seats, strict=True)
+        if text in (seat.name, mention(seat.user_id or 0))
+        or (fold(text) and fold(text) in (seat.colour, fold(seat.name)))
+    ]
+    if len(fitting) == 1:
+        return labels[fitting[0]]
+    if fitting:
+        raise Refusal(f"That could be {escape(listed(fitting, 'or'))}. Which one?")
     try:
-        return pick(text, seats, "a player in this game")
+        return pick(text, labels, "a player in this game")
     except IllegalAction:
-        raise Refusal(f"Name one player: {escape(listed(seats, 'or'))}.") from None
+        raise Refusal(f"Name one player: {escape(listed(labels, 'or'))}.") from None

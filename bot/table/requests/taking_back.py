@@ -1,5 +1,7 @@
 """A player's undo of their own latest move."""
 
+from datetime import timedelta
+
 from bot.storage.models import Decider, StepKind, StepRow
 from bot.table.autopilot import plans_in
 from bot.table.game import Game
@@ -8,6 +10,7 @@ from bot.table.messages import Caller, Message, Refusal
 from bot.table.requests.log import retold
 from bot.table.requests.rewind import go_back_to
 from bot.table.table import Table
+from bot.table.timekeeping import deadline_time, time_allowed, time_used
 
 _ASK_A_MODERATOR = "A moderator can still use `/admin undo`."
 
@@ -23,7 +26,9 @@ async def take_back(table: Table, caller: Caller, revision: int | None = None) -
         assert step.parent is not None
         line = retold(game, step)[0]
         game.story.say(f"↩️ Taken back: {line}")
+        used = _time_used_on(game, step)
         await go_back_to(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
+        await _restore_clock(game, caller, used)
         note = ""
         for plan in await plans_in(game, caller.user_id):
             if (plan.turn, plan.phase) == (game.state.turn, game.state.phase):
@@ -47,3 +52,22 @@ async def _own_latest_move(game: Game, caller: Caller, seat: int) -> StepRow:
     if any(map(draws_of, (step, *later))):
         raise Refusal(f"That move revealed cubes or dice, so it stands. {_ASK_A_MODERATOR}")
     return step
+
+
+def _time_used_on(game: Game, step: StepRow) -> timedelta:
+    """Counting any time for which the game has waited for the same player since."""
+    since = time_used(game.row, game.now) if game.state.due == step.seat else timedelta()
+    return timedelta(seconds=step.seconds_used or 0) + since
+
+
+async def _restore_clock(game: Game, caller: Caller, used: timedelta) -> None:
+    row = game.row
+    if row.deadline_seconds and game.seat_of(caller.user_id) == game.state.due:
+        row.runs_out_at = game.now + time_allowed(row) - used
+        deadline = deadline_time(
+            row, game.seats[game.state.seat], await game.person(caller.user_id)
+        )
+        if deadline and deadline <= game.now:
+            raise Refusal(
+                f"Your time for that decision has run out, so it stands. {_ASK_A_MODERATOR}"
+            )

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from bot.storage.models import Pause, Status
 from bot.table.game import Game
 from bot.table.messages import Button, Menu, Message, Option, Stamp, Tone
+from bot.table.motions import settings_of
 from bot.table.wording.asking import purse, question
 from bot.table.wording.choices import effect, main_moves
 from bot.table.wording.keypads import keypad
-from bot.table.wording.text import mention, timestamp
+from bot.table.wording.text import bold, mention, timestamp
 from engine import Phase, State
 from engine.actions import Choose, Pass
 from engine.outlook import reveals_chance
@@ -39,10 +40,19 @@ def prompt(game: Game, *, ping: bool) -> Message | None:
     return Message("\n".join(lines), controls, game.stamp, pings=(user_id,) if ping else ())
 
 
+def bare_prompt(game: Game, *, ping: bool) -> Message | None:
+    """For when the real one cannot be worded."""
+    if (due := game.row.due_user_id) is None:
+        return None
+    who = mention(due) if ping else game.who(game.state.seat)
+    text = f"{who}, it is your turn. I could not list your choices, but `/move` takes any move."
+    return Message(text, [side_buttons(game)], game.stamp, pings=(due,) if ping else ())
+
+
 def nudge(game: Game) -> Message:
-    """A reminder by direct message."""
+    """The direct message that stands for a prompt's ping."""
     where = f"<#{game.row.channel_id}>"
-    lines = [f"⏰ It is your turn to {question(game.state).task} in {where}.", *_deadline(game)]
+    lines = [f"It is your turn to {question(game.state).task} in {where}.", *_deadline(game)]
     return Message("\n".join(lines))
 
 
@@ -95,7 +105,8 @@ def _lobby(game: Game) -> Message:
         computers.append(Button("Remove a computer", f"remove-computer {len(game.seats)}"))
     return Message(
         f"Players so far: {', '.join(seats)}.\n"
-        "-# 2 to 4 can play. Tap below, or use `/game join` and `/game start`.",
+        f"The board is {bold(game.board.name)}, with {settings_of(game)}.\n"
+        "-# 2 to 4 can play. Tap below, or use `/game join`, `/game settings` and `/game start`.",
         [buttons, Menu("Choose your colour", "join", colours), computers],
         Stamp(game.row.id),
     )

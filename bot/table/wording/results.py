@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from bot.table.wording.text import bold
 from engine import State, standings
-from engine.base.refusals import counted
+from engine.base.refusals import counted, listed
+
+WHO_WINS = (
+    "The game ends with the turn in which someone does that. "
+    "If several finish in that turn, the best score wins."
+)
 
 _PLACES = ("1st", "2nd", "3rd", "4th")
 
@@ -21,3 +26,10 @@ def final_standings(state: State, names: Sequence[str]) -> Iterator[str]:
             f"{_PLACES[place - 1]}: {bold(names[seat])}, {progress}. Score {score.total} "
             f"(income {score.income:+}, shares {score.shares:+}, Summit routes {score.claims:+})."
         )
+    if len(state.finishers) > 1:
+        first, second = standings(state)[:2]
+        finishers = listed(bold(names[seat]) for seat in state.finishers)
+        decider = "the best score wins"
+        if first.score.total == second.score.total:
+            decider = "score decides, and of those who tie, the first home wins"
+        yield f"{finishers} finished in the same turn, so {decider}."

@@ -11,12 +11,14 @@ MESSAGE_LENGTH = 2000
 NAME_LENGTH = 32
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|:(?=/)|^-", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^(\s*\d+)(?=\.(?:\s|$))", re.MULTILINE)
 _LINK_OR_PING = re.compile(r"@|\.(?=\w+/)")  # A backslash stops neither of these.
 _JOINER = "\u200d"  # Holds some emoji together.
 
 
 def escape(text: str) -> str:
-    return _LINK_OR_PING.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    text = _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", text))
+    return _LINK_OR_PING.sub("\\g<0>\u200b", text)
 
 
 def unescape(markdown: str) -> str:

@@ -13,7 +13,7 @@ async def test_a_move_is_told_in_one_line_and_the_next_player_is_pinged_once(clu
     assert answer.content.startswith(f"✓ **{first.name}** issues 2 shares for $10.")
     assert club.posts[-2].content == f"**{first.name}** issues 2 shares for $10."
     assert club.prompt.content.startswith(f"{second.mention}, it is your turn to **issue shares**")
-    assert club.pings == [first.id, second.id]
+    assert club.pings == [second.id, first.id, second.id]
 
 
 async def test_a_move_out_of_turn_says_whose_turn_it_is(club):

@@ -51,8 +51,8 @@ async def test_a_game_ends_when_all_still_playing_agree(club):
     ann, bo, cy, _ = club.people
 
     assert "still needs **Bo** and **Cy**" in (await club.say(ann, "game end")).content
-    assert {bo.id, cy.id} <= set(club.pings[1:])
-    assert len(set(club.pings[1:])) == len(club.pings[1:])
+    assert {bo.id, cy.id} <= set(club.pings[3:])
+    assert len(set(club.pings[3:])) == len(club.pings[3:])
     await club.say(bo, "game end")
     assert not (await club.state()).result
 
@@ -128,7 +128,7 @@ async def test_mygames_puts_those_waiting_first(club):
     lines = (await club.say(first, "mygames")).content.splitlines()
 
     assert lines[0].startswith(f"- {club.channel.mention}: **your turn**")
-    assert lines[1].startswith(f"- {moved_in.mention}: waiting for someone else")
+    assert lines[1].startswith(f"- {moved_in.mention}: waiting for **")
 
 
 async def test_notes_are_added_to_cleared_and_bounded(club):

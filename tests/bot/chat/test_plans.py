@@ -15,7 +15,7 @@ async def test_a_plan_answers_shares_auction_and_action_with_no_ping(club):
     planner = state.players[state.order[1]]
     assert (planner.shares, planner.cash, planner.special) == (4, 20, Special.OXYGEN)
     assert f"**{second.name}** bids $2." in club.story
-    assert set(club.pings) == {first.id}
+    assert set(club.pings[2:]) == {first.id}
     assert "Nothing is planned" in (await club.say(second, "plan")).content
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from bot.storage.database import Database
+from bot.table.messages import DamagedGame
 from bot.table.requests import ending, lobby
 from bot.table.requests.play import play
-from bot.table.table import DamagedGame
 from tests.bench.sample import open_game, player, table_on
 
 

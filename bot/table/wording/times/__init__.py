@@ -10,7 +10,7 @@ from bot.table.wording.times.durations import (
     spoken,
 )
 from bot.table.wording.times.hours import read_hours
-from bot.table.wording.times.zones import read_zone, zone_named, zone_names, zones_matching
+from bot.table.wording.times.zones import read_zone, zone_named, zones_matching
 
 __all__ = [
     "LONGEST",
@@ -23,6 +23,5 @@ __all__ = [
     "read_zone",
     "spoken",
     "zone_named",
-    "zone_names",
     "zones_matching",
 ]
