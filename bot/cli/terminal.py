@@ -1,5 +1,6 @@
 """The terminal as a front: showing posts, and turning typed lines into requests."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from bot.cli.console import output
 from bot.cli.local import LocalCourier, without_discord_markup
 from bot.storage.models import Decider, StepKind
 from bot.table.game import Game
-from bot.table.messages import Caller, Message, Refusal
+from bot.table.messages import Caller, Menu, Message, Refusal
 from bot.table.requests import log, questions, rewind, rulebook, seating
 from bot.table.requests.play import play
 from bot.table.table import Table
+from bot.table.wording.text import escape
 from engine import Side
 
 HELP = (
@@ -93,9 +95,19 @@ async def _answer(table: Table, caller: Caller, line: str) -> Message | None:
     move = line.removeprefix("move ").removesuffix("!")
     answer = await play(table, replace(caller, is_sure=line.endswith("!")), move)
     if answer.is_question:
-        advice = "" if "`/drop`" in answer.text else f"\n-# To do it anyway, type `{move}!`"
-        raise Refusal(answer.text + advice)
+        raise Refusal("\n".join([answer.text, *_what_to_type(answer, move)]))
     return None
+
+
+def _what_to_type(question: Message, typed: str) -> Iterator[str]:
+    """In place of the buttons that a terminal does not have."""
+    for row in question.controls:
+        for button in () if isinstance(row, Menu) else row:
+            verb, _, move = button.command.partition(" ")
+            if verb == "sure":
+                yield f"-# To do it anyway, type `{typed}!`"
+            elif verb == "play":
+                yield f"- Type `{move}` for: {escape(button.label)}"
 
 
 async def _undo(table: Table, caller: Caller) -> None:

@@ -7,11 +7,17 @@ from sqlmodel import col, select
 
 from bot.storage.models import Decider, PlanRow
 from bot.table.game import Game
-from engine import IllegalAction, Phase, Special, State, legal_moves, parse_action
+from engine import IllegalAction, Phase, Special, State, legal_moves
 from engine.actions import Choose, Move
 from engine.base.refusals import Rule
-from engine.outlook import is_ruinous
+from engine.notation.typed import read_typed
+from engine.outlook import Danger, danger
 from engine.standing_orders import bid_up_to
+
+_WARNINGS = {
+    Danger.CERTAIN: "It would have put you out of the game.",
+    Danger.LIKELY: "It would have put you out of the game, unless you then earned more income.",
+}
 
 
 async def plans_in(game: Game, user_id: int | None = None) -> list[PlanRow]:
@@ -29,16 +35,16 @@ async def follow_plans(game: Game) -> None:
         if plan is None or plan.suspended or plan.problem or not plan.orders:
             break
         try:
-            move = _planned_move(state, plan)
-            if is_ruinous(state, move):
-                raise IllegalAction("It would have put you out of the game.", Rule.ENDING)
+            played = game.attempt(state.seat, _planned_move(state, plan))
+            if risk := danger(state, played.state, played.events):
+                raise IllegalAction(_WARNINGS[risk], Rule.ENDING)
         except IllegalAction as illegal:
             plan.problem = illegal.message
             game.story.prompt()
             break
         if state.phase is not Phase.AUCTION:
             plan.orders = plan.orders[1:] if state.phase is Phase.MOVE else []
-        game.act(state.seat, move, Decider.PLAN, plan.user_id)
+        game.keep(played, Decider.PLAN, plan.user_id)
     for plan in plans.values():
         if not plan.orders or plan.turn < game.state.turn:
             await game.session.delete(plan)
@@ -53,6 +59,4 @@ def _planned_move(state: State, plan: PlanRow) -> Move:
             if choice in free:
                 return choice
         raise IllegalAction("Every action that you listed was taken.", Rule.ACTIONS)
-    move = parse_action(plan.orders[0], state)
-    assert isinstance(move, Move)
-    return move
+    return read_typed(plan.orders[0], state)

@@ -1,5 +1,6 @@
 """Reading paths, and filling in the parts that a player may leave out."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 
@@ -20,6 +21,11 @@ def read_build(text: str, state: State) -> Build:
         raise unclear(
             "Say where the track goes: two cities, or a city and then each hex on the way."
         )
+    return build_through(state, parts)
+
+
+def build_through(state: State, parts: Iterable[list[Hex]]) -> Build:
+    """Each part is a path, or cities alone, which are then linked in the cheapest way."""
     paths: list[Path] = []
     for named in parts:
         if (

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from engine.actions import Deliver, Plod
@@ -11,7 +12,15 @@ from engine.base.refusals import IllegalAction, Rule, listed
 from engine.base.routes import Route
 from engine.board import Side
 from engine.notation.names import colour_named, fold, places, unclear
-from engine.rules.move import deliveries, fee, oxygen_needed, plods, standing_at, usable_links
+from engine.rules.move import (
+    deliveries,
+    easiest_deliveries,
+    fee,
+    oxygen_needed,
+    plods,
+    standing_at,
+    usable_links,
+)
 from engine.state import Phase, State
 
 _MOST_CANDIDATES = 6
@@ -20,19 +29,32 @@ _MOST_CANDIDATES = 6
 def read_delivery(text: str, state: State) -> Deliver:
     sides, words = _climbers(text, state)
     colour = colour_named("".join(words[:1]))
+    with suppress(IllegalAction):
+        if whole := whole_delivery(state, sides, colour, _cities(words[1:], state, ())):
+            return whole
     legal = [move for move in deliveries(state) if move.climber in sides and move.colour is colour]
-    likely = {city for move in legal for city in move.route}
-    named = _cities(words[1:], state, likely)
-
-    starting_there = [side for side in sides if named[:1] == (standing_at(state, side),)]
-    beside = usable_links(state, state.seat)
-    is_whole_route = len(named) > 1 and all(b in beside.get(a, ()) for a, b in pairwise(named))
-    if is_whole_route and len(starting_there) == 1:
-        return Deliver(starting_there[0], colour, named)
+    named = _cities(words[1:], state, {city for move in legal for city in move.route})
+    if whole := whole_delivery(state, sides, colour, named):
+        return whole
     if fitting := [move for move in legal if _passes_through(move.route, named)]:
         return _only_delivery(state, [move for move in fitting if move.route == named] or fitting)
+    return guessed_delivery(state, sides, colour, named)
+
+
+def whole_delivery(state: State, sides: list[Side], colour: Colour, named: Route) -> Deliver | None:
+    """The delivery, if every city on its way is named. That takes no search."""
+    starting_there = [side for side in sides if named[:1] == (standing_at(state, side),)]
+    beside = usable_links(state, state.seat)
+    is_linked = len(named) > 1 and all(b in beside.get(a, ()) for a, b in pairwise(named))
+    is_whole = is_linked and len(starting_there) == 1
+    return Deliver(starting_there[0], colour, named) if is_whole else None
+
+
+def guessed_delivery(state: State, sides: list[Side], colour: Colour, named: Route) -> Deliver:
+    """What a player probably meant by words that fit no legal delivery."""
     if not named:
         raise _refusal(_why_undeliverable(state, sides, colour), _deliverable(state))
+    starting_there = [side for side in sides if named[0] == standing_at(state, side)]
     side = _likeliest_climber(state, starting_there or sides, named[-1])
     return Deliver(side, colour, _shortest_route(state, standing_at(state, side), named))
 
@@ -52,6 +74,11 @@ def read_plod(text: str, state: State) -> Plod:
         return fitting[0]
     if fitting:
         raise unclear(f"That could be {_plod_options(state, fitting)}. Which one?")
+    return guessed_plod(state, sides, named)
+
+
+def guessed_plod(state: State, sides: list[Side], named: Route) -> Plod:
+    """What a player probably meant by words that fit no legal Slow Plod."""
     if not named:
         problem = f"There is no link that you can plod down from {_whereabouts(state, sides)}."
         raise _refusal(problem, _ploddable(state))
@@ -78,7 +105,10 @@ def _climbers(text: str, state: State) -> tuple[list[Side], list[str]]:
 
 
 def _cities(words: list[str], state: State, likely: Collection[Hex]) -> Route:
-    named = places(" ".join(words), state.board, likely)
+    return only_cities(state, places(" ".join(words), state.board, likely))
+
+
+def only_cities(state: State, named: Sequence[Hex]) -> Route:
     for place in named:
         if place not in state.board.city_at:
             raise unclear(f"{place} is not a city. Name only the cities that the climber visits.")
@@ -150,7 +180,7 @@ def _whereabouts(state: State, sides: list[Side]) -> str:
 
 
 def _deliverable(state: State) -> str:
-    colours = dict.fromkeys(move.colour for move in deliveries(state))
+    colours = dict.fromkeys(move.colour for move in easiest_deliveries(state))
     return f"You can deliver {listed(colours, 'or')}." if colours else ""
 
 

@@ -21,8 +21,7 @@ _Reader = Callable[[str, State], Action]
 
 def parse_action(text: str, state: State) -> Action:
     """Read a move for the seat that is due. Raises `IllegalAction` if the text is unclear."""
-    if len(text) > LONGEST_TEXT:
-        raise unclear(f"That is too long for a move: keep it under {LONGEST_TEXT} characters.")
+    require_short(text)
     verb, rest = _first_word(text)
     if reader := _MOVES.get(fold(verb)) or _DEPARTURES.get(fold(verb)):
         return reader(rest, state)
@@ -30,6 +29,11 @@ def parse_action(text: str, state: State) -> Action:
         return pick(verb, _MOVES, "a move")(rest, state)
     problem = f"{quoted(verb)} is not a move. " if verb else ""
     raise unclear(f"{problem}A move starts with {listed(_MOVES, 'or')}.")
+
+
+def require_short(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise unclear(f"That is too long for a move: keep it under {LONGEST_TEXT} characters.")
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -110,7 +110,7 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         await desk.answer(interaction, play, "pass")
 
     @tree.command()
-    @describe(notation="Any move as text: bid 3")
+    @describe(notation="Any move, in your own words: bid 3, take Sherpa, red to Icefall")
     @autocomplete(notation=legal("", str))
     async def move(interaction: Interaction, notation: str) -> None:
         """Make any move by typing it."""

@@ -1,7 +1,6 @@
 """Answering ahead, in private. `autopilot` carries the plans out."""
 
-import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from bot.storage.models import PlanRow
@@ -9,11 +8,12 @@ from bot.table.autopilot import plans_in
 from bot.table.game import Game
 from bot.table.messages import Caller, Message, Refusal
 from bot.table.table import Table
-from bot.table.wording.plans import HIGHEST_LIMIT, UNSET, plan_form
+from bot.table.wording.plans import HIGHEST_LIMIT, UNSET, moves_to_queue, plan_form
 from bot.table.wording.text import escape
-from engine import IllegalAction, Phase, Side, State
+from engine import IllegalAction, Phase
 from engine.base.finance import MOST_SHARES
-from engine.notation.names import colour_named, fold, places, special_named
+from engine.notation.names import fold
+from engine.notation.planned import read_preferences, read_queue
 from engine.rules.move import ROUNDS
 from engine.standing_orders import next_turn_with
 
@@ -45,15 +45,21 @@ class _Planner:
             raise Refusal(f"A bid limit is from $0, which never bids, to ${HIGHEST_LIMIT}.")
         self.set(Phase.AUCTION, [str(dollars)])
 
-    def set_moves(self, moves: list[str]) -> None:
+    def set_actions(self, text: str, after: Sequence[str] = ()) -> None:
+        specials = (each.value for each in read_preferences(text, self.game.state.board))
+        self.set(Phase.ACTIONS, list(dict.fromkeys([*after, *specials])))
+
+    def set_moves(self, text: str, after: Sequence[str] = ()) -> None:
         state = self.game.state
+        moves = [*after, *read_queue(text, state, self.seat)]
         this_phase = state.phase is Phase.MOVE and self.seat in state.queue
         room = state.queue.count(self.seat) if this_phase else ROUNDS
         if len(moves) > room:
             raise Refusal(f"You can queue only {room} here. Cancel the plan to start again.")
-        if [fold(move) for move in moves].count("engine") > 1:
+        improvements = sum(fold(move).startswith("engine") for move in moves)
+        if improvements + (this_phase and state.players[self.seat].improved_engine) > 1:
             raise Refusal("You can improve your engine only once a turn. Queue a different move.")
-        self.set(Phase.MOVE, [_checked_move(state, move) for move in moves])
+        self.set(Phase.MOVE, moves)
 
     def _plan(self, phase: Phase) -> PlanRow:
         turn = next_turn_with(self.game.state, self.seat, phase)
@@ -85,12 +91,12 @@ async def plan(
         if bid_limit is not None:
             planner.set_bid_limit(bid_limit)
         if actions is not None:
-            planner.set(Phase.ACTIONS, _specials(actions))
+            planner.set_actions(actions)
         if no_build is not None:
             planner.set(Phase.BUILD, ["pass"] if no_build else [])
         if moves is not None:
-            planner.set_moves([move for move in moves.split(";") if move.strip()])
-    return _form(planner)
+            planner.set_moves(moves)
+    return await _form(table, planner)
 
 
 async def amend(table: Table, caller: Caller, argument: str) -> Message:
@@ -110,13 +116,12 @@ async def amend(table: Table, caller: Caller, argument: str) -> Message:
             case Phase.AUCTION:
                 planner.set_bid_limit(int(value))
             case Phase.ACTIONS:
-                preferences = [*planner.orders(Phase.ACTIONS), *_specials(value)]
-                planner.set(Phase.ACTIONS, list(dict.fromkeys(preferences)))
+                planner.set_actions(value, after=planner.orders(Phase.ACTIONS))
             case Phase.BUILD:
                 planner.set(Phase.BUILD, ["pass"])
             case Phase.MOVE:
-                planner.set_moves([*planner.orders(Phase.MOVE), value])
-    return _form(planner)
+                planner.set_moves(value, after=planner.orders(Phase.MOVE))
+    return await _form(table, planner)
 
 
 @asynccontextmanager
@@ -131,45 +136,16 @@ async def _planning(table: Table, caller: Caller) -> AsyncIterator[_Planner]:
         await game.session.flush()  # `upkeep` reads the plans back, to play any that are due.
 
 
-def _form(planner: _Planner) -> Message:
+async def _form(table: Table, planner: _Planner) -> Message:
     """As things stand after the commit, by when a part of the plan may have been played."""
     game = planner.game
     if game.state.result or game.state.players[planner.seat].out:
         return Message("Your plan has been played, and your game is over.")
-    return plan_form(game, planner.seat, planner.plans)
+    seat, queued = planner.seat, planner.orders(Phase.MOVE)
+    moves = await table.thinker.search(game.row.guild_id, moves_to_queue, game.state, seat, queued)
+    return plan_form(game, seat, planner.plans, moves)
 
 
 def _cancel(planner: _Planner) -> None:
     for each in planner.plans:
         each.orders = []
-
-
-def _specials(text: str) -> list[str]:
-    """A list with commas, or just names one after another."""
-    chosen: list[str] = []
-    for word in re.findall(r"[^\s,;>]+", text):
-        if fold(word) in ("or", "else", "then", "and"):
-            continue
-        special = special_named(word).value
-        chosen += [special] * (special not in chosen)
-    return chosen
-
-
-def _checked_move(state: State, text: str) -> str:
-    """Whether it is legal depends on track and cubes to come, but its words can be checked now."""
-    verb, *words = text.split()
-    if words and fold(words[0]) in list(Side):
-        words = words[1:]
-    match fold(verb):
-        case "engine" | "pass" if not words:
-            pass
-        case "deliver":
-            colour_named("".join(words[:1]))
-            places(" ".join(words[1:]), state.board)
-        case "plod":
-            places(" ".join(words), state.board)
-        case _:
-            raise Refusal(
-                "Queue moves like this: `deliver red Icefall; engine`, or `plod`, `pass`."
-            )
-    return " ".join(text.split())

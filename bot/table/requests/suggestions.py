@@ -7,60 +7,56 @@ from itertools import chain, islice
 from bot.table.messages import MENU_SIZE, Caller, Option, require_moderator
 from bot.table.requests.play import require_turn
 from bot.table.table import Table
-from bot.table.wording.choices import describe, detour, main_moves, single_tiles, spelled
+from bot.table.wording.choices import UNLISTED_ROUTES, offered, single_tiles, spelled
+from bot.table.wording.labels import LABEL_LENGTH, label_for
+from bot.table.wording.move_codes import exact_code
 from bot.table.wording.text import matches
-from engine import IllegalAction, Phase, State, notate, parse_action
-from engine.actions import Build, Move
-from engine.notation.names import places
-from engine.rules.build import allows
+from engine import IllegalAction, Phase, State, notate
+from engine.actions import Move
+from engine.board import City
+from engine.notation.likely import likely_moves
+from engine.notation.matching import is_legal
+from engine.notation.typed import read_typed
+from engine.notation.words import words_of
+
+_WITH_A_NUMBER = ("shares", "bid")
+_LONGEST_SEARCH = 300
 
 
 async def moves(table: Table, caller: Caller, verb: str, typed: str) -> list[Option]:
     """Moves with this verb, or with any if it is empty. Values leave the verb out."""
     state = await _own_turn(table, caller)
-    return move_options(state, verb, typed)
+    return await table.thinker.search(caller.guild_id, move_options, state, verb, typed)
 
 
 async def moves_for_another(table: Table, caller: Caller, typed: str) -> list[Option]:
     require_moderator(caller)
     async with table.look(caller) as game:
         game.require_running()
-    return move_options(game.state, "", typed)
+    return await table.thinker.search(caller.guild_id, move_options, game.state, "", typed)
 
 
 def move_options(state: State, verb: str, typed: str) -> list[Option]:
-    candidates: Iterable[Move] = main_moves(state)
-    typed_paths: Iterable[Move] = ()
-    if state.phase is Phase.BUILD and verb in ("build", ""):
-        candidates = chain(candidates, single_tiles(state))
-        typed_paths = _paths_from(state, typed if verb else typed.removeprefix("build"))
-    fitting = (
-        move
-        for move in candidates
-        if notate(move).startswith(verb)
-        and matches(typed, f"{spelled(state, move)} {notate(move)}")
-    )
-    return [
-        Option(
-            " ".join(filter(None, (describe(state, move), detour(state, move)))),
-            notate(move).removeprefix(verb).strip(),
-        )
-        for move in islice(_distinct(chain(typed_paths, fitting)), MENU_SIZE)
-    ]
+    """This searches the position, so it is not for the event loop."""
+    if len(typed) > _LONGEST_SEARCH:
+        return []
+    is_cut_short = verb in ("deliver", "") and not offered(state).is_complete
+    notice = [Option(UNLISTED_ROUTES, UNLISTED_ROUTES)] * is_cut_short
+    fitting = (move for move in _fitting(state, verb, typed) if notate(move).startswith(verb))
+    chosen = islice(_distinct(fitting), MENU_SIZE - len(notice))
+    return [*(_option(state, move, verb) for move in chosen), *notice]
 
 
 async def resupply_colours(table: Table, caller: Caller, typed: str) -> list[Option]:
     drawn = dict.fromkeys((await _own_turn(table, caller)).drawn)
-    return [Option(colour, colour) for colour in drawn if matches(typed, colour)]
+    return [Option(colour, colour) for colour in drawn if matches(typed[:_LONGEST_SEARCH], colour)]
 
 
 async def resupply_cities(table: Table, caller: Caller, typed: str) -> list[Option]:
     state = await _own_turn(table, caller)
     cities = state.board.cities if state.drawn else ()
-    options = (
-        Option(f"{city.name} ({city.side.title()}, {city.hex})", city.hex) for city in cities
-    )
-    return [option for option in options if matches(typed, option.label)][:MENU_SIZE]
+    fitting = (city for city in cities if matches(typed[:_LONGEST_SEARCH], _city_label(city)))
+    return [Option(_city_label(city), city.hex) for city in islice(fitting, MENU_SIZE)]
 
 
 async def _own_turn(table: Table, caller: Caller) -> State:
@@ -69,17 +65,47 @@ async def _own_turn(table: Table, caller: Caller) -> State:
         return game.state
 
 
-def _paths_from(state: State, typed: str) -> Iterator[Build]:
-    """The path as typed so far, and each way to take it one hex further."""
-    texts = [typed]
-    with suppress(IllegalAction):
-        if named := places(typed.rpartition(";")[2], state.board):
-            texts += (f"{typed} {hex_}" for hex_ in state.board.grid.neighbours[named[-1]] if hex_)
+def _city_label(city: City) -> str:
+    return f"{city.name} ({city.side.title()}, {city.hex})"
+
+
+def _option(state: State, move: Move, verb: str) -> Option:
+    value = notate(move).removeprefix(verb).strip()
+    if verb in _WITH_A_NUMBER:  # Discord's Android client checks a number against its label.
+        return Option(value, value)
+    code = value if len(value) <= LABEL_LENGTH else exact_code(state, move)
+    return Option(label_for(state, move, verb), code)
+
+
+def _fitting(state: State, verb: str, typed: str) -> Iterator[Move]:
+    """What the text means already, then what it begins, or failing those what it is near."""
+    text = f"{verb} {typed}"
+    candidates: Iterable[Move] = offered(state).moves
+    texts = [text] if typed.strip() else []
+    if state.phase is Phase.BUILD and verb in ("build", ""):
+        candidates = chain(candidates, single_tiles(state))
+        texts += _one_hex_further(state, text)
+    begun = (m for m in candidates if matches(typed, f"{spelled(state, m)} {notate(m)}"))
+    found = chain(_read(state, texts), begun)
+    if first := next(found, None):
+        yield first
+        yield from found
+    elif verb not in _WITH_A_NUMBER:
+        yield from likely_moves(text, state)
+
+
+def _read(state: State, texts: list[str]) -> Iterator[Move]:
     for text in texts:
         with suppress(IllegalAction):
-            move = parse_action(f"build {text}", state)
-            if isinstance(move, Build) and allows(state, move):
+            if is_legal(state, move := read_typed(text, state)):
                 yield move
+
+
+def _one_hex_further(state: State, text: str) -> list[str]:
+    words = words_of(text, state.board)
+    ends = [place for word in words[-1:] for place in word.places]
+    onward = state.board.grid.neighbours[ends[0]] if len(ends) == 1 else ()
+    return [f"{text} {place}" for place in onward if place]
 
 
 def _distinct(choices: Iterable[Move]) -> Iterator[Move]:

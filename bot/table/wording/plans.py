@@ -1,14 +1,14 @@
 """The private form on which a player sees and changes their plan."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.storage.models import PlanRow
 from bot.table.game import Game
 from bot.table.messages import MENU_SIZE, Button, Menu, Message, Option, Stamp, Tone
-from bot.table.wording.choices import describe, detour, main_moves
+from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour, offered
 from bot.table.wording.text import escape
 from engine import (
     IllegalAction,
@@ -19,12 +19,12 @@ from engine import (
     State,
     apply,
     notate,
-    parse_action,
 )
 from engine.actions import ImproveEngine, Pass
 from engine.base.finance import MOST_SHARES, SHARE_PRICE
 from engine.base.refusals import counted
-from engine.rules.move import ROUNDS
+from engine.notation.typed import read_typed
+from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.standing_orders import next_turn_with
 
 UNSET = "-"
@@ -35,7 +35,12 @@ _LIMITS = (*range(1, 21), 25, 30)
 _LONGEST_VALUE = 100
 
 
-def plan_form(game: Game, seat: int, plans: list[PlanRow]) -> Message:
+class Queueable(NamedTuple):
+    options: list[Option]
+    is_complete: bool = True
+
+
+def plan_form(game: Game, seat: int, plans: list[PlanRow], moves: Queueable) -> Message:
     state, phases = game.state, list(Phase)
     turns = {phase: next_turn_with(state, seat, phase) for phase in phases}
     ahead = [plan for plan in plans if plan.orders and plan.turn >= turns[Phase(plan.phase)]]
@@ -48,6 +53,8 @@ def plan_form(game: Game, seat: int, plans: list[PlanRow]) -> Message:
     lines = ["**Your plan**, which only you can see", *(_line(state, plan) for plan in ahead)]
     lines += ["Nothing is planned. Whatever you choose below is saved at once."] * (not ahead)
     lines.append("-# If a part is no longer legal, I skip it and ping you, and this form says why.")
+    if not moves.is_complete:
+        lines.append(f"-# {UNLISTED_ROUTES} Use `/plan moves:` for that.")
 
     most_shares = MOST_SHARES - state.players[seat].shares
     preferred = orders.get(Phase.ACTIONS, [])
@@ -58,7 +65,7 @@ def plan_form(game: Game, seat: int, plans: list[PlanRow]) -> Message:
             "add your next choice of action" if preferred else "first choice of action",
             [Option(each.label, each.value) for each in Special if each not in preferred],
         ),
-        Phase.MOVE: ("queue a move", list(_move_options(state, seat, orders.get(Phase.MOVE, [])))),
+        Phase.MOVE: ("queue a move", moves.options),
     }
     menus = [
         Menu(f"Turn {turns[phase]}: {what}", f"plan {phase}", [*choices[: MENU_SIZE - 1], _ASK_ME])
@@ -107,21 +114,38 @@ def _limit_options() -> list[Option]:
     return [Option("Do not bid", "0"), *(Option(f"Up to ${n}", str(n), how) for n in _LIMITS)]
 
 
-def _move_options(state: State, seat: int, queued: list[str]) -> Iterator[Option]:
-    """What the seat could do on today's track, after the moves that it has already queued."""
+def moves_to_queue(state: State, seat: int, queued: list[str]) -> Queueable:
+    """What the seat could do on today's track, after the moves that it has already queued.
+
+    This searches the position, so it is not for the event loop.
+    """
     is_moving = state.phase is Phase.MOVE and seat in state.queue
     if len(queued) >= (state.queue.count(seat) if is_moving else ROUNDS):
-        return
-    if notate(ImproveEngine()) not in queued:
-        yield Option("Improve your engine", notate(ImproveEngine()))
-    yield Option("Pass", notate(Pass()))
+        return Queueable([])
+    player, engine = state.players[seat], notate(ImproveEngine())
+    has_improved = is_moving and player.improved_engine
+    options = [Option("Pass", notate(Pass()))]
+    is_queued = any(order.startswith(engine) for order in queued)
+    if player.engine < BEST_ENGINE and not has_improved and not is_queued:
+        options.insert(0, Option("Improve your engine", engine))
+    rehearsal = _rehearsal(state, seat, queued)
+    if rehearsal is None:
+        return Queueable(options)
+    choices = offered(rehearsal)
+    climbs = [move for move in choices.moves if move not in (ImproveEngine(), Pass())]
+    fitting = [move for move in climbs if len(notate(move)) <= _LONGEST_VALUE]
+    shown = fitting[: MENU_SIZE - len(options) - 1]
+    options += (Option(describe(rehearsal, m), notate(m), detour(rehearsal, m)) for m in shown)
+    return Queueable(options, choices.is_complete and len(shown) == len(climbs))
+
+
+def _rehearsal(state: State, seat: int, queued: list[str]) -> State | None:
     if len(state.players[seat].climbers) < len(Side):
-        return
+        return None
     rehearsal = replace(state, phase=Phase.MOVE, auction=None, drawn=(), queue=(seat,) * ROUNDS)
     with suppress(IllegalAction):
         for order in queued:
-            rehearsal, _ = apply(rehearsal, seat, parse_action(order, rehearsal), SecretChance(""))
+            rehearsal, _ = apply(rehearsal, seat, read_typed(order, rehearsal), SecretChance(""))
         if (rehearsal.phase, rehearsal.due) == (Phase.MOVE, seat):
-            for move in main_moves(rehearsal):
-                if move not in (ImproveEngine(), Pass()) and len(notate(move)) <= _LONGEST_VALUE:
-                    yield Option(describe(rehearsal, move), notate(move), detour(rehearsal, move))
+            return rehearsal
+    return None

@@ -1,0 +1,49 @@
+"""Checking the numbers in a text, so that an old label cannot pass for a different move."""
+
+from engine import actions
+from engine.actions import Move
+from engine.base.finance import SHARE_PRICE
+from engine.base.refusals import IllegalAction
+from engine.events import TrackBuilt
+from engine.notation.intents import Intent
+from engine.notation.senses import Figure
+from engine.rules.build import claim_cost, construct
+from engine.rules.move import fee, oxygen_needed, standing_at
+from engine.state import State
+
+
+def agrees(intent: Intent, state: State, move: Move) -> bool:
+    match move:
+        case actions.ImproveEngine() if intent.number not in (None, state.player.engine + 1):
+            return False
+    try:
+        return not intent.figures or intent.figures.items() <= _figures(state, move).items()
+    except IllegalAction:
+        return False
+
+
+def _figures(state: State, move: Move) -> dict[Figure, int]:
+    player = state.player
+    match move:
+        case actions.IssueShares(count):
+            expenses = player.ledger.expenses + count
+            return {Figure.DOLLARS: count * SHARE_PRICE, Figure.EXPENSES: expenses}
+        case actions.Bid(dollars) if state.auction:
+            return {Figure.DOLLARS: dollars, Figure.RISE: dollars - state.auction.lowest_bid + 1}
+        case actions.Build():
+            _, (built,) = construct(state, move)
+            assert isinstance(built, TrackBuilt)
+            links = dict.fromkeys((Figure.INCOME, Figure.LINKS), len(built.links))
+            return {Figure.DOLLARS: built.cost, Figure.TILES: len(built.hexes), **links}
+        case actions.Claim(side):
+            return {Figure.DOLLARS: claim_cost(state, side), Figure.INCOME: 1}
+        case actions.Deliver(_, _, route):
+            links = dict.fromkeys((Figure.INCOME, Figure.LINKS), len(route) - 1)
+            oxygen = oxygen_needed(state, route)
+            return {Figure.DOLLARS: fee(player), Figure.OXYGEN: oxygen, **links}
+        case actions.Plod(side, city):
+            oxygen = oxygen_needed(state, (standing_at(state, side), city))
+            return {Figure.DOLLARS: 0, Figure.INCOME: 0, Figure.LINKS: 1, Figure.OXYGEN: oxygen}
+        case actions.ImproveEngine():
+            return {Figure.RISE: 1, Figure.LEVEL_BEFORE: player.engine}
+    return {}

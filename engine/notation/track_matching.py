@@ -1,0 +1,99 @@
+"""The track that a list of places asks for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise, product
+
+from engine.actions import Build
+from engine.base.hexes import Hex
+from engine.base.refusals import IllegalAction
+from engine.notation.building import build_through
+from engine.notation.intents import Mention, in_travel_order
+from engine.notation.names import unclear
+from engine.notation.senses import Pause, Role
+from engine.rules.build import allows
+from engine.rules.paths import lays_for
+from engine.state import State
+from engine.ways import cheapest_ways, ways_between
+
+_MOST_SPELLINGS = 6
+
+
+def build_named(state: State, mentions: Sequence[Mention]) -> Build:
+    """Raises `IllegalAction` if that is unclear, or if there is no such track."""
+    return build_through(state, [_places(state, path) for path in _paths(state, mentions)])
+
+
+def builds_near(state: State, mentions: Sequence[Mention]) -> list[Build]:
+    """Legal builds that may have been meant: as named, by way of a third city, or close by."""
+    ways = cheapest_ways(state)
+    found: list[Build] = []
+    spellings = product(*(mention.hexes for mention in mentions)) if len(mentions) > 1 else ()
+    for hexes in islice(spellings, _MOST_SPELLINGS):
+        spelled = [each._replace(hexes=(at,)) for each, at in zip(mentions, hexes, strict=True)]
+        with suppress(IllegalAction):
+            found.append(build_named(state, spelled))
+        if not found and len(hexes) == 2 and set(hexes) <= state.board.city_at.keys():
+            found += _by_a_third_city(state, *hexes, [(w.path[0], w.path[-1]) for w in ways])
+    if legal := [build for build in found if allows(state, build)]:
+        return sorted(legal, key=lambda build: len(lays_for(state, build.paths)))
+    named = {place for mention in mentions for place in mention.hexes}
+    ways.sort(key=lambda way: -len(named.intersection(way.path)))
+    return [way.build for way in ways if not named or named.intersection(way.path)]
+
+
+def _by_a_third_city(
+    state: State, one: Hex, other: Hex, links: list[tuple[Hex, Hex]]
+) -> Iterator[Build]:
+    for link, (start, end) in product(links, ((one, other), (other, one))):
+        if start in link and end not in link:
+            (between,) = set(link) - {start}
+            with suppress(IllegalAction):
+                yield build_through(state, [[start, between, end]])
+
+
+def _paths(state: State, mentions: Sequence[Mention]) -> Iterator[list[Mention]]:
+    path: list[Mention] = []
+    for mention, following in zip(mentions, [*mentions[1:], None], strict=True):
+        if path and _begins_a_path(state, path, mention, following):
+            yield path
+            path = []
+        path.append(mention)
+    yield path
+
+
+def _begins_a_path(
+    state: State, path: list[Mention], mention: Mention, following: Mention | None
+) -> bool:
+    board = state.board
+    last, place = path[-1].place(board), mention.place(board)
+    if mention.pause is Pause.STOP:
+        return True
+    if len(path) < 2 or place not in board.city_at or path[0].role is Role.VIA:
+        return False
+    if last not in board.city_at and place in board.grid.neighbours[last]:
+        return False
+    if place == last:
+        return True
+    if following is None or (following.pause and following.role is not Role.TO):
+        if mention.pause is Pause.AND and all(each.role is not Role.VIA for each in path):
+            raise unclear(f"Which city is {board.name_of(place)} to be linked to?")
+        return False
+    if mention.role is Role.TO:
+        return mention.pause is not None and following.role is Role.FROM
+    is_a_new_pair = path[-1].role is Role.TO and following.role is Role.TO
+    return mention.role is not Role.VIA and (mention.pause is not None or is_a_new_pair)
+
+
+def _places(state: State, path: list[Mention]) -> list[Hex]:
+    """With the rest of the hexes filled in, if a link is named by only some of those it crosses."""
+    board, ordered = state.board, in_travel_order(path, names_its_start=True)
+    named = [mention.place(board) for mention in ordered]
+    crossed = {each.place(board) for each in ordered[1:-1] if each.role is Role.VIA}
+    has_gaps = any(other not in board.grid.neighbours[one] for one, other in pairwise(named))
+    cities = [place for place in named if place in board.city_at]
+    if crossed and has_gaps and cities == [named[0], named[-1]]:
+        for way in ways_between(state, *cities):
+            if set(named) <= set(way.path) and not way.asides:
+                return list(way.path)
+    return named

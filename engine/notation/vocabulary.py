@@ -1,0 +1,300 @@
+"""Every word and phrase that a typed move may hold, besides the board's own names.
+
+Phrases are separated by a comma and a space, and have no apostrophes. "#" stands for any number.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from engine.base.goods import Colour
+from engine.board import Side
+from engine.notation.senses import (
+    ANY,
+    CLIMB,
+    WITH_PLACES,
+    Doubt,
+    Figure,
+    Kind,
+    Pause,
+    Role,
+    Sense,
+    Slot,
+)
+from engine.state import Special
+
+_SHARES = Kind.SHARES | Kind.NO_SHARES
+_AUCTION = Kind.BID | Kind.DROP | Kind.STAY_IN
+_TRACK = Kind.BUILD | Kind.CLAIM
+_CUBE = Kind.DELIVER | Kind.RESUPPLY
+_PLACING = Kind.RESUPPLY | Kind.CLIMBER
+_DECLINING = Kind.NO_SHARES | Kind.FINISH | Kind.SKIP
+_PRICED = Kind.SHARES | Kind.BID | _TRACK | CLIMB
+
+
+def _verb(says: Kind, also_fits: Kind | None = None) -> Sense:
+    return Sense(says | (also_fits or says), says)
+
+
+def _gives(slot: Slot | Figure, fits: Kind, value: object = None) -> Sense:
+    return Sense(fits, slot=slot, value=value)
+
+
+def _special(special: Special) -> Sense:
+    return _gives(Slot.SPECIAL, Kind.ACTION, special)
+
+
+def _doubt(doubt: Doubt) -> Sense:
+    return _gives(Slot.DOUBT, ANY, doubt)
+
+
+_VERBS = [
+    (
+        "share, shares, stock, stocks, issue, issues, issuing, sell, selling, float, borrow, "
+        "loan, loans",
+        Sense(_SHARES),
+    ),
+    (
+        "no shares, no share, no stock, no stocks, no more shares, no new shares",
+        _verb(Kind.NO_SHARES),
+    ),
+    ("bid, bids, bidding, auction", Sense(_AUCTION)),
+    ("offer, offers, pay, open, opening, make it", Sense(Kind.BID)),
+    ("drop, drops, dropping", _verb(Kind.DROP, _CUBE)),
+    (
+        "out, out of, fold, folds, folding, withdraw, dropout, bow out, count me out, "
+        "leave the auction",
+        _verb(Kind.DROP),
+    ),
+    ("stay in, stays in, staying in, stay", Sense(Kind.STAY_IN | Kind.BID)),
+    ("pass, passes, passing", _verb(_DECLINING | Kind.STAY_IN, Kind.DROP)),
+    ("skip, skips, skipping, nothing, none", _verb(_DECLINING, Kind.DROP | Kind.STAY_IN)),
+    (
+        "done, all done, is done, finish, finished, finishes, end turn, end my turn, thats all, "
+        "thats it, that is all, nothing else, nothing more",
+        _verb(Kind.FINISH | Kind.SKIP, Kind.NO_SHARES | Kind.DROP),
+    ),
+    (
+        "stop, enough, thats enough, end build, end building, no build, no builds, no building, "
+        "no track, no more building, no more builds, no more track, no more tiles",
+        _verb(Kind.FINISH),
+    ),
+    ("no move, no moves, stay put, end move", _verb(Kind.SKIP)),
+    ("action, actions, role", Sense(Kind.ACTION)),
+    ("resupply, resupplies", Sense(Kind.RESUPPLY)),
+    ("cube on, cube onto", _gives(Slot.ROLE, Kind.RESUPPLY, Role.TO)),
+    ("put, puts, place, places, placing, set", Sense(_PLACING | Kind.BUILD)),
+    ("add, adds", Sense(Kind.RESUPPLY | Kind.BUILD | Kind.ENGINE)),
+    ("start, starts, starting, begin", Sense(Kind.CLIMBER | Kind.BID)),
+    (
+        "camp, base, base camp, basecamp, first, second, other, has, has no cubes",
+        Sense(Kind.CLIMBER),
+    ),
+    ("climber, climbers, guy, man, meeple, pawn, team", Sense(Kind.CLIMBER | CLIMB)),
+    ("build, builds, building, track, tracks, tile, tiles, lay, lays", Sense(_TRACK | Kind.FINISH)),
+    (
+        "link, links, connect, connects, join, joins, extend, continue, "
+        "complete, redirect, path, line, rail, hex, between, cheapest, way, pointing",
+        Sense(_TRACK),
+    ),
+    ("route", Sense(_TRACK | Kind.DELIVER)),
+    ("claim, claims, claiming, summit, summit route, summit link", _verb(Kind.CLAIM)),
+    (
+        "deliver, delivers, delivering, delivery, ship, ships, shipping, carry, carries, "
+        "carrying, haul, hauls, transport, drop off",
+        _verb(Kind.DELIVER),
+    ),
+    ("cube, cubes, good, goods, one, colour, color", Sense(_CUBE | Kind.CLIMBER)),
+    ("send, sends, bring, brings, run, runs", Sense(CLIMB | _PLACING | Kind.BUILD)),
+    ("plod, plods, plodding, slow plod, slow plods, slowplod", _verb(Kind.PLOD)),
+    ("down, descend, descends, downhill, back down, retreat", _verb(Kind.PLOD, Kind.DELIVER)),
+    ("walk, walks, climb, climbs, head, hike, step, home, using oxygen, with oxygen", Sense(CLIMB)),
+    ("with o2, using o2, use oxygen, use o2", Sense(CLIMB)),
+    ("use oxygen, use o2", _special(Special.OXYGEN)),
+    ("move, moves, moving", Sense(CLIMB | Kind.SKIP | Kind.ENGINE)),
+    ("engine, engines, loco, locomotive, train, upgrade, upgrades, level up", _verb(Kind.ENGINE)),
+    (
+        "improve, improves, improving, upgrading, increase, raise, bump, boost, level, better, "
+        "bigger, $ # more each turn",
+        Sense(Kind.ENGINE),
+    ),
+    ("up", Sense(Kind.ENGINE | Kind.DELIVER | _TRACK)),
+    ("more, new, another, extra", Sense(Kind.SHARES)),
+    (
+        "take, takes, taking, get, grab, buy",
+        Sense(_SHARES | Kind.ACTION | Kind.CLIMBER | Kind.CLAIM | CLIMB | Kind.ENGINE),
+    ),
+    ("give me, gimme, have", Sense(_SHARES | Kind.ACTION | Kind.CLIMBER)),
+    ("use, uses, using", Sense(Kind.STAY_IN | Kind.ACTION | Kind.CLIMBER | CLIMB)),
+]
+
+_NUMBERS = [
+    ("#, x #, # x", _gives(Slot.NUMBER, Kind.SHARES | Kind.BID | Kind.ENGINE)),
+    ("to #", _gives(Slot.NUMBER, Kind.BID | Kind.ENGINE)),
+    (
+        "raise to #, raise it to #, raise the bid to #, raise my bid to #",
+        _gives(Slot.NUMBER, Kind.BID),
+    ),
+    ("for #, at #", _gives(Slot.NUMBER, Kind.BID)),
+    ("up to #", _gives(Slot.NUMBER, Kind.ENGINE)),
+    ("a share, a single share, a stock, another share", _gives(Slot.NUMBER, Kind.SHARES, 1)),
+    ("a couple, a couple of", _gives(Slot.NUMBER, Kind.SHARES, 2)),
+    ("a dollar, a buck", _gives(Figure.DOLLARS, Kind.BID, 1)),
+    ("$ #, # $, # dollar, # dollars, # buck, # bucks", _gives(Figure.DOLLARS, _PRICED)),
+    ("+ $ #", _gives(Figure.DOLLARS, Kind.SHARES)),
+    ("for #", _gives(Figure.DOLLARS, _TRACK)),
+    ("for #", _gives(Figure.INCOME, Kind.DELIVER)),
+    ("$ # fee", _gives(Figure.DOLLARS, Kind.DELIVER)),
+    ("no fee", _gives(Figure.DOLLARS, CLIMB, 0)),
+    ("expenses $ #", _gives(Figure.EXPENSES, Kind.SHARES)),
+    ("# income, + # income, for # income", _gives(Figure.INCOME, _TRACK | CLIMB)),
+    ("no income", _gives(Figure.INCOME, Kind.PLOD, 0)),
+    ("no link yet", _gives(Figure.INCOME, Kind.BUILD, 0)),
+    ("# link, # links, for # link, for # links", _gives(Figure.LINKS, Kind.BUILD | CLIMB)),
+    ("# oxygen, # o2", _gives(Figure.OXYGEN, CLIMB)),
+    ("# tile, # tiles", _gives(Figure.TILES, Kind.BUILD)),
+    ("+ #, by #, # level", _gives(Figure.RISE, Kind.ENGINE)),
+    ("+ #", _gives(Slot.NUMBER, Kind.SHARES)),
+    ("raise by #, raise by $ #", _gives(Figure.RISE, Kind.BID)),
+    ("min, minimum, lowest", _gives(Figure.RISE, Kind.BID, 1)),
+    ("from #", _gives(Figure.LEVEL_BEFORE, Kind.ENGINE)),
+]
+
+_TURN_ORDER_PASS = "turn order pass, turn order, turnorder, turnorderpass, order pass, top"
+
+_ACTIONS = [
+    (
+        "summit push, summitpush, summit, push, first move, sp, "
+        "make both your moves first,back to back",
+        _special(Special.SUMMIT_PUSH),
+    ),
+    ("sherpa, sherpas, pay no $ # climbing fees this turn", _special(Special.SHERPA)),
+    (
+        "oxygen, o2, ox, oxygen disc, oxygen tank, oxygen bottle, gains a disc, "
+        "take a disc,worth + # engine on any # move",
+        _special(Special.OXYGEN),
+    ),
+    (
+        "resupply, re supply, supply, supplies, production, draw # cubes and put # on any city, "
+        "# in the bag, does nothing now,as the bag is empty",
+        _special(Special.RESUPPLY),
+    ),
+    (
+        f"{_TURN_ORDER_PASS}, action pass, action turn, action order, pass action, "
+        "pass once in the next auction and stay in",
+        _special(Special.TURN_ORDER_PASS),
+    ),
+    (_TURN_ORDER_PASS, _verb(Kind.STAY_IN)),
+]
+
+LETTERS = {
+    "r": Colour.RED,
+    "b": Colour.BLUE,
+    "p": Colour.PURPLE,
+    "y": Colour.YELLOW,
+    "k": Colour.BLACK,
+}
+"""As in the board's legend."""
+
+_SIDED = _PLACING | Kind.CLAIM | CLIMB
+
+_NAMES = [
+    *((letter, _gives(Slot.COLOUR, _CUBE, colour)) for letter, colour in LETTERS.items()),
+    ("red, 🔴, 🟥", _gives(Slot.COLOUR, _CUBE, Colour.RED)),
+    ("blue, 🔵, 🟦", _gives(Slot.COLOUR, _CUBE, Colour.BLUE)),
+    ("purple, violet, 🟣, 🟪", _gives(Slot.COLOUR, _CUBE, Colour.PURPLE)),
+    ("yellow, ylw, 🟡, 🟨", _gives(Slot.COLOUR, _CUBE, Colour.YELLOW)),
+    ("black, blk, ⚫, ⬛", _gives(Slot.COLOUR, _CUBE, Colour.BLACK)),
+    (", ".join(Colour), Sense(Kind.CLIMBER)),  # A camp's label lists its cubes.
+    ("nepal, nepali, nepalese, nepals", _gives(Slot.SIDE, _SIDED, Side.NEPAL)),
+    ("tibet, tibetan, tibets", _gives(Slot.SIDE, _SIDED, Side.TIBET)),
+    ("side", Sense(_SIDED)),
+]
+
+_JOINTS = [
+    ("from, starting at, starting from", _gives(Slot.ROLE, WITH_PLACES, Role.FROM)),
+    (
+        "via, through, thru, over, across, by, by way of",
+        _gives(Slot.ROLE, _TRACK | CLIMB, Role.VIA),
+    ),
+    ("on", _gives(Slot.ROLE, Kind.BUILD, Role.VIA)),
+    ("on", Sense(~Kind.BUILD)),
+    ("linking, connecting, joining", _gives(Slot.ROLE, _TRACK, Role.FROM)),
+    ("to, into, onto, toward, towards, →, -", _gives(Slot.ROLE, ANY, Role.TO)),
+    ("and on to, and then to, then to, then on to", _gives(Slot.ROLE, WITH_PLACES, Role.TO)),
+    ("and, &, +, plus, also", _gives(Slot.PAUSE, ANY, Pause.AND)),
+    ("then, after that, followed by", _gives(Slot.PAUSE, ANY, Pause.THEN)),
+    (";", _gives(Slot.PAUSE, ANY, Pause.STOP)),
+]
+
+_FILLER = (
+    "i, ill, im, id, am, will, we, well, me, my, mine, our, your, their, the, a, an, it, this, "
+    "that, at, in, of, for, with, as, now, just, only, so, here, again, time, turn, round, want "
+    "to, like to, would like to, going to, choose to, today, do, go, goes, going, gonna, want, "
+    "wanna, like, would like, lets, let me, play, plays, make, choose, chooses, choice, pick, "
+    "picks, select, selects, city, count, dollars, notation, please, pls, plz, thanks, thank "
+    "you, thx, ty, cheers, ok, okay, alright, right, yes, yeah, yep, sure, fine, hi, hey, bot, "
+    "sorry, lol, 🙂, 😊, 😀, 🙏, 👍, ✓"
+)
+
+_DOUBTS = [
+    (
+        "no, not, dont, never, cant, cannot, wont, nope, nah, neither, nor, without, except, but, "
+        "instead, cancel, undo, avoid, shouldnt, wouldnt, didnt, isnt, nevermind, wait",
+        _doubt(Doubt.NEGATION),
+    ),
+    (
+        "?, ¿, what, whats, which, who, why, how, where, can, could, should, shall, would, may, "
+        "is, are, does, did, do i, do we, am i, will i, will we, will it, will that, will this, "
+        "will my, will the, have i, have we",
+        _doubt(Doubt.QUESTION),
+    ),
+    (
+        "if, unless, when, until, after, before, once, provided, assuming, later, next, "
+        "at most, at least",
+        _doubt(Doubt.CONDITION),
+    ),
+    ("or, else, otherwise, either, vs, versus, /, |", _doubt(Doubt.ALTERNATIVE)),
+    (
+        "maybe, perhaps, probably, possibly, might, think, thinking, guess, suppose, unsure, idk, "
+        "dunno, hm, hmm, um, uh, er, about, around, ish, …",
+        _doubt(Doubt.HEDGE),
+    ),
+    ("resign, remove, end, quit, concede, forfeit, surrender, give up", _doubt(Doubt.LEAVING)),
+]
+
+Phrase = tuple[str, ...]
+
+
+def _entries() -> Iterator[tuple[Phrase, Sense]]:
+    yield (",",), _gives(Slot.PAUSE, ANY, Pause.COMMA)
+    filler = (_FILLER, Sense(ANY))
+    for phrases, sense in (*_VERBS, *_NUMBERS, *_ACTIONS, *_NAMES, *_JOINTS, filler, *_DOUBTS):
+        for phrase in phrases.split(", "):
+            yield tuple(phrase.replace(",", " , ").split()), sense
+
+
+def _by_phrase() -> Mapping[Phrase, list[Sense]]:
+    senses: dict[Phrase, list[Sense]] = {}
+    for phrase, sense in _entries():
+        senses.setdefault(phrase, []).append(sense)
+    return senses
+
+
+SENSES = _by_phrase()
+
+SHORTENED = (
+    *("shares", "bid", "drop", "action", "resupply", "climber", "build", "claim", "deliver"),
+    *("plod", "engine", "pass", "locomotive", "upgrade", "summit", "push", "sherpa", "oxygen"),
+    *Colour,
+    *Side,
+)
+"""The words whose beginning will do."""
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+
+NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL.split())} | {
+    word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
+}
