@@ -15,7 +15,7 @@ from engine.rules.paths import overlaid
 from engine.rules.track import Site, fitting_tiles, site_at, supplied_cities
 from engine.state import State
 
-_MOST_LAST_RESORTS = 20
+_MOST_LAST_RESORTS = 50
 """Tried for each link and price. When plain tiles run out, there can be thousands."""
 
 

@@ -104,8 +104,9 @@ def candidate_lays(state: State) -> Iterator[Lay]:
     """Every legal lay and few others: each new track must at least touch track or a city."""
     board, network, supplied = state.board, state.network, supplied_cities(state)
     box = left_in_box(state.tiles.values())
-    beside = (place for each in (*supplied, *state.tiles) for place in board.grid.neighbours[each])
-    for place in sorted(board.ground.intersection(beside) | state.tiles.keys()):
+    occupied = board.takes_track.intersection((*supplied, *state.tiles))
+    near = (place for each in occupied for place in (each, *board.grid.neighbours[each]))
+    for place in sorted(board.ground.intersection(near)):
         old = state.tiles.get(place, ())
         trails = [network.follow(place, edge) for edge in EDGES]
         if not old and not any(trail.city in supplied for trail in trails):

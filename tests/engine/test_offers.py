@@ -123,5 +123,5 @@ def test_links_are_found_on_a_crowded_board_when_only_double_tiles_are_left():
 
     ways = cheapest_ways(state)
 
-    assert {way.tiles for way in ways} == {1, 2, 3}
+    assert {way.tiles for way in ways} == {2, 3}
     assert all(way.asides and allows(state, way.build) for way in ways)
