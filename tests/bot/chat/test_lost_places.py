@@ -1,0 +1,56 @@
+"""Games whose channel is deleted, or whose server removes the bot."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.storage.models import Pause
+from bot.table.requests import lobby
+
+
+async def test_games_wait_while_the_bot_is_out_of_their_server(club):
+    await club.start()
+    await club.say(club.moderator, "game settings", deadline="24h")
+    server, due = club.bot.get_guild(club.guild.id), await club.due()
+
+    await club.bot.on_guild_remove(server)
+    await club.wait(days=9)
+    assert (await club.game()).row.pause is Pause.SERVER_GONE
+    assert (await club.game()).row.revision == 0
+
+    await club.bot.on_guild_join(server)
+    await club.wait(hours=1)
+    assert "I am back in this server" in club.story
+    assert club.prompt.content.startswith(due.mention)
+    await club.wait(hours=23)
+    assert await club.due() is not due
+
+
+async def test_a_moderators_pause_outlasts_the_bots_absence(club):
+    await club.start()
+    await club.say(club.moderator, "admin pause")
+    server = club.bot.get_guild(club.guild.id)
+
+    await club.bot.on_guild_remove(server)
+    await club.bot.on_guild_join(server)
+
+    assert (await club.game()).row.pause is Pause.MODERATOR
+
+
+@pytest.mark.parametrize("is_seen", [True, False], ids=["seen", "while the bot was down"])
+async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(club, is_seen):
+    await club.restart(games_per_server=1)
+    ann, parent = club.people[0], 404
+    in_a_thread = replace(club.caller(ann), channel_id=405, top_channel_id=parent)
+    club.env.inject_error("POST", "/channels/405/messages", status=403, code=160005, times=9)
+    await lobby.new(club.table, in_a_thread)
+    assert "at its limit" in (await club.say(ann, "game new")).content
+
+    if is_seen:
+        await club.bot.staff.forget_channel(parent)
+    else:
+        await club.restart()
+
+    assert "You are in" in (await club.say(ann, "game new")).content
+    async with club.table.look(in_a_thread) as kept:
+        assert kept.names == ["Ann"]
