@@ -7,8 +7,9 @@ to load, and `--help` needs none.
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Exit, Option, Typer, echo
+from typer import Argument, BadParameter, Context, Exit, Option, Typer, echo
 
+_LARGEST_ID = 2**63 - 1
 _BOARD = "A board file, or a board that comes with the game: everest or short."
 
 BoardArgument = Annotated[str, Argument(metavar="BOARD", help=_BOARD)]
@@ -183,17 +184,27 @@ def copy(
 
 @app.command()
 def erase(
-    user_id: Annotated[int, Argument(min=1, max=2**63 - 1, help="Their Discord user id.")],
+    user_id: Annotated[
+        int | None, Argument(min=1, max=_LARGEST_ID, help="A person's Discord id.")
+    ] = None,
+    server: Annotated[
+        int | None, Option(min=1, max=_LARGEST_ID, help="Or a whole server's, with all its games.")
+    ] = None,
     name: Annotated[
         list[str] | None, Option(help="Another name of theirs, to take out of unsent posts.")
     ] = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
     config: ConfigFile = None,
 ) -> None:
-    """Erase all that is stored about one person. Computers take their seats."""
-    from bot.cli.keeping import erase
+    """Erase all that is stored about one person, whose seats go to computers, or one server."""
+    from bot.cli import erasing
 
-    erase(user_id, name or [], yes, config)
+    if user_id and not server:
+        erasing.erase_person(user_id, name or [], yes, config)
+    elif server and not (user_id or name):
+        erasing.erase_server(server, yes, config)
+    else:
+        raise BadParameter("Give either a person's id or --server, which takes no --name.")
 
 
 @board_app.callback()

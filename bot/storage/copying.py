@@ -30,11 +30,13 @@ async def copy_database(source: URL, target: URL) -> dict[str, int]:
 
 def _copy(source: Connection, target: Connection, version: str) -> dict[str, int]:
     """The tables are read from the databases, as the models may be of a later release."""
-    found = version_of(target)
-    if any(target.execute(table.select().limit(1)).first() for table in _tables(target).values()):
+    found, tables = version_of(target), list(_tables(target).values())
+    if any(target.execute(table.select().limit(1)).first() for table in tables):
         raise StorageError("the one to copy into already holds data, so give an empty one")
     if found not in (None, version):
-        raise StorageError("the one to copy into was set up by another release, so give a new one")
+        for table in reversed(tables):
+            table.drop(target)
+        target.exec_driver_sql("DROP TABLE alembic_version")
     migrate(target, version)
     originals = _tables(source)
     counts = {

@@ -19,7 +19,7 @@ _MAINTENANCE_PATIENCE_SECONDS = 30
 _DURABLE = ("synchronous = FULL", "fullfsync = ON", "checkpoint_fullfsync = ON")
 
 _PRAGMAS = {
-    Access.SERVE: (*_DURABLE, "journal_mode = WAL", "foreign_keys = ON"),
+    Access.SERVE: (*_DURABLE, "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"),
     Access.INSPECT: (*_DURABLE, "query_only = ON"),
     # SQLite alters a table by dropping and rebuilding it, which foreign keys would forbid.
     Access.OVERHAUL: (*_DURABLE, "foreign_keys = OFF"),

@@ -49,7 +49,7 @@ async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(c
     if is_seen:
         await club.bot.staff.forget_channel(parent)
     else:
-        await club.restart()
+        await club.bot.on_guild_available(club.bot.get_guild(club.guild.id))
 
     assert "You are in" in (await club.say(ann, "game new")).content
     async with club.table.look(in_a_thread) as kept:

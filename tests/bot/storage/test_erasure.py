@@ -9,6 +9,7 @@ from bot.table.erasure import erase
 from bot.table.requests import agreeing, availability, ending, lobby, log, notes, pausing, seating
 from bot.table.requests import planning as plans
 from bot.table.requests.seating import Newcomer
+from engine import shipped_board
 from tests.bot.storage.helpers import ANN, BO, contents, due, execute, make_a_move, started
 
 ZED = replace(ANN, user_id=2**62 + 987654321, name="Zed_Quux")
@@ -168,3 +169,25 @@ async def test_a_name_shared_with_another_player_is_redacted_with_its_colour(tab
 
     async with table.database.reading() as session:
         assert "Someone joins." in list(await session.exec(select(PostRow.text)))
+
+
+async def test_a_whole_server_is_erased_only_after_a_yes_and_no_other_is_touched(
+    table, address, command
+):
+    await started(table, ANN, BO)
+    before = await contents(address)
+    zed, cy = (replace(each, guild_id=77, channel_id=78) for each in (ZED, CY))
+    await lobby.new(table, zed, board=shipped_board("short"))
+    await lobby.join(table, cy)
+    await lobby.start(table, zed)
+    await notes.notes(table, zed, "my secret scheme")
+    await plans.plan(table, zed, bid_limit=3)
+    await availability.remind(table, zed, zone="Kathmandu")
+
+    refused = await command("erase", "--server", 77, typed="n\n")
+    assert "has 1 game, and the reminder settings of 1 member" in refused.out
+    assert (await command("erase", zed.user_id, "--server", 77, "--yes")).status == 2
+    assert await traces_in(address) == list(TRACES)
+
+    assert (await command("erase", "--server", 77, typed="y\n")).status == 0
+    assert await contents(address) == before

@@ -1,0 +1,70 @@
+"""The host's command for erasing a person or a server."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypeVar
+
+import typer
+
+from bot.cli.console import output
+from bot.cli.keeping import failing_as
+from bot.settings import load_settings
+from bot.storage.address import database_url
+from bot.storage.database import Database
+from bot.storage.errors import StorageError
+from bot.storage.schema import latest_version, version_at
+from bot.table import erasure
+from bot.table.table import Table
+from engine.base.refusals import counted, listed
+
+T = TypeVar("T")
+
+_UNTOUCHED = "Nothing was erased"
+_UNFINISHED = "The erasure is unfinished, so run it again"
+_DONE = "The database holds no trace of that id. Earlier backups are not changed."
+
+
+def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
+    traces = _run(config, _UNTOUCHED, lambda table: erasure.traces_of(table, user_id))
+    if traces.games or traces.servers:
+        known_as = f", known as {listed(traces.names)}," if traces.names else ""
+        output.print(
+            f"User {user_id}{known_as} is in {counted(len(traces.games), 'game')}, "
+            f"and has reminder settings on {counted(traces.servers, 'server')}."
+        )
+        if not yes:
+            typer.confirm("Erase them? It cannot be undone.", abort=True, err=True)
+    else:
+        output.print(f"Nothing is stored under the id {user_id}.")
+    _run(config, _UNFINISHED, lambda table: erasure.erase(table, user_id, names))
+    output.print(_DONE)
+
+
+def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
+    games, members = _run(config, _UNTOUCHED, lambda table: erasure.rows_of_server(table, guild_id))
+    if games or members:
+        output.print(
+            f"Server {guild_id} has {counted(games, 'game')}, "
+            f"and the reminder settings of {counted(members, 'member')}."
+        )
+        if not yes:
+            typer.confirm("Erase all of that? It cannot be undone.", abort=True, err=True)
+    else:
+        output.print(f"Nothing is stored under the id {guild_id}.")
+    _run(config, _UNFINISHED, lambda table: erasure.erase_server(table, guild_id))
+    output.print(_DONE)
+
+
+def _run(config: Path | None, failure: str, work: Callable[[Table], Awaitable[T]]) -> T:
+    settings = load_settings(config)
+
+    async def at_the_table() -> T:
+        # Opening it would migrate it, perhaps under a running bot, and leave them in a new backup.
+        if await version_at(database_url(settings.database)) != latest_version():
+            raise StorageError("the database is not up to date, so start this release's bot first")
+        async with Database(settings.database) as database:
+            return await work(Table(database, settings))
+
+    with failing_as(failure):
+        return asyncio.run(at_the_table())
