@@ -8,13 +8,15 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.abc import GuildChannel, Snowflake
 from discord.ext import tasks
 
 from bot.chat.commands import add_commands
 from bot.chat.courier import CONNECTION_FAULTS, DiscordCourier
 from bot.chat.desk import Desk, explain
+from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import INVITATION
-from bot.chat.syncing import sync_if_changed
+from bot.chat.syncing import registered_commands, sync_if_changed
 from bot.settings import Settings
 from bot.storage.errors import StorageError
 from bot.table.background.staff import Staff
@@ -37,12 +39,15 @@ class EverestBot(discord.AutoShardedClient):
         )
         self._shards_up: set[int] = set()
         self._last_awake = discord.utils.utcnow()
-        self.staff = Staff(table, DiscordCourier(self))
-        self.desk = Desk(table, self.staff)
+        self._mentions = CommandMentions()
+        self.staff = Staff(table, DiscordCourier(self, self._mentions))
+        self.desk = Desk(table, self.staff, self._mentions)
         self.tree = app_commands.CommandTree(
-            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.tree.error(_on_command_error)
+        self.tree.error(self._on_command_error)
         add_commands(self.tree, self.desk)
 
     async def setup_hook(self) -> None:
@@ -50,12 +55,16 @@ class EverestBot(discord.AutoShardedClient):
         invite = discord.utils.oauth_url(self.application_id, permissions=INVITATION)
         log.info("Invite the bot to a server with %s", invite)
         if 0 in (self.shard_ids or [0]):
-            await sync_if_changed(self.tree)
+            self._mentions.learn(await sync_if_changed(self.tree))
+        else:
+            self._mentions.learn(await registered_commands(self.tree))
+        self.await_registration.start()
         self.watch_the_clock.start()
 
     async def wind_down(self) -> None:
         """Finish the commands in hand, and give their posts time to go out."""
         self.watch_the_clock.cancel()
+        self.await_registration.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.desk.close(), _SECONDS_TO_FINISH)
         await self.staff.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
@@ -81,6 +90,18 @@ class EverestBot(discord.AutoShardedClient):
     def _is_on_every_shard(self) -> bool:
         return self._shards_up.issuperset(self.shard_ids or range(self.shard_count or 1))
 
+    @tasks.loop(seconds=30)
+    async def await_registration(self) -> None:
+        """Only the process with shard 0 registers commands, and it may start after this one."""
+        leaves = (
+            each for each in self.tree.walk_commands() if isinstance(each, app_commands.Command)
+        )
+        if all(command.qualified_name in self._mentions for command in leaves):
+            self.await_registration.stop()
+            return
+        with suppress(discord.HTTPException, *CONNECTION_FAULTS):
+            self._mentions.learn(await registered_commands(self.tree))
+
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._shards_up.discard(shard_id)
 
@@ -88,6 +109,9 @@ class EverestBot(discord.AutoShardedClient):
         self._shards_up.add(shard_id)
 
     on_shard_resumed = on_shard_connect
+
+    async def on_ready(self) -> None:
+        await self.staff.leave_all_servers_but({guild.id for guild in self.guilds})
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         await self.staff.enter_server(guild.id, {channel.id for channel in guild.channels})
@@ -97,7 +121,7 @@ class EverestBot(discord.AutoShardedClient):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.staff.leave_server(guild.id)
 
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+    async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
         threads = (thread.id for thread in channel.guild.threads if thread.parent_id == channel.id)
         for channel_id in [channel.id, *threads]:
             await self.staff.forget_channel(channel_id)
@@ -105,21 +129,38 @@ class EverestBot(discord.AutoShardedClient):
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.staff.forget_channel(event.thread_id)
 
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self._retry_posts(thread)
+
+    async def on_thread_update(self, _: discord.Thread, thread: discord.Thread) -> None:
+        self._retry_posts(thread)
+
+    async def on_guild_channel_update(self, _: GuildChannel, channel: GuildChannel) -> None:
+        threads = (thread for thread in channel.guild.threads if thread.parent_id == channel.id)
+        self._retry_posts(channel, *threads)
+
+    async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
+        self._retry_posts(*role.guild.channels, *role.guild.threads)
+
+    def _retry_posts(self, *channels: Snowflake) -> None:
+        """Something has changed there, which may be what held them up."""
+        for channel in channels:
+            self.staff.retry_channel(channel.id)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.desk.answer_press(interaction)
+
+    async def _on_command_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """For what goes wrong before or after the desk, which explains the rest itself."""
+        is_cut_off = isinstance(error.__cause__, (discord.HTTPException, *CONNECTION_FAULTS))
+        if is_cut_off or interaction.response.is_done():
+            log.warning("A command could not be answered: %s", error)
+        else:
+            await self.desk.turn_away(interaction, explain(error))
 
 
 def _sharding(settings: Settings) -> dict[str, Any]:
     options = {"shard_count": settings.shard_count, "shard_ids": sorted(settings.shards)}
     return {name: value for name, value in options.items() if value}
-
-
-async def _on_command_error(
-    interaction: discord.Interaction, error: app_commands.AppCommandError
-) -> None:
-    """For what goes wrong before or after the desk, which explains the rest itself."""
-    is_cut_off = isinstance(error.__cause__, (discord.HTTPException, *CONNECTION_FAULTS))
-    if is_cut_off or interaction.response.is_done():
-        log.warning("A command could not be answered: %s", error)
-    else:
-        await interaction.response.send_message(explain(error), ephemeral=True)

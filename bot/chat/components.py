@@ -5,6 +5,7 @@ work after any restart.
 """
 
 import re
+import secrets
 from itertools import count
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from bot.table.wording.text import clipped
 LABEL_LENGTH = 80
 OPTION_LENGTH = 100
 
-_ID = re.compile(r"ev:(?P<game>\d+):(?P<revision>-?\d+)?:\d+:(?P<command>.+)")
+_ID = re.compile(r"ev:(?P<game>\d+):(?P<revision>-?\d+)?:(?P<number>\d+):(?P<command>.+)")
 _STYLES = {
     Tone.PLAIN: discord.ButtonStyle.secondary,
     Tone.MAIN: discord.ButtonStyle.primary,
@@ -40,7 +41,7 @@ def view_of(message: Message) -> ui.View | None:
     view = ui.View(timeout=None)
     for row, controls in enumerate(message.controls):
         if isinstance(controls, Menu):
-            view.add_item(_select(controls, next(prefixes) + controls.verb, row))
+            view.add_item(_select(controls, _renewed(next(prefixes) + controls.verb), row))
             continue
         for button in controls:
             view.add_item(
@@ -56,6 +57,20 @@ def view_of(message: Message) -> ui.View | None:
     return view
 
 
+def with_menus_reset(message: discord.Message) -> ui.View:
+    """A message's controls as they are, except that no menu shows a chosen option."""
+    view = ui.View.from_message(message, timeout=None)
+    for item in view.children:
+        if isinstance(item, ui.Select):
+            item.custom_id = _renewed(item.custom_id)
+    view.stop()
+    return view
+
+
+def is_pick(interaction: discord.Interaction) -> bool:
+    return "values" in (interaction.data or {})
+
+
 def press_of(interaction: discord.Interaction) -> Press | None:
     data: dict[str, object] = dict(interaction.data or {})
     found = _ID.fullmatch(str(data.get("custom_id")))
@@ -64,6 +79,14 @@ def press_of(interaction: discord.Interaction) -> Press | None:
     stamp = Stamp(int(found["game"]), int(found["revision"]) if found["revision"] else None)
     values = data.get("values")
     return Press(stamp, " ".join([found["command"], *(values if isinstance(values, list) else [])]))
+
+
+def _renewed(custom_id: str) -> str:
+    """A menu shows its last pick until its id changes, and picking that again sends nothing."""
+    found = _ID.fullmatch(custom_id)
+    assert found
+    start, end = found.span("number")
+    return f"{custom_id[:start]}{secrets.randbits(40)}{custom_id[end:]}"
 
 
 def _select(menu: Menu, custom_id: str, row: int) -> ui.Select[ui.View]:

@@ -6,35 +6,36 @@ import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from typing import Concatenate, ParamSpec
 
 import discord
 from discord.app_commands import Choice
 
-from bot.chat.components import OPTION_LENGTH, press_of, view_of
-from bot.chat.courier import CONNECTION_FAULTS, files_of
-from bot.chat.permissions import obstacle
+from bot.chat.components import OPTION_LENGTH, press_of
+from bot.chat.mentions import CommandMentions
+from bot.chat.permissions import obstacle, reason_for
+from bot.chat.replies import Reply
 from bot.storage.database import has_committed
 from bot.storage.errors import Conflict, StorageError
 from bot.table.background.staff import Staff
 from bot.table.messages import Caller, Message, Option, Refusal, Stamp
 from bot.table.requests import controls
 from bot.table.table import Table
-from bot.table.wording.text import clipped, pages
+from bot.table.wording.text import clipped
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 
-_ALREADY_ACKNOWLEDGED = 40060
-_RETRY_SECONDS = (0, 1, 4)
+_SECONDS_TO_WATCH_POSTS = 10
+_RESTARTING = "I am restarting, so nothing changed. Try again in a minute."
 
 
 class Desk:
-    def __init__(self, table: Table, staff: Staff) -> None:
+    def __init__(self, table: Table, staff: Staff, mentions: CommandMentions) -> None:
         self.table = table
         self._staff = staff
+        self._mentions = mentions
         self._is_closing = False
         self._unanswered: set[asyncio.Future[None]] = set()
 
@@ -47,23 +48,32 @@ class Desk:
     ) -> None:
         """Put a request to the table, and show the caller its answer or its refusal privately."""
         if self._is_closing:
-            notice = "I am restarting, so nothing changed. Try again in a minute."
-            await interaction.response.send_message(notice, ephemeral=True)
+            await self.turn_away(interaction, _RESTARTING)
             return
+        reply = Reply(interaction, self._mentions)
         with self._in_hand():
-            await _acknowledge(interaction)
+            await reply.acknowledge()
             has_committed.set(False)
             try:
                 message = await request(self.table, self._caller(interaction), *args, **kwargs)
+                show = reply.show
             except Exception as error:
-                message = Message(explain(error))
-                if _is_on_a_private_message(interaction):  # Leave their form as it was.
-                    await _insist(partial(interaction.followup.send, message.text, ephemeral=True))
-                    return
+                message, show = Message(explain(error)), reply.refuse
+            if reason := obstacle(interaction):
+                message = replace(message, text=f"{message.text}\n{_cannot_post(reason)}")
+            else:
+                self._staff.retry_channel(interaction.channel_id or 0)
             try:
-                await _show(interaction, self._with_any_obstacle(interaction, message))
+                await show(message)
             except Exception as error:
-                await _show(interaction, Message(explain(error)))
+                await reply.show(Message(explain(error)))
+        if not reason:
+            await self._report_refused_posts(interaction, reply)
+
+    async def turn_away(self, interaction: discord.Interaction, reason: str) -> None:
+        reply = Reply(interaction, self._mentions)
+        await reply.acknowledge()
+        await reply.refuse(Message(reason))
 
     async def close(self) -> None:
         """Take no more requests, and wait for those in hand."""
@@ -81,12 +91,19 @@ class Desk:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> list[Choice[str]]:
+        """Nothing is offered for text that is longer than any suggestion can be."""
+        texts = (each for each in (*args, *kwargs.values()) if isinstance(each, str))
+        if any(len(text) > OPTION_LENGTH for text in texts):
+            return []
         try:
             options = await request(self.table, self._caller(interaction), *args, **kwargs)
         except (Refusal, StorageError):
             return []
+        except Exception:
+            log.exception("Suggestions could not be made")
+            return []
         return [
-            Choice(name=clipped(option.label, OPTION_LENGTH), value=option.value)
+            Choice(name=clipped(option.label.strip(), OPTION_LENGTH), value=option.value)
             for option in options
             if len(option.value) <= OPTION_LENGTH
         ]
@@ -102,64 +119,33 @@ class Desk:
             if not answered.done():
                 answered.set_result(None)
 
-    def _with_any_obstacle(self, interaction: discord.Interaction, message: Message) -> Message:
-        if reason := obstacle(interaction):
-            warning = f"⚠️ I cannot post here, as {reason}. The game's posts are kept until then."
-            return replace(message, text=f"{message.text}\n{warning}")
-        self._staff.retry_channel(interaction.channel_id or 0)
-        return message
+    async def _report_refused_posts(self, interaction: discord.Interaction, reply: Reply) -> None:
+        """Only posting shows some obstacles, and the answer does not wait for that."""
+        refusal = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_WATCH_POSTS):
+                refusal = await self._staff.blockage(interaction.channel_id or 0)
+        if refusal:
+            await reply.add(_cannot_post(reason_for(refusal, interaction)))
 
     def _caller(self, interaction: discord.Interaction) -> Caller:
         member, channel_id = interaction.user, interaction.channel_id
         if isinstance(member, discord.User) or channel_id is None:
             raise Refusal("Everest is played in a server. Try that in one of its channels.")
         has_role = any(map(member.get_role, self.table.settings.moderator_roles))
+        channel = interaction.channel
         return Caller(
             guild_id=member.guild.id,
             channel_id=channel_id,
             user_id=member.id,
             name=member.display_name,
             is_moderator=interaction.permissions.manage_guild or has_role,
+            top_channel_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
         )
 
 
-def _is_on_a_private_message(interaction: discord.Interaction) -> bool:
-    """Such a control changes that message; anything else gets a new one."""
-    return interaction.message is not None and interaction.message.flags.ephemeral
-
-
-async def _acknowledge(interaction: discord.Interaction) -> None:
-    in_place = _is_on_a_private_message(interaction)
-    defer = partial(interaction.response.defer, ephemeral=True, thinking=not in_place)
-    try:
-        await defer()
-    except CONNECTION_FAULTS:
-        try:
-            await defer()
-        except discord.HTTPException as error:
-            if error.code != _ALREADY_ACKNOWLEDGED:  # If so, the first attempt got through.
-                raise
-
-
-async def _show(interaction: discord.Interaction, message: Message) -> None:
-    first, *rest = pages(message.text)
-    await _insist(
-        lambda: interaction.edit_original_response(
-            content=first, attachments=files_of(message), view=view_of(message)
-        )
-    )
-    for page in rest:
-        await _insist(partial(interaction.followup.send, page, ephemeral=True))
-
-
-async def _insist(send: Callable[[], Awaitable[object]]) -> None:
-    """discord.py tries again after an error from Discord, but not after a dropped connection."""
-    for delay in _RETRY_SECONDS:
-        with suppress(*CONNECTION_FAULTS):
-            await send()
-            return
-        await asyncio.sleep(delay)
-    await send()
+def _cannot_post(reason: str) -> str:
+    return f"⚠️ I cannot post here, as {reason}. The game's posts are kept until then."
 
 
 async def _pressed(table: Table, caller: Caller, stamp: Stamp, command: str) -> Message:

@@ -1,11 +1,13 @@
 """A simulated Discord server with the real bot in it, on a real SQLite file."""
 
+from collections import defaultdict
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import discord
 import simcord
+from simcord.builders import ChannelHandle
 
 from bot.chat.client import EverestBot
 from bot.settings import Settings
@@ -14,7 +16,11 @@ from bot.table.messages import Caller
 from bot.table.table import Table
 from engine import notate
 from engine.computer import choose
-from tests.bot import limits
+from tests.bot import limits, real_discord
+from tests.bot.front_door import FrontDoor
+
+FIRST_INVITATION = discord.Permissions(274878024704)
+"""What the first release's link asked for, which is all that some servers have granted."""
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
 TO_BUILDING = (
@@ -22,7 +28,7 @@ TO_BUILDING = (
     *("climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"),
 )
 
-_OPTION = {
+OPTION_OF = {
     "shares": "count",
     "bid": "dollars",
     "action": "action",
@@ -39,12 +45,16 @@ class Club:
         self.file = file
         self.now = datetime(2027, 1, 4, 12, tzinfo=UTC)
         self.settings = Settings.model_construct()
+        self.door = FrontDoor()
+        self._clients = defaultdict(real_discord.Client)
         self._stack = AsyncExitStack()
 
     async def __aenter__(self):
+        self._stack.enter_context(self.door.installed())
         self.env = simcord.Env(await self._new_bot(), settle_timeout=25, shard_count=1)
         await self.env.start()
         self.guild = self.env.create_guild()
+        self.grant(FIRST_INVITATION)
         self.channel = self.guild.create_text_channel("everest")
         self.people = [self.member(name) for name in NAMES]
         managers = self.guild.create_role(
@@ -59,8 +69,7 @@ class Club:
         await self.env.shutdown()
         await self._stack.aclose()
         self.env.raise_errors()
-        for request in self.env.http_requests:
-            limits.check_request(request.json)
+        self.door.check()
 
     async def _new_bot(self):
         database = await self._stack.enter_async_context(Database(str(self.file)))
@@ -82,28 +91,62 @@ class Club:
         preview = await self.say(self.moderator, "admin undo", **options)
         return await self.tap(self.moderator, preview, "Undo")
 
+    def grant(self, permissions):
+        """Set the permissions of the bot's role."""
+        role = self.guild.roles[self.bot.user.name]
+        self.env.backend.edit_role(self.guild.id, role.id, {"permissions": permissions.value})
+
     def member(self, name, **options):
         return self.guild.add_member(self.env.create_user(name), **options)
 
+    async def thread(self, *, is_private=False):
+        """Move to a new thread, which holds everyone but the bot."""
+        backend, everyone = self.env.backend, [*self.people, self.moderator, self.spectator]
+        kind = discord.ChannelType["private_thread" if is_private else "public_thread"]
+        thread = backend.create_thread(self.channel.id, "game", everyone[0].id, type=kind.value)
+        for person in everyone:
+            backend.add_thread_member(thread.id, person.id)
+        self.channel = ChannelHandle(self.env, self.guild, thread)
+        await self.env.settle()
+        return thread
+
+    async def mention_bot(self):
+        """This adds it to the thread."""
+        self.env.backend.add_thread_member(self.channel.id, self.bot.user.id)
+        await self.env.settle()
+
     async def say(self, person, command, /, **options):
         """Run a slash command, and return its answer, which must be private."""
-        return _answer(await person.slash(self.channel, command, **options))
+        return _answer(await self.run(person, command, **options))
+
+    async def run(self, person, command, /, **options):
+        """Like `say`, but returns all that came of it. A value just offered goes as its label."""
+        options = self._clients[person.id].submit(command, options)
+        return await person.slash(self.channel, command, **options)
 
     async def tap(self, person, message, label):
         """Press the button, or choose the menu option, whose label starts like this."""
+        message = self._as_it_is_now(message)
         for control in controls_of(message):
             if control.get("label", "").startswith(label):
                 return _answer(await person.click(message, custom_id=control["custom_id"]))
             for option in control.get("options", ()):
                 if option["label"].startswith(label):
-                    chosen = [option["value"]]
-                    return _answer(
-                        await person.select(message, chosen, custom_id=control["custom_id"])
-                    )
+                    return await self.pick(person, message, control, option)
         raise AssertionError(f"No {label!r} among {labels_of(message)}")
+
+    async def pick(self, person, message, menu, option):
+        self._clients[person.id].pick(message.id, menu["custom_id"], option["value"])
+        result = await person.select(message, [option["value"]], custom_id=menu["custom_id"])
+        return _answer(result) if message.flags.ephemeral else _private(result.followups[0])
+
+    def _as_it_is_now(self, message):
+        stored = self.env.backend.messages[self.channel.id].get(message.id)
+        return simcord.ResponseMessage(self.env, stored) if stored else message
 
     async def offers(self, person, command, option, typed=""):
         choices = await person.autocomplete(self.channel, command, option, typed)
+        self._clients[person.id].note_suggestions(command, option, choices)
         return {choice["name"]: choice["value"] for choice in choices}
 
     async def start(self, players=2, secret="test"):
@@ -157,7 +200,7 @@ class Club:
             elif verb == "lay":
                 verb, options = "move", {"notation": move}
             elif rest:
-                options = {_OPTION[verb]: int(rest) if verb in ("shares", "bid") else rest}
+                options = {OPTION_OF[verb]: int(rest) if verb in ("shares", "bid") else rest}
             player = await self.due()
             answer = await self.say(player, verb, **options)
             if "you would go out" in answer.content:
@@ -194,6 +237,20 @@ class Club:
         assert not any(each["parse"] for each in allowed)
         return [int(user) for each in allowed for user in each.get("users", ())]
 
+    def alerts(self, person):
+        """The texts that notified somebody whose setting for the server is All Messages."""
+        return [
+            body["content"]
+            for channel_id, body in self.door.posts
+            if channel_id in (self.channel.id, person.user.dm_channel.id)
+            and real_discord.notifies(body)
+        ]
+
+    @property
+    def commands(self):
+        """As Discord has them registered."""
+        return self.env.backend.commands[None]
+
 
 def controls_of(message):
     rows = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
@@ -211,7 +268,11 @@ def _answer(result):
     assert result.acknowledged
     if result.modal:
         return result
-    assert result.response.ephemeral
-    assert result.response.content
-    assert all(file.size <= limits.FILE_BYTES for file in result.response.attachments)
-    return result.response
+    return _private(result.response)
+
+
+def _private(message):
+    assert message.ephemeral
+    assert message.content
+    assert all(file.size <= limits.FILE_BYTES for file in message.attachments)
+    return message

@@ -5,6 +5,7 @@ import sys
 
 HOST = "127.0.0.1"
 PORT_VARIABLE = "STAND_IN_PORT"
+SECRET_VARIABLE = "DICE_SECRET"
 
 
 def guard(port):
@@ -32,7 +33,10 @@ def run_everest(port):
     from yarl import URL
 
     from bot.cli import main
+    from bot.table import game
 
+    if secret := os.environ.get(SECRET_VARIABLE):
+        game.new_secret = lambda: secret
     Route.BASE = f"http://{HOST}:{port}"
     DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://{HOST}:{port}/")
     main()

@@ -3,11 +3,14 @@
 import asyncio
 import os
 import signal
+import sqlite3
 import sys
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
 from tests.process import confined
+from tests.process.ledger import sql
 from tests.process.stand_in import PATIENCE, TOKEN, until
 
 CHECKOUT = Path(__file__).parents[2]
@@ -22,7 +25,9 @@ _KEEP_BYTECODE = {
 class Bot:
     """With `async with`, it is started on the way in and killed on the way out."""
 
-    def __init__(self, discord, database, *, token=TOKEN, **settings):
+    def __init__(self, discord, database, *, token=TOKEN, secret="", **settings):
+        """With a `secret`, every game has the same dice."""
+        self.secret = secret
         self.discord = discord
         self.database = Path(database)
         self.settings = {"token": token, "database": self.database, **settings}
@@ -60,6 +65,7 @@ class Bot:
         assert gateway.greetings > greetings, self.log
 
     async def launch(self):
+        self.discord.gateway.adopt(self._stored_servers())
         self.started_at = monotonic()
         self._process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", confined.__name__, "run"),
@@ -89,6 +95,12 @@ class Bot:
         while line := await output.readline():
             self.log += line.decode()
 
+    def _stored_servers(self):
+        with suppress(sqlite3.Error):
+            if self.database.exists():
+                return [id_ for (id_,) in sql(self.database, "SELECT DISTINCT guild_id FROM game")]
+        return []
+
     def _environment(self):
         inherited = {
             name: value
@@ -96,5 +108,9 @@ class Bot:
             if not name.upper().startswith(("EVEREST_", "DISCORD_"))
         }
         settings = {f"EVEREST_{name.upper()}": str(value) for name, value in self.settings.items()}
-        own = {"PYTHONPATH": str(CHECKOUT), confined.PORT_VARIABLE: str(self.discord.port)}
+        own = {
+            "PYTHONPATH": str(CHECKOUT),
+            confined.PORT_VARIABLE: str(self.discord.port),
+            confined.SECRET_VARIABLE: self.secret,
+        }
         return inherited | settings | own | _KEEP_BYTECODE

@@ -15,12 +15,18 @@ class Room:
         call = await self.discord.slash(self.channel, user, command, **options)
         return (await call.answer()).text
 
+    async def tap(self, user, message, label):
+        return await (await self.discord.press(self.channel, user, message, label)).answer()
+
+    async def pick(self, user, message, menu, option):
+        return await (await self.discord.pick(self.channel, user, message, menu, option)).answer()
+
     async def gather(self):
         await self.say(self.ann, "game new")
         return await self.settled()
 
-    async def start(self):
-        await self.say(self.ann, "game new")
+    async def start(self, **options):
+        await self.say(self.ann, "game new", **options)
         await self.say(self.bo, "game join")
         await self.say(self.ann, "game start")
         return await self.settled()
@@ -36,6 +42,10 @@ class Room:
         """`:game` stands for the id of the channel's game."""
         game = f"(SELECT max(id) FROM game WHERE channel_id = {self.channel.id})"
         return sql(self.bot.database, statement.replace(":game", game))
+
+    @property
+    def prompt(self):
+        return self.channel.prompt
 
     @property
     def owed(self):

@@ -136,6 +136,7 @@ async def test_posts_wait_for_a_missing_permission_which_the_next_command_names(
     allow(False)
     await room.say(room.bo, "game join")
     if needs_a_picture:
+        await room.settled()
         await room.say(room.ann, "game start")
     await until(lambda: f"channel {channel.id} wait for its next command" in bot.log)
     attempts = channel.attempts

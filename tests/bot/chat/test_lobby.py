@@ -1,5 +1,7 @@
 import pytest
 
+from bot.chat.permissions import INVITATION
+
 
 async def test_the_creator_is_seated_and_needs_company_to_start(club):
     ann = club.people[0]
@@ -61,9 +63,10 @@ async def test_a_channel_with_no_game_says_how_to_start_one(club, command):
 
 async def test_a_thread_and_a_forum_post_each_hold_a_game_of_their_own(club):
     await club.start()
+    club.grant(INVITATION)
     forum = club.guild.create_forum_channel("games")
     await club.env.settle()
-    opening = await club.bot.get_channel(club.channel.id).send("A thread starts here")
+    opening = await club.bot.get_channel(club.channel.id).send("A thread", silent=True)
     await opening.create_thread(name="Second game")
     await club.bot.get_channel(forum.id).create_thread(name="Third game", content="Who is in?")
 

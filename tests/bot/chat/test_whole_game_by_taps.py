@@ -1,75 +1,9 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from bot.table.wording.choices import describe, detour
-from engine import Phase, actions
+from engine import Phase
 from engine.computer import choose
-from engine.rules.build import construct
-from engine.steering import Draft
-from engine.ways import cheapest_ways
-from tests.bot.club import controls_of
-
-
-class Thumb:
-    """Takes a decision with buttons and menus alone, counting the taps."""
-
-    def __init__(self, club, person):
-        self.club, self.person, self.screen, self.taps = club, person, club.prompt, 0
-
-    async def tap(self, label):
-        self.screen = await self.club.tap(self.person, self.screen, label)
-        self.taps += 1
-
-    async def choose(self, label, detail):
-        for control in controls_of(self.screen):
-            for option in control.get("options", ()):
-                if (option["label"], option.get("description") or "") == (label, detail):
-                    chosen = [option["value"]]
-                    result = await self.person.select(
-                        self.screen, chosen, custom_id=control["custom_id"]
-                    )
-                    self.screen, self.taps = result.response, self.taps + 1
-                    return
-        await self.tap("More choices")
-        await self.choose(label, detail)
-
-    async def decide(self, state, move):
-        match move:
-            case actions.Build() if link := _link_of(state, move):
-                await self.tap(link)
-                await self.tap("Build it")
-                return "a link"
-            case actions.Build((path,)):
-                await self.steer(state, path)
-                return "other track"
-            case actions.IssueShares(count):
-                await self.tap(f"{count or 'No'} share")
-            case actions.Choose(special):
-                await self.tap(special.label)
-            case actions.Claim(side):
-                await self.tap(f"Claim {side.title()}")
-            case actions.Deliver():
-                await self.choose(describe(state, move), detour(state, move))
-            case _:
-                await self.tap(describe(state, move))
-        return state.phase
-
-    async def steer(self, state, path):
-        await self.tap(f"From {state.board.name_of(path[0])}")
-        draft = Draft(state).begun_at(path[0])
-        while len(done := draft.paths[0]) < len(path):
-            edge = state.board.grid.edge_toward(done[-1], path[len(done)])
-            await self.tap("↑↗↘↓↙↖"[edge])
-            draft = draft.headed(edge)
-        await self.tap("Done")
-
-
-def _link_of(state, move):
-    completed = set(construct(state, move)[0].links) - set(state.links)
-    for way in cheapest_ways(state):
-        if completed == {tuple(sorted((way.path[0], way.path[-1])))}:
-            return "{} to {}:".format(*map(state.board.name_of, (way.path[0], way.path[-1])))
-    return None
+from tests.bot.thumb import Thumb
 
 
 async def test_a_whole_game_with_buttons_and_menus_alone(club):

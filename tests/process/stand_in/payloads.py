@@ -2,7 +2,7 @@
 
 from discord import Permissions
 
-from tests.process.stand_in.world import EPHEMERAL, User
+from tests.process.stand_in.world import EPHEMERAL, Channel, User
 
 BOT = User(900_000_000_000_000_000, "Everest")
 
@@ -30,14 +30,26 @@ def application():
     }
 
 
-def ready(shard, url):
+def ready(shard, url, guild_ids):
     return {
         "user": user(BOT),
         "application": application(),
-        "guilds": [],
+        "guilds": [{"id": str(id_), "unavailable": True} for id_ in guild_ids],
         "session_id": str(shard[0]),
         "resume_gateway_url": url,
         "shard": shard,
+    }
+
+
+def guild(guild_id, channels):
+    """Its first channel has the server's own id, and holds threads that name no parent."""
+    channels = [channel(Channel(guild_id, guild_id)), *channels]
+    return {
+        "id": str(guild_id),
+        "name": "Climbers",
+        "member_count": 5,
+        "channels": [each for each in channels if "thread_metadata" not in each],
+        "threads": [each for each in channels if "thread_metadata" in each],
     }
 
 
@@ -46,8 +58,8 @@ def channel(place):
     if not place.is_thread:
         return common | {"type": 0, "position": 0}
     return common | {
-        "type": 11,
-        "parent_id": str(place.guild_id),
+        "type": 12 if place.is_private else 11,
+        "parent_id": str(place.parent_id or place.guild_id),
         "owner_id": str(BOT.id),
         "message_count": 0,
         "member_count": 0,
@@ -66,7 +78,8 @@ def message(post, place):
         "channel_id": str(place.id),
         "type": 0,
         "author": user(BOT),
-        "content": post.text,
+        "content": post.body.get("content") or "",
+        "components": post.components,
         "flags": EPHEMERAL if post.is_private else 0,
     }
 
@@ -85,13 +98,20 @@ def command(words, options, focused=None):
 def choice(post, label):
     """A press of the button, or a pick of the menu option, whose label starts like this."""
     for control in post.controls:
-        data = {"custom_id": control["custom_id"], "component_type": control["type"]}
         if control.get("label", "").startswith(label):
-            return data
+            return _use_of(control)
         for option in control.get("options", ()):
             if option["label"].startswith(label):
-                return data | {"values": [option["value"]]}
+                return pick(control, option)
     raise LookupError(f"No {label!r} among {post.controls}")
+
+
+def pick(menu, option):
+    return _use_of(menu) | {"values": [option["value"]]}
+
+
+def _use_of(control):
+    return {"custom_id": control["custom_id"], "component_type": control["type"]}
 
 
 def interaction(call, person, kind, data):

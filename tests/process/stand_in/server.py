@@ -5,13 +5,15 @@ from time import monotonic
 
 from aiohttp import web
 
-from tests.bot import limits
+from tests.bot import limits, real_discord
 from tests.process.stand_in import conformance, payloads
 from tests.process.stand_in.faults import error, reply
 from tests.process.stand_in.gateway import Gateway
 from tests.process.stand_in.world import Call, Channel, Message, User, snowflakes
 
 TOKEN = "the-stand-ins.own.token"
+
+_UPDATE_LATER, _UPDATE = 6, 7
 
 _BODY = web.RequestKey("body", dict)
 _FILES = web.RequestKey("files", list)
@@ -23,6 +25,7 @@ class StandIn:
     def __init__(self):
         self.guild_id = next(snowflakes)
         self.gateway = Gateway()
+        self.gateway.adopt([self.guild_id])
         self.faults = []
         self.nonce_seconds = 120
         self.commands = []
@@ -62,23 +65,47 @@ class StandIn:
         self.faults.append(fault)
         return fault
 
+    def enable_activities(self):
+        self.commands.append(real_discord.ENTRY_POINT | {"id": str(next(snowflakes))})
+
+    async def mention_bot(self, thread):
+        thread.has_bot = True
+        await self.gateway.announce(thread)
+
+    async def delete_channel(self, channel):
+        """Its threads go with it, and get no events of their own."""
+        for each in self._channels.values():
+            each.is_deleted |= channel.id in (each.id, each.parent_id)
+        await self.gateway.announce_deletion(channel)
+
     async def slash(self, channel, user, command, /, **options):
-        data = payloads.command(command, options)
-        return await self._interact(channel, user, payloads.COMMAND, data)
+        """A value that was just suggested goes as its label."""
+        data = payloads.command(command, user.client.submit(command, options))
+        return await self._interact(Call(channel), user, payloads.COMMAND, data)
 
     async def autocomplete(self, channel, user, command, option, typed=""):
-        data = payloads.command(command, {option: typed}, focused=option)
-        return await self._interact(channel, user, payloads.AUTOCOMPLETE, data)
+        call, data = Call(channel), payloads.command(command, {option: typed}, focused=option)
+        user.client.note_suggestions(command, option, call.choices)
+        return await self._interact(call, user, payloads.AUTOCOMPLETE, data)
 
     async def press(self, channel, user, message, label):
-        data, on = payloads.choice(message, label), payloads.message(message, channel)
-        return await self._interact(channel, user, payloads.COMPONENT, data, message=on)
+        return await self._use(channel, user, message, payloads.choice(message, label))
 
-    async def _interact(self, channel, user, kind, data, **more):
-        call = Call(channel)
+    async def pick(self, channel, user, message, menu, option):
+        return await self._use(channel, user, message, payloads.pick(menu, option))
+
+    async def _use(self, channel, user, message, data):
+        on = payloads.message(message, channel)
+        for value in data.get("values", ()):
+            user.client.pick(message.id, data["custom_id"], value)
+        call = Call(channel, source=message)
+        return await self._interact(call, user, payloads.COMPONENT, data, message=on)
+
+    async def _interact(self, call, user, kind, data, **more):
         self._calls[call.id] = call
+        await self.gateway.announce(call.channel)
         event = payloads.interaction(call, user, kind, data) | more
-        await self.gateway.session_for(channel.guild_id).dispatch("INTERACTION_CREATE", event)
+        await self.gateway.dispatch(call.channel.guild_id, "INTERACTION_CREATE", event)
         return call
 
     def _routes(self):
@@ -97,8 +124,8 @@ class StandIn:
             web.post(messages, self._post),
             web.delete(messages + "/{message_id}", self._delete),
             web.post("/interactions/{interaction_id}/{interaction_token}/callback", self._respond),
-            web.patch(webhook + "/messages/@original", self._answer),
-            web.post(webhook, self._answer),
+            web.patch(webhook + "/messages/@original", self._edit_original),
+            web.post(webhook, self._follow_up),
         ]
 
     @web.middleware
@@ -140,8 +167,15 @@ class StandIn:
         return reply(self.commands)
 
     async def _replace_commands(self, request):
-        ids = {"id": str(payloads.BOT.id), "application_id": str(payloads.BOT.id)}
-        self.commands = [command | ids for command in request[_BODY]]
+        if refusal := real_discord.sync_refusal(self.commands, request[_BODY]):
+            return error(*refusal)
+        ids = {command["name"]: command["id"] for command in self.commands}
+        self.commands = [
+            real_discord.as_registered(command)
+            | {"id": ids.get(command["name"]) or str(next(snowflakes))}
+            | {"application_id": str(payloads.BOT.id)}
+            for command in request[_BODY]
+        ]
         self.syncs += 1
         return reply(self.commands)
 
@@ -154,13 +188,16 @@ class StandIn:
         channel = self._channels[int(request.match_info["channel_id"])]
         body, files = request[_BODY], request[_FILES]
         channel.attempts += 1
+        real_discord.check_post(body, is_direct=channel.guild_id is None)
+        if channel.guild_id in self.gateway.removed_from:
+            return error(403, 50001)
         if refusal := channel.refusal(with_files=bool(files)):
             return error(*refusal)
         if channel.guild_id is None and not self._users[channel.id].accepts_direct_messages:
             return error(403, 50007)
         post = self._nonces.get(body["nonce"]) if body.get("enforce_nonce") else None
         if post is None or monotonic() - post.at > self.nonce_seconds:
-            post = self._nonces[body["nonce"]] = Message(body, files)
+            post = self._nonces[body["nonce"]] = Message(body, files, self._text(body))
             channel.posts.append(post)
             channel.is_archived = False
         return error(404, 10008) if post.is_deleted else reply(payloads.message(post, channel))
@@ -171,7 +208,7 @@ class StandIn:
         post = next((post for post in reversed(channel.posts) if post.id == wanted), None)
         if channel.is_deleted:
             return error(404, 10003)
-        if not channel.permissions.view_channel:
+        if not channel.is_open_to_bot or channel.guild_id in self.gateway.removed_from:
             return error(403, 50001)
         if channel.is_archived:
             return error(400, 50083)
@@ -184,18 +221,44 @@ class StandIn:
         call = self._calls[int(request.match_info["interaction_id"])]
         if call.acknowledged_at:
             return error(400, 40060)
-        data = request[_BODY].get("data") or {}
-        call.choices = data.get("choices")
+        kind, data = request[_BODY]["type"], request[_BODY].get("data") or {}
+        if kind == _UPDATE and call.source.is_deleted:
+            return error(404, 10008)
+        if kind == _UPDATE:
+            call.source.edit(data, request[_FILES], self._text(data))
+        if kind in (_UPDATE, _UPDATE_LATER):
+            call.original = call.source
+        else:
+            call.original = self._private_message(data, request[_FILES])
+        call.choices.extend(data.get("choices", ()))
         call.acknowledge()
         if data.get("content"):
-            call.show(data, request[_FILES])
+            call.show(call.original)
         return reply({"interaction": {"id": str(call.id)}})
 
-    async def _answer(self, request):
+    async def _edit_original(self, request):
+        call, body = self._calls[int(request.match_info["webhook_token"])], request[_BODY]
+        if not call.acknowledged_at:
+            return error(404, 10015)
+        assert call.original.is_private, "An answer was written over a public message"
+        call.original.edit(body, request[_FILES], self._text(body))
+        call.show(call.original)
+        return reply(payloads.message(call.original, call.channel))
+
+    async def _follow_up(self, request):
         call = self._calls[int(request.match_info["webhook_token"])]
         if not call.acknowledged_at:
             return error(404, 10015)
-        return reply(payloads.message(call.show(request[_BODY], request[_FILES]), call.channel))
+        assert real_discord.flags_of(request[_BODY]).ephemeral
+        message = self._private_message(request[_BODY], request[_FILES])
+        call.show(message)
+        return reply(payloads.message(message, call.channel))
+
+    def _private_message(self, body, files):
+        return Message(body, files, self._text(body), is_private=True)
+
+    def _text(self, body):
+        return real_discord.as_read(body.get("content") or "", self.commands)
 
 
 def _always(body):
