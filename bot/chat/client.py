@@ -122,9 +122,7 @@ class EverestBot(discord.AutoShardedClient):
         await self.staff.leave_server(guild.id)
 
     async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
-        threads = (thread.id for thread in channel.guild.threads if thread.parent_id == channel.id)
-        for channel_id in [channel.id, *threads]:
-            await self.staff.forget_channel(channel_id)
+        await self.staff.forget_channel(channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.staff.forget_channel(event.thread_id)
