@@ -11,6 +11,7 @@ from engine.board import Side
 from engine.notation.climbing import whole_delivery
 from engine.notation.figures import agrees
 from engine.notation.intents import Intent, Mention, in_travel_order
+from engine.notation.legality import is_legal
 from engine.notation.senses import Figure, Role
 from engine.offers import Offers, distinct_deliveries
 from engine.rules.move import oxygen_needed, plods, standing_at, trips
@@ -60,7 +61,7 @@ def plods_fitting(state: State, intent: Intent) -> list[Plod]:
 
 
 def deliveries_fitting(state: State, intent: Intent) -> Offers:
-    """One for each outcome. Only a route that is named in full may be illegal."""
+    """One for each outcome."""
     itinerary, sides = Itinerary.of(intent), sides_of(intent)
     if whole := _named_in_full(state, intent):
         return Offers((whole,), is_complete=True)
@@ -81,17 +82,19 @@ def deliveries_fitting(state: State, intent: Intent) -> Offers:
 
 
 def _named_in_full(state: State, intent: Intent) -> Deliver | None:
-    """The city that it starts from may be left out, if the number of links shows that it was."""
+    """Where it starts may be left out, if more than the destination is said."""
     itinerary, sides = Itinerary.of(intent), sides_of(intent)
     named = tuple(city for place in itinerary.places for city in place.hexes)
     if not intent.colour or not itinerary.end or len(named) > len(itinerary.places):
         return None
     routes = [named]
     is_counted = Figure.LINKS in intent.figures or Figure.INCOME in intent.figures
-    if is_counted and intent.side and not itinerary.start:
-        routes.append((standing_at(state, intent.side), *named))
+    if (len(named) > 1 or is_counted) and not itinerary.start:
+        routes += ((standing_at(state, side), *named) for side in sides)
     wholes = (whole_delivery(state, sides, intent.colour, route) for route in routes)
-    return next((whole for whole in wholes if whole and agrees(intent, state, whole)), None)
+    fitting = [whole for whole in wholes if whole and agrees(intent, state, whole)]
+    legal = [whole for whole in fitting if is_legal(state, whole)]
+    return legal[0] if len(legal) == 1 else None
 
 
 def _searched(state: State, intent: Intent) -> Offers:

@@ -7,17 +7,18 @@ from engine.actions import Move
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule, listed
 from engine.board import Side
-from engine.chance import SecretChance
-from engine.game import apply, legal_moves
+from engine.game import legal_moves
 from engine.notation.climb_matching import Itinerary, deliveries_fitting, plods_fitting, sides_of
 from engine.notation.climbing import guessed_delivery, guessed_plod, only_cities
 from engine.notation.figures import agrees
 from engine.notation.intents import Intent
+from engine.notation.legality import is_legal, require_legal
 from engine.notation.names import unclear
 from engine.notation.senses import CLIMB, Figure, Kind
 from engine.notation.track_matching import build_named, builds_near
-from engine.rules import build, move
-from engine.state import Phase, State
+from engine.rules import move
+from engine.state import State
+from engine.ways import Way
 
 _WITHOUT_DETAIL: dict[Kind, Move] = {
     Kind.NO_SHARES: actions.IssueShares(0),
@@ -46,38 +47,21 @@ def moves_meant(state: State, intent: Intent) -> list[Move]:
     if legal:
         raise unclear("Those figures are not right for that move now.")
     for guess in named or _guesses(state, intent):
-        _require_legal(state, guess)
+        require_legal(state, guess)
     raise unclear("No move that you can make now fits that.")
 
 
-def moves_near(state: State, intent: Intent) -> list[Move]:
+def moves_near(state: State, intent: Intent, ways: list[Way]) -> list[Move]:
     """Legal moves that are worth offering, however little was said."""
     named: Sequence[Move]
     if intent.kind is Kind.BUILD:
-        named = builds_near(state, intent.places)
+        named = builds_near(state, intent.places, ways)
     elif intent.kind is Kind.DELIVER:
         named = deliveries_fitting(state, intent).moves
     else:
         named = _named(state, intent)
     legal = [each for each in named if is_legal(state, each)]
     return [each for each in legal if agrees(intent, state, each)] or legal
-
-
-def is_legal(state: State, choice: Move) -> bool:
-    try:
-        _require_legal(state, choice)
-    except IllegalAction:
-        return False
-    return True
-
-
-def _require_legal(state: State, choice: Move) -> None:
-    if isinstance(choice, actions.Build | actions.Claim):
-        build.construct(state, choice)
-    elif state.phase is Phase.MOVE:
-        move.play(state, choice, SecretChance(""))
-    elif choice not in legal_moves(state):
-        apply(state, state.seat, choice, SecretChance(""))
 
 
 def _named(state: State, intent: Intent) -> Sequence[Move]:

@@ -4,6 +4,7 @@ Whether it will be legal depends on track and cubes to come, but some things nev
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
@@ -14,14 +15,14 @@ from engine.notation.climbing import only_cities
 from engine.notation.intents import Intent, Mention, clauses, intents_of
 from engine.notation.names import special_named, unclear
 from engine.notation.reading import require_short
-from engine.notation.senses import IN_PHASE, Doubt, Figure, Kind, Pause, Role
+from engine.notation.senses import CLIMB, IN_PHASE, Doubt, Figure, Kind, Pause, Role
 from engine.notation.typed import is_canonical, require_plain
 from engine.notation.words import Word, words_of
-from engine.rules.move import BEST_ENGINE
+from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.state import Phase, Special, State
 
 _HOW = 'Queue moves like this: "deliver red Icefall, then engine". You can also plod or pass.'
-_LONGEST_QUEUE_IN_WORDS = 120
+_MOST_PAUSES = 8
 
 _VERBS = {Kind.DELIVER: "deliver", Kind.PLOD: "plod", Kind.ENGINE: "engine", Kind.SKIP: "pass"}
 _FIGURES = {
@@ -59,8 +60,6 @@ def read_queue(text: str, state: State, seat: int) -> list[str]:
         require_plain(words, state.board)
     except IllegalAction as refusal:
         raise unclear(f"{refusal} {_HOW}") from refusal
-    if len(words) > _LONGEST_QUEUE_IN_WORDS:
-        raise unclear(f"That is too long for two moves. {_HOW}")
     if is_canonical(text) and (readings := _readings(words)):
         intents = [min(readings, key=lambda intent: len(intent.places))]
     else:
@@ -72,27 +71,32 @@ def read_queue(text: str, state: State, seat: int) -> list[str]:
 
 
 def _readings(words: Sequence[Word]) -> list[Intent]:
+    if all(word.is_slight or not word.is_telling for word in words):
+        return []
     return [intent for intent in intents_of(words, IN_PHASE[Phase.MOVE]) if intent.is_enough]
 
 
-def _moves_in(words: list[Word]) -> list[Intent]:
-    """Two moves with a comma or "and" between them, or else one."""
+def _moves_in(words: list[Word], room: int = ROUNDS) -> list[Intent]:
+    """One move, or several with a comma or "and" between them."""
     if not any(word.is_telling for word in words):
         return []
-    pairs = [
-        [*first, *second]
-        for index, word in enumerate(words)
-        if word.is_one_of((Pause.COMMA, Pause.AND))
-        and len(first := _readings(words[:index])) == 1
-        and len(second := _readings(words[index:])) == 1
-    ]
+    if not room:
+        raise IllegalAction(f"You can queue only {ROUNDS} moves.", Rule.MOVING)
     whole = _readings(words)
-    is_repeated = pairs and pairs[0][0] == pairs[0][1]
-    if len(whole) == 1 and not is_repeated:
+    if len(whole) == 1 and whole[0].kind in CLIMB:
         return whole
-    if pairs and all(pair == pairs[0] for pair in pairs):
-        return pairs[0]
-    raise unclear(f"That could be more than one move. {_HOW}" if whole or pairs else _HOW)
+    pauses = (
+        index
+        for index, (word, following) in enumerate(pairwise(words))
+        if word.is_one_of((Pause.COMMA, Pause.AND)) and not following.places
+    )
+    for index in islice(pauses, _MOST_PAUSES):
+        first, rest = _readings(words[:index]), words[index:]
+        if len(first) == 1 and (not whole or _readings(rest)):
+            return [*first, *_moves_in(rest, room - 1)]
+    if len(whole) == 1:
+        return whole
+    raise unclear(f"That could be more than one move. {_HOW}" if whole else _HOW)
 
 
 def _possible(state: State, seat: int, intent: Intent) -> Intent:
@@ -184,7 +188,7 @@ def _route(places: list[Mention]) -> Iterator[str]:
     previous = None
     for mention in places:
         role = mention.role or (Role.TO if previous is Role.VIA else None)
-        if role:
+        if role and (role is not Role.VIA or previous is not Role.VIA):
             yield role.name.lower()
         yield mention.hexes[0]
         previous = role

@@ -11,22 +11,25 @@ from engine.notation.building import build_through
 from engine.notation.intents import Mention, in_travel_order
 from engine.notation.names import unclear
 from engine.notation.senses import Pause, Role
-from engine.rules.build import allows
+from engine.rules.build import BUILDS_PER_TURN, allows
 from engine.rules.paths import lays_for
 from engine.state import State
-from engine.ways import cheapest_ways, ways_between
+from engine.ways import Way, ways_between
 
-_MOST_SPELLINGS = 6
+_MOST_SPELLINGS = 4
+_MOST_PATHS = 2 * BUILDS_PER_TURN
 
 
 def build_named(state: State, mentions: Sequence[Mention]) -> Build:
     """Raises `IllegalAction` if that is unclear, or if there is no such track."""
-    return build_through(state, [_places(state, path) for path in _paths(state, mentions)])
+    paths = list(_paths(state, mentions))
+    if len(paths) > _MOST_PATHS:
+        raise unclear(f"That is more track than {BUILDS_PER_TURN} builds can lay.")
+    return build_through(state, [_places(state, path) for path in paths])
 
 
-def builds_near(state: State, mentions: Sequence[Mention]) -> list[Build]:
-    """Legal builds that may have been meant: as named, by way of a third city, or close by."""
-    ways = cheapest_ways(state)
+def builds_near(state: State, mentions: Sequence[Mention], ways: list[Way]) -> list[Build]:
+    """Legal builds that may have been meant: as named, by way of a third city, or among `ways`."""
     found: list[Build] = []
     spellings = product(*(mention.hexes for mention in mentions)) if len(mentions) > 1 else ()
     for hexes in islice(spellings, _MOST_SPELLINGS):
@@ -38,8 +41,8 @@ def builds_near(state: State, mentions: Sequence[Mention]) -> list[Build]:
     if legal := [build for build in found if allows(state, build)]:
         return sorted(legal, key=lambda build: len(lays_for(state, build.paths)))
     named = {place for mention in mentions for place in mention.hexes}
-    ways.sort(key=lambda way: -len(named.intersection(way.path)))
-    return [way.build for way in ways if not named or named.intersection(way.path)]
+    nearest = sorted(ways, key=lambda way: -len(named.intersection(way.path)))
+    return [way.build for way in nearest if not named or named.intersection(way.path)]
 
 
 def _by_a_third_city(

@@ -58,7 +58,8 @@ def read_typed(text: str, state: State) -> Move:
     words = words_of(text, state.board)
     require_plain(words, state.board)
     intents = intents_of(words, kinds_now(state))
-    if not any(intent.is_enough for intent in intents):
+    is_slight = all(word.is_slight or not word.is_telling for word in words)
+    if is_slight or not any(intent.is_enough for intent in intents):
         raise _not_enough(words, intents, state)
     return _only_move(state, intents)
 

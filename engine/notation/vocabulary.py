@@ -1,6 +1,7 @@
 """Every word and phrase that a typed move may hold, besides the board's own names.
 
 Phrases are separated by a comma and a space, and have no apostrophes. "#" stands for any number.
+A word also stands for its forms in -s and -ing, unless those are listed in a phrase of their own.
 """
 
 from collections.abc import Iterator, Mapping
@@ -48,95 +49,142 @@ def _doubt(doubt: Doubt) -> Sense:
 
 _VERBS = [
     (
-        "share, shares, stock, stocks, issue, issues, issuing, sell, selling, float, borrow, "
-        "loan, loans",
+        "share, shares, stock, stocks, issue, issues, issuing, sell, float, borrow, loan, loans, "
+        "issued, sold, take out, draw, print, additional",
         Sense(_SHARES),
     ),
     (
-        "no shares, no share, no stock, no stocks, no more shares, no new shares",
+        "no shares, no share, no stock, no stocks, no more shares, no new shares, no issue, "
+        "no loans",
         _verb(Kind.NO_SHARES),
     ),
-    ("bid, bids, bidding, auction", Sense(_AUCTION)),
-    ("offer, offers, pay, open, opening, make it", Sense(Kind.BID)),
+    ("bid, bids, bidding, auction, bid is", Sense(_AUCTION)),
+    (
+        "offer, pay, open, make it, outbid, overbid, bet, say, wager, counter",
+        Sense(Kind.BID),
+    ),
     ("drop, drops, dropping", _verb(Kind.DROP, _CUBE)),
     (
-        "out, out of, fold, folds, folding, withdraw, dropout, bow out, count me out, "
-        "leave the auction",
+        "out, out of, fold, withdraw, dropout, bow out, count me out, leave the auction, "
+        "leave auction, dropped, folded, bail, sit out, sit this # out, opt out, pull out, "
+        "back out, too rich, too rich for my blood",
         _verb(Kind.DROP),
     ),
-    ("stay in, stays in, staying in, stay", Sense(Kind.STAY_IN | Kind.BID)),
-    ("pass, passes, passing", _verb(_DECLINING | Kind.STAY_IN, Kind.DROP)),
-    ("skip, skips, skipping, nothing, none", _verb(_DECLINING, Kind.DROP | Kind.STAY_IN)),
+    ("stay in, stays in, staying in, stay, remain in, still in", Sense(Kind.STAY_IN | Kind.BID)),
+    ("pass, passes, passing, passed", _verb(_DECLINING | Kind.STAY_IN, Kind.DROP)),
     (
-        "done, all done, is done, finish, finished, finishes, end turn, end my turn, thats all, "
-        "thats it, that is all, nothing else, nothing more",
+        "skip, nothing, none, nil, nada, zilch, im good, im fine, skip this #, pass this #",
+        _verb(_DECLINING, Kind.DROP | Kind.STAY_IN),
+    ),
+    (
+        "done, all done, is done, finish, finished, end turn, end my turn, thats all, thats it, "
+        "that is all, nothing else, nothing more, that will do, thatll do, end of turn, all set, "
+        "no more",
         _verb(Kind.FINISH | Kind.SKIP, Kind.NO_SHARES | Kind.DROP),
     ),
     (
         "stop, enough, thats enough, end build, end building, no build, no builds, no building, "
-        "no track, no more building, no more builds, no more track, no more tiles",
+        "no track, no more building, no more builds, no more track, no more tiles, no tiles, "
+        "no further builds, end my build, finishing",
         _verb(Kind.FINISH),
     ),
-    ("no move, no moves, stay put, end move", _verb(Kind.SKIP)),
-    ("action, actions, role", Sense(Kind.ACTION)),
+    ("no move, no moves, stay put, end move, end my move, stand still, rest", _verb(Kind.SKIP)),
+    ("action, actions, role, action is, special, hire", Sense(Kind.ACTION)),
     ("resupply, resupplies", Sense(Kind.RESUPPLY)),
     ("cube on, cube onto", _gives(Slot.ROLE, Kind.RESUPPLY, Role.TO)),
-    ("put, puts, place, places, placing, set", Sense(_PLACING | Kind.BUILD)),
-    ("add, adds", Sense(Kind.RESUPPLY | Kind.BUILD | Kind.ENGINE)),
-    ("start, starts, starting, begin", Sense(Kind.CLIMBER | Kind.BID)),
     (
-        "camp, base, base camp, basecamp, first, second, other, has, has no cubes",
+        "put, puts, place, set, placed, putting, stick, deploy, position, plop, pop, put down",
+        Sense(_PLACING | Kind.BUILD),
+    ),
+    ("add", Sense(Kind.RESUPPLY | Kind.BUILD | Kind.ENGINE)),
+    ("start, starting, begin, spawn", Sense(Kind.CLIMBER | Kind.BID)),
+    (
+        "camp, base, base camp, basecamp, first, second, other, has, has no cubes, bc",
         Sense(Kind.CLIMBER),
     ),
-    ("climber, climbers, guy, man, meeple, pawn, team", Sense(Kind.CLIMBER | CLIMB)),
-    ("build, builds, building, track, tracks, tile, tiles, lay, lays", Sense(_TRACK | Kind.FINISH)),
     (
-        "link, links, connect, connects, join, joins, extend, continue, "
-        "complete, redirect, path, line, rail, hex, between, cheapest, way, pointing",
+        "climber, guy, man, meeple, pawn, team, mountaineer, dude, piece, token, expedition",
+        Sense(Kind.CLIMBER | CLIMB),
+    ),
+    (
+        "build, builds, building, track, tracks, tile, tiles, lay, built, construct, create",
+        Sense(_TRACK | Kind.FINISH),
+    ),
+    (
+        "link, links, connect, join, extend, continue, complete, redirect, path, line, rail, hex, "
+        "between, cheapest, way, pointing, hook, hook up, link up, connection, railway, railroad, "
+        "road, trail, straight, direct, directly, linked, connected",
         Sense(_TRACK),
     ),
-    ("route", Sense(_TRACK | Kind.DELIVER)),
-    ("claim, claims, claiming, summit, summit route, summit link", _verb(Kind.CLAIM)),
+    ("keep", Sense(Kind.RESUPPLY)),
+    ("route", Sense(Kind.BUILD | Kind.DELIVER)),
+    ("route", _verb(Kind.CLAIM)),
     (
-        "deliver, delivers, delivering, delivery, ship, ships, shipping, carry, carries, "
-        "carrying, haul, hauls, transport, drop off",
+        "claim, summit, summit route, summit link, claimed, summit path, summit track",
+        _verb(Kind.CLAIM),
+    ),
+    (
+        "deliver, delivery, ship, carry, carries, haul, transport, drop off, delivered, shipped, "
+        "carried, ferry, lug, dlv",
         _verb(Kind.DELIVER),
     ),
-    ("cube, cubes, good, goods, one, colour, color", Sense(_CUBE | Kind.CLIMBER)),
-    ("send, sends, bring, brings, run, runs", Sense(CLIMB | _PLACING | Kind.BUILD)),
-    ("plod, plods, plodding, slow plod, slow plods, slowplod", _verb(Kind.PLOD)),
-    ("down, descend, descends, downhill, back down, retreat", _verb(Kind.PLOD, Kind.DELIVER)),
-    ("walk, walks, climb, climbs, head, hike, step, home, using oxygen, with oxygen", Sense(CLIMB)),
+    (
+        "cube, cubes, good, goods, one, colour, color, block, load, cargo",
+        Sense(_CUBE | Kind.CLIMBER),
+    ),
+    (
+        "send, bring, run",
+        Sense(CLIMB | _PLACING | Kind.BUILD),
+    ),
+    (
+        "plod, plods, plodding, slow plod, slow plods, slowplod, plodded, slow plodding, trudge",
+        _verb(Kind.PLOD),
+    ),
+    (
+        "down, descend, downhill, back down, retreat, descent",
+        _verb(Kind.PLOD, Kind.DELIVER),
+    ),
+    (
+        "walk, climb, head, hike, step, home, back, climbing, trek, travel, return, all the way, "
+        "spend oxygen, spending oxygen, using oxygen, with oxygen",
+        Sense(CLIMB),
+    ),
     ("with o2, using o2, use oxygen, use o2", Sense(CLIMB)),
     ("use oxygen, use o2", _special(Special.OXYGEN)),
-    ("move, moves, moving", Sense(CLIMB | Kind.SKIP | Kind.ENGINE)),
-    ("engine, engines, loco, locomotive, train, upgrade, upgrades, level up", _verb(Kind.ENGINE)),
+    ("move, moves, moving, moved, move is", Sense(CLIMB | Kind.SKIP | Kind.ENGINE)),
     (
-        "improve, improves, improving, upgrading, increase, raise, bump, boost, level, better, "
-        "bigger, $ # more each turn",
+        "engine, engines, loco, locomotive, train, upgrade, level up, upgraded, lvl up",
+        _verb(Kind.ENGINE),
+    ),
+    (
+        "improve, upgrading, increase, raise, bump, boost, level, better, bigger, "
+        "$ # more each turn, improved, improvement, increases, increment, advance, lvl, size, "
+        "power, + +",
         Sense(Kind.ENGINE),
     ),
     ("up", Sense(Kind.ENGINE | Kind.DELIVER | _TRACK)),
     ("more, new, another, extra", Sense(Kind.SHARES)),
     (
-        "take, takes, taking, get, grab, buy",
+        "take, takes, taking, get, grab, buy, took, purchase",
         Sense(_SHARES | Kind.ACTION | Kind.CLIMBER | Kind.CLAIM | CLIMB | Kind.ENGINE),
     ),
-    ("give me, gimme, have", Sense(_SHARES | Kind.ACTION | Kind.CLIMBER)),
-    ("use, uses, using", Sense(Kind.STAY_IN | Kind.ACTION | Kind.CLIMBER | CLIMB)),
+    ("give me, gimme, have, give, having", Sense(_SHARES | Kind.ACTION | Kind.CLIMBER)),
+    ("use, uses, using, used", Sense(Kind.STAY_IN | Kind.ACTION | Kind.CLIMBER | CLIMB)),
 ]
 
 _NUMBERS = [
     ("#, x #, # x", _gives(Slot.NUMBER, Kind.SHARES | Kind.BID | Kind.ENGINE)),
     ("to #", _gives(Slot.NUMBER, Kind.BID | Kind.ENGINE)),
     (
-        "raise to #, raise it to #, raise the bid to #, raise my bid to #",
+        "raise to #, raise it to #, raise the bid to #, raise my bid to #, raise to $ #, "
+        "raising to #, raises to #, bump to #, bump it to #, up it to #, increase to #, "
+        "increase my bid to #",
         _gives(Slot.NUMBER, Kind.BID),
     ),
     ("for #, at #", _gives(Slot.NUMBER, Kind.BID)),
     ("up to #", _gives(Slot.NUMBER, Kind.ENGINE)),
     ("a share, a single share, a stock, another share", _gives(Slot.NUMBER, Kind.SHARES, 1)),
-    ("a couple, a couple of", _gives(Slot.NUMBER, Kind.SHARES, 2)),
+    ("a couple, a couple of, a pair of", _gives(Slot.NUMBER, Kind.SHARES, 2)),
     ("a dollar, a buck", _gives(Figure.DOLLARS, Kind.BID, 1)),
     ("$ #, # $, # dollar, # dollars, # buck, # bucks", _gives(Figure.DOLLARS, _PRICED)),
     ("+ $ #", _gives(Figure.DOLLARS, Kind.SHARES)),
@@ -153,12 +201,12 @@ _NUMBERS = [
     ("# tile, # tiles", _gives(Figure.TILES, Kind.BUILD)),
     ("+ #, by #, # level", _gives(Figure.RISE, Kind.ENGINE)),
     ("+ #", _gives(Slot.NUMBER, Kind.SHARES)),
-    ("raise by #, raise by $ #", _gives(Figure.RISE, Kind.BID)),
+    ("raise by #, raise by $ #, raise it by #, # higher", _gives(Figure.RISE, Kind.BID)),
     ("min, minimum, lowest", _gives(Figure.RISE, Kind.BID, 1)),
     ("from #", _gives(Figure.LEVEL_BEFORE, Kind.ENGINE)),
 ]
 
-_TURN_ORDER_PASS = "turn order pass, turn order, turnorder, turnorderpass, order pass, top"
+_TURN_ORDER_PASS = "turn order pass, turn order, turnorder, turnorderpass, order pass, top, t o p"
 
 _ACTIONS = [
     (
@@ -166,10 +214,10 @@ _ACTIONS = [
         "make both your moves first,back to back",
         _special(Special.SUMMIT_PUSH),
     ),
-    ("sherpa, sherpas, pay no $ # climbing fees this turn", _special(Special.SHERPA)),
+    ("sherpa, pay no $ # climbing fees this turn", _special(Special.SHERPA)),
     (
-        "oxygen, o2, ox, oxygen disc, oxygen tank, oxygen bottle, gains a disc, "
-        "take a disc,worth + # engine on any # move",
+        "oxygen, o2, ox, oxygen disc, oxygen tank, oxygen bottle, oxygen token, bottle, tank, "
+        "disc, disk, gains a disc, take a disc,worth + # engine on any # move",
         _special(Special.OXYGEN),
     ),
     (
@@ -204,21 +252,21 @@ _NAMES = [
     ("yellow, ylw, 🟡, 🟨", _gives(Slot.COLOUR, _CUBE, Colour.YELLOW)),
     ("black, blk, ⚫, ⬛", _gives(Slot.COLOUR, _CUBE, Colour.BLACK)),
     (", ".join(Colour), Sense(Kind.CLIMBER)),  # A camp's label lists its cubes.
-    ("nepal, nepali, nepalese, nepals", _gives(Slot.SIDE, _SIDED, Side.NEPAL)),
-    ("tibet, tibetan, tibets", _gives(Slot.SIDE, _SIDED, Side.TIBET)),
+    ("nepal, nepali, nepalese", _gives(Slot.SIDE, _SIDED, Side.NEPAL)),
+    ("tibet, tibetan", _gives(Slot.SIDE, _SIDED, Side.TIBET)),
     ("side", Sense(_SIDED)),
 ]
 
 _JOINTS = [
     ("from, starting at, starting from", _gives(Slot.ROLE, WITH_PLACES, Role.FROM)),
     (
-        "via, through, thru, over, across, by, by way of",
+        "via, through, thru, over, across, by, by way of, along, past, passing through",
         _gives(Slot.ROLE, _TRACK | CLIMB, Role.VIA),
     ),
     ("on", _gives(Slot.ROLE, Kind.BUILD, Role.VIA)),
     ("on", Sense(~Kind.BUILD)),
     ("linking, connecting, joining", _gives(Slot.ROLE, _TRACK, Role.FROM)),
-    ("to, into, onto, toward, towards, →, -", _gives(Slot.ROLE, ANY, Role.TO)),
+    ("to, into, onto, toward, →, -", _gives(Slot.ROLE, ANY, Role.TO)),
     ("and on to, and then to, then to, then on to", _gives(Slot.ROLE, WITH_PLACES, Role.TO)),
     ("and, &, +, plus, also", _gives(Slot.PAUSE, ANY, Pause.AND)),
     ("then, after that, followed by", _gives(Slot.PAUSE, ANY, Pause.THEN)),
@@ -227,35 +275,43 @@ _JOINTS = [
 
 _FILLER = (
     "i, ill, im, id, am, will, we, well, me, my, mine, our, your, their, the, a, an, it, this, "
-    "that, at, in, of, for, with, as, now, just, only, so, here, again, time, turn, round, want "
-    "to, like to, would like to, going to, choose to, today, do, go, goes, going, gonna, want, "
-    "wanna, like, would like, lets, let me, play, plays, make, choose, chooses, choice, pick, "
-    "picks, select, selects, city, count, dollars, notation, please, pls, plz, thanks, thank "
-    "you, thx, ty, cheers, ok, okay, alright, right, yes, yeah, yep, sure, fine, hi, hey, bot, "
-    "sorry, lol, 🙂, 😊, 😀, 🙏, 👍, ✓"
+    "that, at, in, of, for, with, as, now, just, only, so, here, again, time, turn, round, "
+    "want to, like to, would like to, going to, need, need to, needs, have to, got to, gotta, "
+    "it is, its, thats, choice is, pick is, go ahead and, go ahead, put me down for, opt for, be, "
+    "us, some, him, her, them, there, kindly, simply, phase, mate, folks, guys, everyone, "
+    "very much, thanks a lot, tyvm, ta, thank u, good morning, hello, oh, ah, cool, great, yup, "
+    "yea, definitely, of course, actually, anyway, too, haha, good luck, gl, gg, @, 😄, 😅, 😁, "
+    "🎉, 🚂, 🏔, ⛰, ✅, choose to, today, do, go, goes, going, gonna, want, wanna, like, "
+    "would like, lets, let me, play, make, choose, chooses, choice, pick, picks, select, city, "
+    "count, dollars, notation, please, pls, plz, thanks, thank you, thx, ty, cheers, ok, okay, "
+    "alright, right, yes, yeah, yep, sure, fine, hi, hey, bot, sorry, lol, 🙂, 😊, 😀, 🙏, 👍, "
+    "✓"
 )
 
 _DOUBTS = [
     (
         "no, not, dont, never, cant, cannot, wont, nope, nah, neither, nor, without, except, but, "
-        "instead, cancel, undo, avoid, shouldnt, wouldnt, didnt, isnt, nevermind, wait",
+        "instead, cancel, undo, avoid, shouldnt, wouldnt, didnt, isnt, nevermind, wait, doesnt, "
+        "wasnt, havent, arent, aint, forget, scratch, take back, take it back, take that back, "
+        "rather, oops, nvm, ❌, 🚫, 👎",
         _doubt(Doubt.NEGATION),
     ),
     (
-        "?, ¿, what, whats, which, who, why, how, where, can, could, should, shall, would, may, "
-        "is, are, does, did, do i, do we, am i, will i, will we, will it, will that, will this, "
-        "will my, will the, have i, have we",
+        "?, ¿, what, which, who, why, how, where, can, could, should, shall, would, may, is, are, "
+        "does, did, do i, do we, am i, will i, will we, will it, will that, will this, will my, "
+        "will the, have i, have we, was, anyone, help, hint, explain, cost",
         _doubt(Doubt.QUESTION),
     ),
     (
-        "if, unless, when, until, after, before, once, provided, assuming, later, next, "
-        "at most, at least",
+        "if, unless, when, until, after, before, once, provided, later, next, at most, at least, "
+        "max, maximum, whenever, while, assume, depending, tomorrow",
         _doubt(Doubt.CONDITION),
     ),
     ("or, else, otherwise, either, vs, versus, /, |", _doubt(Doubt.ALTERNATIVE)),
     (
-        "maybe, perhaps, probably, possibly, might, think, thinking, guess, suppose, unsure, idk, "
-        "dunno, hm, hmm, um, uh, er, about, around, ish, …",
+        "maybe, perhaps, probably, possibly, might, think, guess, suppose, unsure, idk, dunno, "
+        "hm, hmm, um, uh, er, about, around, ish, tempted, willing, leaning, considering, 🤔, 🤷, "
+        "…",
         _doubt(Doubt.HEDGE),
     ),
     ("resign, remove, end, quit, concede, forfeit, surrender, give up", _doubt(Doubt.LEAVING)),
@@ -284,6 +340,7 @@ SENSES = _by_phrase()
 SHORTENED = (
     *("shares", "bid", "drop", "action", "resupply", "climber", "build", "claim", "deliver"),
     *("plod", "engine", "pass", "locomotive", "upgrade", "summit", "push", "sherpa", "oxygen"),
+    "turnorder",
     *Colour,
     *Side,
 )

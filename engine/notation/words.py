@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from engine.base.hexes import Hex
 from engine.board import Board, CityKind
-from engine.notation.names import fold
+from engine.notation.names import fold, unclear
 from engine.notation.senses import ANY, CLIMB, WITH_PLACES, Doubt, Kind, Pause, Sense, Slot
 from engine.notation.vocabulary import LETTERS, NUMBER_WORDS, SENSES, SHORTENED
 
@@ -26,8 +27,12 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_MOST_TOKENS = 160
+_PREPOSITIONS = ("to", "from", "at", "by")
 _MARKS = {"cut": "…", "arrow": "→", "dash": "-", "stop": ";"}
 _BEGINNINGS = {phrase[:length] for phrase in SENSES for length in range(1, len(phrase) + 1)}
+_LISTED = {word for phrase in SENSES for word in phrase}
+_ENDING = re.compile(r"(\w{2,}?)(?:s|es|ing)")
 _SPELLINGS = [
     phrase[0]
     for phrase, senses in SENSES.items()
@@ -61,6 +66,12 @@ class Word(NamedTuple):
         senses = self.senses or self.shortened
         return [place for sense in senses if sense.slot is Slot.PLACE for place in sense.value]
 
+    @property
+    def is_slight(self) -> bool:
+        """Too short to act on by itself: "y" may be yellow, or yes."""
+        is_letters = self.text.isascii() and self.text.isalpha()
+        return is_letters and len(self.text) < (2 if self.senses else 3)
+
     def is_one_of(self, values: Container[Pause | Doubt]) -> bool:
         return len(self.senses) == 1 and self.senses[0].value in values
 
@@ -80,8 +91,13 @@ class _Token(NamedTuple):
 def words_of(text: str, board: Board) -> list[Word]:
     """At each point the longest phrase or name is taken, and a tie keeps both meanings."""
     tokens, names, words = _tokens(text), _names(board), []
+    if len(tokens) > _MOST_TOKENS:
+        raise unclear("That is too long for a move. A city's hex is shorter than its name.")
     while tokens:
-        whole = [*_phrases(tokens), *names.whole(tokens)]
+        # Where a city is called 2, "to 2" is not about a number.
+        following = tokens[1:] if tokens[0].key in _PREPOSITIONS else []
+        leads_to_a_place = following and any(names.whole(following))
+        whole = [*_phrases(tokens[:1] if leads_to_a_place else tokens), *names.whole(tokens)]
         begun = [*names.begun(tokens), *_begun_words(tokens[0])]
         length = max((length for length, _ in (*whole, *begun)), default=1)
         senses, shortened = (
@@ -96,7 +112,7 @@ def words_of(text: str, board: Board) -> list[Word]:
 def respelled(word: Word, board: Board) -> list[Word]:
     """What an unknown word may be a slip for."""
     names = _names(board)
-    spellings = [*_SPELLINGS, *names.cities, *(part for _, parts in names.parts for part in parts)]
+    spellings = [*_SPELLINGS, *names.cities, *chain.from_iterable(names.parts.values())]
     guesses = get_close_matches(fold(word.text), spellings, n=1, cutoff=0.7)
     return words_of("".join(guesses), board)
 
@@ -137,12 +153,21 @@ def _phrases(tokens: Sequence[_Token]) -> Iterator[tuple[int, Sense]]:
     for length, token in enumerate(tokens, start=1):
         if token.key == "-" and phrase:
             continue
-        phrase += (token.key if token.number is None else "#",)
+        phrase += (_listed_form(token.key) if token.number is None else "#",)
         if phrase not in _BEGINNINGS or token.key == "#":
             return
         number = number if token.number is None else token.number
         for sense in SENSES.get(phrase, ()):
             yield length, sense._replace(value=number) if sense.value is None else sense
+
+
+def _listed_form(key: str) -> str:
+    """Makes "ship" of "ships" and "shipping"."""
+    if key in _LISTED or not (found := _ENDING.fullmatch(key)):
+        return key
+    stem = found[1]
+    forms = (f"{stem}e", stem, stem[:-1] if stem[-1] == stem[-2] else key)
+    return next((form for form in forms if form in _LISTED and len(form) > 2), key)
 
 
 def _begun_words(token: _Token) -> Iterator[tuple[int, Sense]]:
@@ -162,9 +187,12 @@ class _Names:
         self._terrain = board.terrain
         self._summits = [city.hex for city in board.cities if city.kind is CityKind.SUMMIT]
         self.cities = {fold(city.name): city.hex for city in board.cities}
-        self._beginnings = {name[:n] for name in self.cities for n in range(len(name) + 1)}
-        self._as_printed = [(_keys(_tokens(city.name)), city.hex) for city in board.cities]
-        self.parts = [(city, [key for key in keys if fold(key)]) for keys, city in self._as_printed]
+        self._beginning_with = _by_beginning(self.cities.items())
+        self._as_printed = {tuple(_keys(_tokens(city.name))): city.hex for city in board.cities}
+        self.parts = {city: list(filter(fold, keys)) for keys, city in self._as_printed.items()}
+        self._with_a_word = _by_beginning(
+            (part, city) for city, parts in self.parts.items() for part in parts
+        )
 
     def whole(self, tokens: Sequence[_Token]) -> Iterator[tuple[int, Sense]]:
         first = tokens[0].key
@@ -174,8 +202,8 @@ class _Names:
             yield 2, _place(label)
         if first in ("summit", "top", "peak"):
             yield 1, _place(*self._summits, fits=CLIMB)
-        for keys, city in self._as_printed:
-            if keys[:1] == [first] and _keys(tokens[: len(keys)]) == keys:
+        for keys, city in self._as_printed.items():
+            if keys[:1] == (first,) and tuple(_keys(tokens[: len(keys)])) == keys:
                 yield len(keys), _place(city)
         for length, run in self._runs(tokens):
             if run in self.cities:
@@ -183,15 +211,19 @@ class _Names:
 
     def begun(self, tokens: Sequence[_Token]) -> Iterator[tuple[int, Sense]]:
         """The start of a name, or else of its words in order: "gorak", "west cwm", "col"."""
-        runs = dict(self._runs(tokens))
+        first = tokens[0]
+        if first.number is not None:
+            return
+        begins_a_name = first.key in self._beginning_with and _may_be_short(first.key)
+        if begins_a_name:
+            yield 1, _place(*self._beginning_with[first.key])
+        cities = self._with_a_word.get(first.key, [])
         for length in range(1, len(tokens) + 1):
             keys = _keys(tokens[:length])
-            cities = [city for city, parts in self.parts if _abbreviates(keys, parts)]
-            if length == 1 and length in runs and _may_be_short(keys[0]):
-                cities = [city for name, city in self.cities.items() if name.startswith(runs[1])]
-            if not cities:
+            cities = [city for city in cities if _abbreviates(keys, self.parts[city])]
+            if not cities or (length > 1 and first.key in LETTERS):
                 return
-            if tokens[0].number is None:
+            if length > 1 or not begins_a_name:
                 yield length, _place(*cities)
 
     def _runs(self, tokens: Sequence[_Token]) -> Iterator[tuple[int, str]]:
@@ -201,12 +233,20 @@ class _Names:
             if token.key == "-" and run:
                 continue
             run += fold(token.key)
-            if not fold(token.key) or run not in self._beginnings:
+            if not fold(token.key) or run not in self._beginning_with:
                 return
             yield length, run
 
 
 _names = lru_cache(maxsize=32)(_Names)
+
+
+def _by_beginning(names: Iterable[tuple[str, Hex]]) -> dict[str, list[Hex]]:
+    found: dict[str, dict[Hex, None]] = {}
+    for name, city in names:
+        for length in range(1, len(name) + 1):
+            found.setdefault(name[:length], {})[city] = None
+    return {beginning: list(cities) for beginning, cities in found.items()}
 
 
 def _keys(tokens: Sequence[_Token]) -> list[str]:

@@ -14,13 +14,14 @@ from bot.table.wording.text import matches
 from engine import IllegalAction, Phase, State, notate
 from engine.actions import Move
 from engine.board import City
+from engine.notation.legality import is_legal
 from engine.notation.likely import likely_moves
-from engine.notation.matching import is_legal
 from engine.notation.typed import read_typed
 from engine.notation.words import words_of
 
 _WITH_A_NUMBER = ("shares", "bid")
 _LONGEST_SEARCH = 300
+_LONGEST_NAME = 40
 
 
 async def moves(table: Table, caller: Caller, verb: str, typed: str) -> list[Option]:
@@ -102,7 +103,7 @@ def _read(state: State, texts: list[str]) -> Iterator[Move]:
 
 
 def _one_hex_further(state: State, text: str) -> list[str]:
-    words = words_of(text, state.board)
+    words = words_of(text[-_LONGEST_NAME:], state.board)
     ends = [place for word in words[-1:] for place in word.places]
     onward = state.board.grid.neighbours[ends[0]] if len(ends) == 1 else ()
     return [f"{text} {place}" for place in onward if place]

@@ -1,5 +1,7 @@
 """The positions in which the corpus is typed. The first seat is due in each."""
 
+from itertools import combinations
+
 from engine import Phase, Side, Special
 from engine.base.auction import Auction
 from engine.base.network import link_between
@@ -30,6 +32,15 @@ def moving():
 def summiting():
     game = Game(Phase.MOVE).track(NEPAL_ASCENT).climber(ANN, CORNICE).cubes(CORNICE, "red")
     return game.given(ANN, engine=3, oxygen=1, claims=(Side.NEPAL,))
+
+
+def crowded():
+    """Every city but the Summits is linked to every other. Also returns a very long route."""
+    game = Game(Phase.MOVE).given(ANN, engine=6, oxygen=40).cubes(KHUMBU, "black")
+    cities = sorted(game.state.board.takes_track & game.state.board.city_at.keys())
+    state = game.where(links=tuple(combinations(cities, 2))).state
+    passable = [city for city in cities if "black" not in state.accepts(city) and city != KHUMBU]
+    return state, (KHUMBU, *passable, CORNICE)
 
 
 def bidding(pass_holder=None):

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from engine import IllegalAction, SecretChance, apply, notate
+from engine.notation.legality import is_legal
 from engine.notation.likely import likely_moves
-from engine.notation.matching import is_legal
 from engine.notation.typed import read_typed
 from tests.engine.typing.positions import POSITIONS
 
