@@ -12,7 +12,7 @@ from bot.table.wording.labels import LABEL_LENGTH, label_for
 from bot.table.wording.move_codes import exact_code
 from bot.table.wording.text import matches
 from engine import IllegalAction, Phase, State, notate
-from engine.actions import Move
+from engine.actions import Move, PlaceCube
 from engine.board import City
 from engine.notation.legality import is_legal
 from engine.notation.likely import likely_moves
@@ -55,9 +55,13 @@ async def resupply_colours(table: Table, caller: Caller, typed: str) -> list[Opt
 
 async def resupply_cities(table: Table, caller: Caller, typed: str) -> list[Option]:
     state = await _own_turn(table, caller)
-    cities = state.board.cities if state.drawn else ()
-    fitting = (city for city in cities if matches(typed[:_LONGEST_SEARCH], _city_label(city)))
-    return [Option(_city_label(city), city.hex) for city in islice(fitting, MENU_SIZE)]
+    return await table.thinker.search(caller.guild_id, city_options, state, typed)
+
+
+def city_options(state: State, typed: str) -> list[Option]:
+    cities = state.board.cities if state.drawn and len(typed) <= _LONGEST_SEARCH else ()
+    fitting = (city for city in cities if matches(typed, _city_label(city)))
+    return [_city_option(state, city) for city in islice(fitting, MENU_SIZE)]
 
 
 async def _own_turn(table: Table, caller: Caller) -> State:
@@ -68,6 +72,13 @@ async def _own_turn(table: Table, caller: Caller) -> State:
 
 def _city_label(city: City) -> str:
     return f"{city.name} ({city.side.title()}, {city.hex})"
+
+
+def _city_option(state: State, city: City) -> Option:
+    """By its hex alone, if its name would be misread after the colour."""
+    label, moves = _city_label(city), [PlaceCube(colour, city.hex) for colour in state.drawn]
+    meant = list(_read(state, [f"resupply {colour} {label}" for colour in state.drawn]))
+    return Option(label if meant == moves else city.hex, city.hex)
 
 
 def _option(state: State, move: Move, verb: str) -> Option:

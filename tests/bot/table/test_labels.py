@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 import pytest
 from msgspec.structs import replace
 
-from bot.table.requests.suggestions import move_options
+from bot.table.requests.suggestions import city_options, move_options
 from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour
 from bot.table.wording.labels import label_for
 from bot.table.wording.move_codes import code_for, exact_code, move_named
@@ -88,6 +88,16 @@ def test_a_stale_label_is_its_own_move_or_nothing():
         for label, meant in meanings(earlier, "").items():
             with suppress(IllegalAction):
                 assert move_named(label, later) == meant, label
+
+
+@pytest.mark.parametrize("naming", NAMINGS)
+def test_a_resupply_city_is_read_from_its_label(naming):
+    state = NAMINGS[naming](POSITIONS["resupply"])
+
+    meant = {f"resupply red {label}": city for label, city, _ in city_options(state, "")}
+
+    assert len(meant) == 25
+    assert {text: move_named(text, state).city for text in meant} == meant
 
 
 def test_numbers_are_labelled_bare():
