@@ -121,6 +121,7 @@ _TIMELESS: Mapping[str, Handler] = {
 
 _OF_THE_MOMENT: Mapping[str, Handler] = {
     "play": play.play,
+    "move-for": seating.move_for,
     "hint": _plain(questions.hint),
     "more": _more_choices,
     "way": tracklaying.preview_way,

@@ -40,7 +40,7 @@ async def play(table: Table, caller: Caller, text: str) -> Message:
             return await make_move(table, caller, lambda game: read_move(game, text))
     async with table.look(caller) as game:
         require_turn(game, caller)
-    meant = await table.thinker.search(caller.guild_id, _move_or_question, game.state, text)
+    meant = await table.thinker.search(caller.guild_id, move_or_question, game.state, text)
     if isinstance(meant, Message):
         return replace(meant, stamp=game.stamp)
     return await make_move(table, replace(caller, stamp=game.stamp), lambda _: meant)
@@ -104,18 +104,21 @@ def _explained(state: State, illegal: IllegalAction, sequel: str = "") -> str:
     )
 
 
-def _move_or_question(state: State, text: str) -> Move | Message:
+def move_or_question(state: State, text: str, verb: str = "play") -> Move | Message:
+    """The question offers the likely moves, as controls with this verb."""
     try:
         return move_named(text, state)
     except IllegalAction as illegal:
-        rows = [[_button(state, move)] for move in likely_moves(text, state)]
+        rows = [[_button(state, move, verb)] for move in likely_moves(text, state)]
         which = "this" if len(rows) == 1 else "one of these"
         sequel = f"\nNothing was played. Do you want {which}?"
         return Message(_explained(state, illegal, sequel), rows, is_question=True)
 
 
-def _button(state: State, move: Move) -> Button:
-    return Button(label_for(state, move, length=_BUTTON_LENGTH), f"play {exact_code(state, move)}")
+def _button(state: State, move: Move, verb: str) -> Button:
+    return Button(
+        label_for(state, move, length=_BUTTON_LENGTH), f"{verb} {exact_code(state, move)}"
+    )
 
 
 def _ask_about_dropping(game: Game) -> Message:

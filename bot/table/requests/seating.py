@@ -1,5 +1,6 @@
 """People leaving, being replaced, and being moved for."""
 
+import dataclasses
 from typing import NamedTuple
 
 from bot.storage.models import Decider, Status
@@ -7,7 +8,7 @@ from bot.table.autopilot import plans_in
 from bot.table.game import Game
 from bot.table.messages import Button, Caller, Message, Option, Refusal, Tone, require_moderator
 from bot.table.news import News
-from bot.table.requests.play import explaining, read_move
+from bot.table.requests.play import explaining, move_or_question
 from bot.table.seats import computer_name, hand_over, unseat
 from bot.table.table import Table
 from bot.table.wording.text import bold, escape, matches, mention, tidy_name
@@ -94,14 +95,18 @@ async def replace(
 async def move_for(table: Table, caller: Caller, move: str, player: str | None = None) -> Message:
     """Naming the player guards against the turn passing on while the moderator types."""
     require_moderator(caller)
-    async with table.open(caller) as game:
+    async with table.look(caller) as game:
         game.require_running()
-        due = game.state.seat
-        if player is not None and _seat_named(game, player) != due:
-            raise Refusal(f"It is {game.who(due)}'s turn, so you can move only for them.")
-        chosen = read_move(game, move)
+    due = game.state.seat
+    if player is not None and _seat_named(game, player) != due:
+        raise Refusal(f"It is {game.who(due)}'s turn, so you can move only for them.")
+    search = table.thinker.search
+    meant = await search(caller.guild_id, move_or_question, game.state, move, "move-for")
+    if isinstance(meant, Message):
+        return dataclasses.replace(meant, stamp=game.stamp)
+    async with table.open(dataclasses.replace(caller, stamp=game.stamp)) as game:
         with explaining(game):
-            events = game.act(due, chosen, Decider.MODERATOR, caller.user_id)
+            events = game.act(due, meant, Decider.MODERATOR, caller.user_id)
     return Message(f"✓ {game.narrator.lines(events)[0]}")
 
 

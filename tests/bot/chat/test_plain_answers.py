@@ -116,3 +116,26 @@ async def test_votes_and_computers_seats_need_no_buttons(club):
     assert "**Bo** says no to ending the game" in club.story
     assert "From now on: hints on request" in club.story
     assert not (await club.state()).result
+
+
+async def test_a_moderators_doubtful_move_is_offered_as_a_button(club):
+    await club.start()
+
+    question = await club.say(club.moderator, "admin move-for", move="2 shares?")
+    assert (await club.game()).row.revision == 0
+    await club.tap(club.moderator, question, "2 shares")
+
+    assert "issues 2 shares for $10 (by a moderator)" in club.story
+
+
+async def test_a_hint_says_when_nothing_can_save_you(club):
+    await club.start()
+    await club.say(club.moderator, "game settings", hints=True)
+    await club.play("shares 0", "shares 0", "bid 1", "bid 10", "action oxygen", "action sherpa")
+    await club.play("climber Khumbu")
+    assert "⚠️" not in (await club.say(await club.due(), "moves", hint=True)).content
+    await club.play("climber Khumbu", "climber Rongbuk")
+
+    hint = await club.say(await club.due(), "moves", hint=True)
+
+    assert "No move can save you now" in hint.content
