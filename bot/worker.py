@@ -6,16 +6,14 @@ import signal
 import threading
 from importlib import import_module
 
-_NICENESS = 5
 
-
-def serve_only_the_parent() -> None:
+def serve_only_the_parent(niceness: int) -> None:
     """Leave signals and the processor to the parent, and end with it even if it is killed."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):  # Windows has no niceness.
-        os.nice(_NICENESS)
+        os.nice(niceness)
 
 
 def load(module: str) -> None:

@@ -14,6 +14,7 @@ from bot.chat.client import EverestBot
 from bot.chat.courier import CONNECTION_FAULTS
 from bot.settings import Settings, SettingsError
 from bot.storage.database import Database
+from bot.table.pictures import Easel
 from bot.table.table import Table
 from bot.table.thinker import ProcessThinker
 
@@ -50,10 +51,10 @@ async def serve(settings: Settings) -> None:
         handler.setFormatter(_Masking(handler.formatter, token))
         handler.addFilter(_is_worth_logging)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with closing(ProcessThinker()) as thinker:
+    with closing(ProcessThinker()) as thinker, closing(Easel(in_processes=True)) as easel:
         async with (
             Database(settings.database) as database,
-            EverestBot(Table(database, settings, thinker=thinker)) as bot,
+            EverestBot(Table(database, settings, thinker=thinker, easel=easel)) as bot,
         ):
             _favour_quick_answers()
             await _run_until_stopped(bot, token)
@@ -62,7 +63,7 @@ async def serve(settings: Settings) -> None:
 def _favour_quick_answers() -> None:
     # A full collection would walk every object of every library, and stall for 100 ms.
     gc.freeze()
-    # A move waits for the interpreter after each query, while the drawing thread may hold it.
+    # A move waits for the interpreter after each query, while a search for a menu may hold it.
     sys.setswitchinterval(0.001)
 
 

@@ -1,14 +1,13 @@
 """Choosing what a picture shows, and drawing it away from the event loop."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from bot.table.game import Game
 from bot.table.messages import Attachment
 from bot.table.story import Shot, last_pictured
-from bot.table.workers import Workers, thread
+from bot.table.workers import Workers, background_process, process, thread
 from engine import Phase, Side, State
 from render import SeatColour, SeatLabel, draw_altitudes, draw_board
 from render.replay import animate
@@ -71,9 +70,9 @@ def _on_the_mountain(state: State) -> object:
 class Easel:
     """Draws pictures. Slow ones have workers of their own, so that quick ones never wait long."""
 
-    def __init__(self, new_worker: Callable[[], Executor] = thread) -> None:
-        self._quick = Workers(1, new_worker)
-        self._slow = Workers(2, new_worker)
+    def __init__(self, *, in_processes: bool = False) -> None:
+        self._quick = Workers(1, process if in_processes else thread)
+        self._slow = Workers(2, background_process if in_processes else thread)
 
     async def board(self, guild_id: int, scene: Scene) -> Attachment:
         occasion, state, seats, since, side = scene

@@ -17,8 +17,14 @@ def thread() -> Executor:
     return ThreadPoolExecutor(1)
 
 
-def process() -> Executor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), serve_only_the_parent)
+def process(niceness: int = 5) -> Executor:
+    spawning = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(1, spawning, serve_only_the_parent, (niceness,))
+
+
+def background_process() -> Executor:
+    """It gives way to the other workers too."""
+    return process(niceness=15)
 
 
 class Workers:
