@@ -6,7 +6,7 @@ import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import in_memory, on_disk, under_load, waits
+from tests.bench import holding, in_memory, on_disk, sharing, under_load, waits
 from tests.bench.sample import play_sample
 
 BENCHMARKS = {
@@ -18,6 +18,8 @@ BENCHMARKS = {
         on_disk.size,
         on_disk.growth,
         under_load.load,
+        sharing.fairness,
+        holding.holds,
         waits.waits,
     )
 }

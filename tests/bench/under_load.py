@@ -2,15 +2,16 @@
 
 import asyncio
 import random
+from contextlib import asynccontextmanager
 from time import monotonic
 
 import psutil
 
 from tests.bench.figures import Figure, percentile
 from tests.bench.on_disk import copy_of_sample
-from tests.bench.sample import add_copies, player
+from tests.bench.sample import add_copies, player, server_of
 from tests.process.launcher import Bot
-from tests.process.stand_in import StandIn, until
+from tests.process.stand_in import StandIn, payloads, until
 
 STORED, RUNNING = 10_000, 1_000
 MOVES_A_SECOND = 5
@@ -29,10 +30,27 @@ class Crowd:
     async def move(self):
         game, revision = self._waiting.pop()
         state, move = self._turns[revision]
-        caller = player(game, state.due)
-        channel = self._discord.channel(id=game, guild_id=caller.guild_id)
-        user = self._discord.user(caller.name, id=caller.user_id)
-        return await self._discord.slash(channel, user, "move", notation=move)
+        return await command(self._discord, game, state.due, "move", notation=move)
+
+
+@asynccontextmanager
+async def running(file, games):
+    """The stand-in, with a channel for each game, and the bot's process."""
+    async with StandIn() as discord:
+        for game in games:
+            channel = discord.channel(id=game, guild_id=server_of(game))
+            known = discord.gateway.guilds.setdefault(channel.guild_id, {})
+            known[game] = payloads.channel(channel)
+        async with Bot(discord, file) as bot:
+            yield discord, psutil.Process(bot.pid)
+
+
+async def command(discord, game, seat, name, **options):
+    caller = player(game, seat)
+    channel = discord.channel(id=game, guild_id=caller.guild_id)
+    return await discord.slash(
+        channel, discord.user(caller.name, id=caller.user_id), name, **options
+    )
 
 
 async def load(turns, folder):
@@ -40,8 +58,8 @@ async def load(turns, folder):
     # The last turn is left out, so that every move is followed by a prompt.
     revisions = [n for n, turn in enumerate(turns) if turn.state.turn < turns[-1].state.turn]
     games = add_copies(file, STORED - RUNNING - 1, dice.choices(revisions, k=RUNNING))
-    async with StandIn() as discord, Bot(discord, file) as bot:
-        crowd, process = Crowd(discord, turns, games, dice), psutil.Process(bot.pid)
+    async with running(file, games) as (discord, process):
+        crowd = Crowd(discord, turns, games, dice)
         for _ in range(WARM_UP_MOVES):
             await _settled([await crowd.move()])
 

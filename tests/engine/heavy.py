@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from engine import Colour, Phase, SecretChance, Side, new_game, read_board
+from engine import Phase, SecretChance, Side, new_game, read_board
 from engine.base.hexes import column_label
 from engine.base.network import link_between
 from engine.base.tiles import BOX
@@ -14,18 +14,18 @@ from engine.state import Climber
 from engine.steering import Draft
 
 SECRET = "heavy"
+EDGE = 40
 _CITIES_A_SIDE = 20
 
 
-@cache
-def board_file(spacing, edge=40):
+def board_file(spacing):
     """Two sides of twenty cities. With a spacing of 1, one tile links any two neighbours."""
     cities = [city for side in Side for city in _cities(side, spacing)]
     taken = {place for place, _ in cities}
-    letters = [column_label(column) for column in range(edge)]
+    letters = [column_label(column) for column in range(EDGE)]
     rows = (
         f"{row} " + " ".join("@" if f"{letter}{row}" in taken else "." for letter in letters)
-        for row in range(1, edge + 1)
+        for row in range(1, EDGE + 1)
     )
     routes = (
         f'{{ side = "{side}", step = "{step}", summit = "{summit}" }}'
@@ -48,7 +48,8 @@ def _cities(side, spacing):
     for number in range(_CITIES_A_SIDE - 1):
         level, file = divmod(number, 3)
         file += 3 * (side is Side.TIBET)
-        column, row = 1 + 2 * spacing * file, 3 + spacing * (2 * (6 - level) + file % 2)
+        column = 1 + 2 * spacing * file
+        row = min(3 + spacing * (2 * (6 - level) + file % 2), EDGE)
         kind = {
             0: 'kind = "base", colours = ["red"], cubes = 20',
             11: 'kind = "numbered", number = 1, colours = ["blue", "purple"]',
@@ -62,8 +63,8 @@ def _cities(side, spacing):
 
 
 @cache
-def board(spacing, edge=40):
-    return read_board(board_file(spacing, edge), "heavy")
+def board(spacing):
+    return read_board(board_file(spacing), "heavy")
 
 
 def opening(on, phase):
@@ -71,31 +72,29 @@ def opening(on, phase):
     state = new_game(on, 4, SecretChance(SECRET))
     climbers = tuple(map(Climber, Side, on.base_camps))
     for seat in state.order:
-        state = state.with_player(seat, cash=60, income=30, engine=6, climbers=climbers)
-    cubes = {**state.cubes, **dict.fromkeys(on.base_camps, tuple(Colour) * 4)}
+        state = state.with_player(seat, cash=400, income=30, engine=6, climbers=climbers)
     queue = state.order * (2 if phase is Phase.MOVE else 1)
-    return replace(state, turn=9, phase=phase, queue=queue, cubes=cubes)
+    return replace(state, turn=9, phase=phase, queue=queue)
 
 
-def web(phase, *, oxygen=20, links=200, edge=40):
-    """Neighbouring cities linked, until there are enough links or no more tiles."""
-    state = replace(opening(board(1, edge), phase), **_web(links, edge))
+def web(phase, *, oxygen=20):
+    """Neighbouring cities linked, until the straight tiles run out."""
+    state = replace(opening(board(1), phase), **_web())
     for seat in state.order:
         state = state.with_player(seat, oxygen=oxygen)
     return state
 
 
 @cache
-def _web(links, edge):
-    state = opening(board(1, edge), Phase.BUILD)
+def _web():
+    state = opening(board(1), Phase.BUILD)
     for _ in range(3):
         for city in state.board.city_at:
             for heading in range(6):
                 step = Draft(state, ((city,),)).headed(heading)
                 for onward in range(6) if step else ():
                     draft = step.headed(onward)
-                    is_link = draft and draft.cursor in state.board.city_at and draft.is_legal
-                    if is_link and len(state.links) < links:
+                    if draft and draft.cursor in state.board.city_at and draft.is_legal:
                         state = _with_track(state, draft.build)
                         break
     return {"tiles": state.tiles, "links": state.links}
@@ -103,7 +102,7 @@ def _web(links, edge):
 
 @cache
 def tangle(tiles=60, seed=0):
-    """A wide board where every city is linked, and trails wander off unfinished."""
+    """Cities three tiles apart, with winding links and a few unfinished trails."""
     dice, state = Random(seed), opening(board(2), Phase.BUILD)
     while len(state.tiles) < tiles:
         draft = Draft(state, ((dice.choice(list(state.board.city_at)),),))
