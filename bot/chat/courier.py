@@ -37,7 +37,9 @@ class DiscordCourier:
 
     async def send(self, channel_id: int, message: Message, nonce: str) -> int | None:
         # Unless it is silent, a post notifies all whose setting is All Messages.
-        return await self._post(channel_id, message, nonce, silent=not message.pings)
+        return await self._post(
+            channel_id, message, nonce, silent=message.is_quiet or not message.pings
+        )
 
     async def send_directly(self, user_id: int, message: Message, nonce: str) -> None:
         with _faults_sorted(self._client):

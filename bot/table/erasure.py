@@ -22,6 +22,7 @@ from bot.storage.models import (
 )
 from bot.table.game import Game
 from bot.table.messages import DamagedGame
+from bot.table.news import News
 from bot.table.seats import computer_name, hand_over, unseat
 from bot.table.table import NEW_GAMES, Table
 from bot.table.wording.text import bold, escape, mention, tidy_name
@@ -130,6 +131,8 @@ async def _games_holding(session: AsyncSession, user_id: int) -> list[int]:
 async def _erase_from_game(table: Table, game_id: int, user_id: int) -> None:
     try:
         async with table.open(game_id) as game:
+            if game.row.status is Status.LOBBY and game.row.creator_id == user_id:
+                game.report(News.LOBBY_INHERITED)
             await _scrub(game.session, game.row, user_id)
             if (number := game.seat_of(user_id)) is not None:
                 await _vacate(game, number)

@@ -98,6 +98,8 @@ class Message:
     stamp: Stamp | None = None
     attachment: Attachment | None = None
     pings: tuple[int, ...] = ()
+    is_quiet: bool = False
+    """Its pings only mark it as unread, as those people have had their alert."""
     is_question: bool = False
     """The request is not carried out until the caller confirms it."""
 

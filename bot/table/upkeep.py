@@ -28,17 +28,19 @@ async def keep_up(game: Game, facts_before: object = None) -> None:
             await game.session.delete(plan)
     await _note_who_is_due(game)
     if prompt_facts(game) != facts_before and not game.story.new_prompt:
-        game.story.prompt(ping=await _is_owed_a_ping(game))
+        game.story.prompt(ping=False)
+        assert game.story.new_prompt
+        game.story.new_prompt.mentions = await _still_marked(game)
     game.session.add_all(await with_alerts(game))
 
 
-async def _is_owed_a_ping(game: Game) -> bool:
-    """Replacing a prompt deletes its ping, which must not be lost before it has been seen."""
+async def _still_marked(game: Game) -> list[int]:
+    """Replacing a prompt deletes its ping's unread mark, which the new one quietly restores."""
     due = game.row.due_user_id
     if due is None or due == game.caller_id or game.row.asked_at is None:
-        return False
+        return []
     person = await game.person(due)
-    return not person.direct and (person.away_until or game.now) <= game.now
+    return [due] if not person.direct and (person.away_until or game.now) <= game.now else []
 
 
 def _end_if_nobody_is_left(game: Game) -> None:

@@ -231,9 +231,9 @@ class Club:
 
     @property
     def pings(self):
-        """Whom each message that the bot ever sent was allowed to notify."""
+        """Whom each message that the bot ever sent has notified."""
         sent = (r.json for r in self.env.http_requests if r.path.endswith("/messages"))
-        allowed = [body["allowed_mentions"] for body in sent]
+        allowed = [body["allowed_mentions"] for body in sent if real_discord.notifies(body)]
         assert not any(each["parse"] for each in allowed)
         return [int(user) for each in allowed for user in each.get("users", ())]
 

@@ -71,9 +71,9 @@ def flags_of(body):
 
 
 def check_post(body, *, is_direct):
-    """A new message notifies if, and only if, it is meant for somebody."""
+    """A new message notifies only if it is meant for somebody, and a direct one always does."""
     is_for_somebody = is_direct or bool(body["allowed_mentions"].get("users"))
-    assert notifies(body) == is_for_somebody, body
+    assert is_direct <= notifies(body) <= is_for_somebody, body
     assert not (is_for_somebody and flags_of(body).components_v2), "An empty notification (#7854)"
 
 

@@ -21,9 +21,9 @@ class Alarms:
         self._table = table
         self._last_down: dict[int | None, datetime] = {None: table.clock()}
 
-    def note_downtime(self, guild_id: int | None = None) -> None:
-        """Players may have been unable to move until now: in one server, or in all."""
-        self._last_down[guild_id] = self._table.clock()
+    def note_downtime(self, where: int | None = None) -> None:
+        """Players may have been unable to move until now: in a server or channel, or anywhere."""
+        self._last_down[where] = self._table.clock()
 
     async def ring(self, game_id: int) -> None:
         try:
@@ -45,7 +45,8 @@ class Alarms:
         row, person = game.row, await game.person(user_id)
         deadline = deadline_time(row, game.seats[game.state.seat], person)
         if _has_come(game, deadline):
-            down = max(self._last_down.get(each, row.created_at) for each in (None, row.guild_id))
+            scopes = (None, row.guild_id, row.channel_id)
+            down = max(self._last_down.get(each, row.created_at) for each in scopes)
             if down <= row.waiting_since or down + GRACE_AFTER_DOWNTIME <= game.now:
                 await _enforce_deadline(game)
                 return

@@ -1,7 +1,7 @@
 """Sending each channel what it is owed, in order."""
 
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
@@ -47,9 +47,12 @@ class Courier(Protocol):
 
 
 class Outbox:
-    def __init__(self, table: Table, courier: Courier) -> None:
+    def __init__(self, table: Table, courier: Courier, on_recovery: Callable[[int], None]) -> None:
         self._table = table
         self._courier = courier
+        self._on_recovery = on_recovery
+        self._behind: set[int] = set()
+        """The channels whose last delivery did not finish."""
         self.blocked: dict[int, Blocked] = {}
         self._unsaved: dict[int, list[Update | Delete]] = {}
         """What records each channel's last post as sent. A full disk may outlast its nonce."""
@@ -58,11 +61,16 @@ class Outbox:
 
     async def deliver(self, channel_id: int) -> None:
         self.blocked.pop(channel_id, None)
+        was_behind = channel_id in self._behind
+        self._behind.add(channel_id)
         try:
             await self._finish_last_post(channel_id)
             while post := await self._next_post(channel_id):
                 self._unsaved[channel_id] = await self._send(post)
                 await self._finish_last_post(channel_id)
+            self._behind.discard(channel_id)
+            if was_behind:
+                self._on_recovery(channel_id)
         except Blocked as reason:
             self.blocked[channel_id] = reason
             log.warning("Posts to channel %d wait for its next command: %s", channel_id, reason)
@@ -142,28 +150,36 @@ class Outbox:
 
     async def _prompt(self, post: PostRow) -> Update | None:
         """Send a prompt unless a newer one is owed. Returns what must be saved afterwards."""
-        newer_prompts = select(PostRow.id).where(
+        newer_prompts = select(PostRow).where(
             PostRow.channel_id == post.channel_id,
             PostRow.game_id == post.game_id,
-            PostRow.kind == PostKind.PROMPT,
+            col(PostRow.kind).in_({PostKind.PROMPT, post.kind}),
             PostRow.id > post.id,
         )
         async with self._table.look(post.game_id) as game:
-            newer = (await game.session.exec(newer_prompts.limit(1))).first()
+            newer = (await game.session.exec(newer_prompts.order_by(col(PostRow.id)))).all()
             scene = None if newer else await _scene_for_prompt(game)
         due = game.row.due_user_id
-        ping = (post.ping or post.kind is PostKind.DIRECT) and post.mentions in ([], [due])
-        if post.kind is PostKind.DIRECT and (
-            not ping or due is None or await self._reaches(due, _led_by(post, nudge(game)), post)
+        is_direct, is_current = post.kind is PostKind.DIRECT, post.mentions in ([], [due])
+        ping = (post.ping or is_direct) and is_current
+        is_last_direct = is_direct and not any(each.kind is PostKind.DIRECT for each in newer)
+        if is_last_direct and (
+            not ping or not due or await self._reaches(due, _led_by(post, nudge(game)), post)
         ):
             return None
         if newer:
-            handing_on_the_ping = update(PostRow).where(col(PostRow.id) == newer)
-            return handing_on_the_ping.values(ping=True, mentions=post.mentions) if ping else None
+            heir = newer[-1]
+            if not ping:
+                return None
+            text = heir.text if post.text in heir.text else f"{post.text} {heir.text}".strip()
+            handing_on_the_alert = update(PostRow).where(col(PostRow.id) == heir.id)
+            return handing_on_the_alert.values(ping=True, mentions=post.mentions, text=text)
 
         sent = None
-        if message := await self._table.thinker.search(post.guild_id, _worded_prompt, game, ping):
-            message = _led_by(post, message) if ping else message
+        if message := await self._table.thinker.search(
+            post.guild_id, _worded_prompt, game, ping or post.mentions == [due]
+        ):
+            message = _led_by(post, message) if ping else replace(message, is_quiet=True)
             if scene:
                 message = await _illustrated(message, self._table.easel.board(post.guild_id, scene))
             sent = await self._hand_over(post, message)

@@ -43,7 +43,7 @@ async def regain_server(table: Table, guild_id: int, channels: Collection[int]) 
             continue
         if top_channel_id is not None and top_channel_id not in channels:
             await lose_channel(table, top_channel_id)
-        elif pause is Pause.SERVER_GONE:
+        elif pause not in (None, Pause.MODERATOR):
             await _go_on(table, game_id)
 
 
@@ -53,6 +53,7 @@ async def servers_in_play(table: Table, ours: ColumnElement[bool]) -> set[int]:
 
 
 async def _go_on(table: Table, game_id: int) -> None:
+    """Opening a game that stays paused sets its reminders again."""
     with suppress(DamagedGame):
         async with table.open(game_id) as game:
             if game.row.pause is Pause.SERVER_GONE:

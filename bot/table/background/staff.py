@@ -25,10 +25,10 @@ _FAILURES_THAT_MEAN_AN_OUTAGE = 3
 class Staff:
     def __init__(self, table: Table, courier: Courier) -> None:
         self._table = table
-        self._outbox = Outbox(table, courier)
+        self._alarms = Alarms(table)
+        self._outbox = Outbox(table, courier, on_recovery=self._alarms.note_downtime)
         self._deliveries = Errands(self._outbox.deliver, passing=(StorageError,))
         self._computers = Errands(Computers(table).take_turns, passing=(StorageError,))
-        self._alarms = Alarms(table)
         table.after_commit.append(self._follow_up)
 
     async def resume(self) -> None:

@@ -6,7 +6,6 @@ from bot.table.cooldowns import Effort
 from bot.table.messages import Button, Caller, Message, Stamp, Tone
 from bot.table.table import Table
 from bot.table.wording.text import escape
-from engine.base.refusals import counted
 
 _STORED = """\
 **What I store about you**
@@ -32,10 +31,9 @@ async def erase_caller(table: Table, caller: Caller) -> Message:
     traces = await erasure.traces_of(table, caller.user_id)
     if not (traces.games or traces.servers):
         return Message("I have nothing stored about you.")
+    seats = " A computer takes each of your seats, and your results go." if traces.names else ""
     return Message(
-        f"Erase all that I store about you, on every server? You are in "
-        f"{counted(len(traces.games), 'game')}. A computer takes each of your seats, and your "
-        "results, plans, notes and settings are deleted. **This cannot be undone.**",
+        f"Erase all that I store about you, on every server?{seats} **This cannot be undone.**",
         [[Button("Erase everything", "sure erase-me", Tone.DANGER), Button("Keep it", "dismiss")]],
         Stamp(game=0),
         is_question=True,

@@ -10,7 +10,7 @@ from bot.table.messages import Caller, Message, Refusal
 from bot.table.requests.log import retold
 from bot.table.requests.rewind import go_back_to
 from bot.table.table import Table
-from bot.table.timekeeping import deadline_time, time_allowed, time_used
+from bot.table.timekeeping import deadline_time, overtime_left, time_allowed, time_used
 
 _ASK_A_MODERATOR = "A moderator can still use `/admin undo`."
 
@@ -27,6 +27,7 @@ async def take_back(table: Table, caller: Caller, revision: int | None = None) -
         line = retold(game, step)[0]
         game.story.say(f"↩️ Taken back: {line}")
         used = _time_used_on(game, step)
+        _charge_for_anothers_time(game, seat)
         await go_back_to(game, StepKind.UNDO, Decider.PLAYER, caller.user_id, step.parent)
         await _restore_clock(game, caller, used)
         note = ""
@@ -58,6 +59,15 @@ def _time_used_on(game: Game, step: StepRow) -> timedelta:
     """Counting any time for which the game has waited for the same player since."""
     since = time_used(game.row, game.now) if game.state.due == step.seat else timedelta()
     return timedelta(seconds=step.seconds_used or 0) + since
+
+
+def _charge_for_anothers_time(game: Game, seat: int) -> None:
+    """The next player's time will start again, which must not put off their deadline for ever."""
+    if game.row.deadline_at and game.state.due != seat:
+        lost = time_used(game.row, game.now)
+        if lost > overtime_left(game.seats[seat]):
+            raise Refusal(f"This game can wait no longer for you, so it stands. {_ASK_A_MODERATOR}")
+        game.seats[seat].overtime_seconds += int(lost.total_seconds())
 
 
 async def _restore_clock(game: Game, caller: Caller, used: timedelta) -> None:

@@ -237,3 +237,29 @@ async def test_a_computer_that_cannot_move_at_all_pauses_the_game(club, monkeypa
     assert "**Yak** could not move, so I have paused the game" in club.story
     assert "paused until" in told(club, club.people[0])
     assert "RuntimeError: a bug" in caplog.text
+
+
+async def test_a_prompt_that_is_only_replaced_alerts_nobody_again(club):
+    await club.start(3)
+    due, _, leaver = await club.order()
+
+    await club.tap(leaver, await club.say(leaver, "game resign"), "Resign")
+
+    assert club.prompt.content.startswith(due.mention)
+    assert club.prompt.flags.silent
+
+
+async def test_alerts_that_an_outage_held_up_come_as_one(club):
+    await club.start()
+    first, second = await club.order()
+    await club.play("shares 1")
+    club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=3)
+    await club.undo()
+    await club.say(second, "game end")
+
+    alerts = Alerts(club)
+    for _ in range(3):
+        await club.say(first, "status")
+
+    assert alerts.pinged == [first.id]
+    assert "took back moves of yours. Tap Vote" in club.prompt.content

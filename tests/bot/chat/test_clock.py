@@ -122,3 +122,29 @@ async def test_grace_does_not_change_when_a_player_was_asked(club):
 
     assert f"asked <t:{asked}:R>" in (await club.say(club.spectator, "status")).content
     assert await time_left(club) == timedelta(minutes=59)
+
+
+async def test_take_backs_cannot_put_off_the_next_players_deadline_for_ever(club):
+    first, _ = await with_deadline(club, "20 days")
+    answers = []
+
+    for _ in range(2):
+        await club.play("shares 1")
+        await club.wait(days=19)
+        answers.append((await club.say(first, "undo")).content)
+
+    assert answers[0].startswith("✓ Taken back")
+    assert "can wait no longer for you" in answers[1]
+
+
+async def test_a_prompt_that_could_not_be_posted_until_late_gives_grace(club):
+    _, second = await with_deadline(club)
+    club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=2)
+    await club.play("pass")
+    club.now += timedelta(hours=23, minutes=59)
+    for _ in range(2):
+        await club.say(second, "status")
+
+    await club.wait(minutes=1)
+
+    await assert_an_hour_of_grace(club, second)

@@ -54,3 +54,16 @@ async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(c
     assert "You are in" in (await club.say(ann, "game new")).content
     async with club.table.look(in_a_thread) as kept:
         assert kept.names == ["Ann"]
+
+
+async def test_reminders_of_a_pause_go_on_when_the_bot_returns(club):
+    await club.start()
+    async with club.table.open(club.caller()) as game:
+        game.stall()
+    server = club.bot.get_guild(club.guild.id)
+
+    await club.bot.on_guild_remove(server)
+    await club.bot.on_guild_join(server)
+    await club.wait(hours=24)
+
+    assert "still paused" in club.story

@@ -20,7 +20,7 @@ async def test_a_person_is_erased_only_after_confirming(club):
     before = await contents(str(club.file))
 
     question = await club.tap(cy, await club.say(cy, "privacy"), "Erase me")
-    assert "You are in 1 game" in question.content
+    assert "A computer takes each of your seats" in question.content
     await club.tap(cy, question, "Keep it")
     assert await contents(str(club.file)) == before
 
@@ -30,3 +30,14 @@ async def test_a_person_is_erased_only_after_confirming(club):
     after = repr(await contents(str(club.file)))
     assert not any(trace in after for trace in (str(cy.id), "'Cy'", "Go north", "Tokyo"))
     assert (await club.game()).names == ["Ann", "Bo", "Yak"]
+
+
+async def test_whoever_inherits_an_erased_persons_lobby_is_told(club):
+    ann, bo, *_ = club.people
+    await club.say(ann, "game new")
+    await club.say(bo, "game join")
+
+    question = await club.tap(ann, await club.say(ann, "privacy"), "Erase me")
+    await club.tap(ann, question, "Erase everything")
+
+    assert f"{bo.mention}: The game is now yours to start." in club.story
