@@ -66,7 +66,7 @@ def deliveries_fitting(state: State, intent: Intent) -> Offers:
     if whole := _named_in_full(state, intent):
         return Offers((whole,), is_complete=True)
     if len(itinerary.places) > bool(itinerary.start) + bool(itinerary.end):
-        found, is_complete = _searched(state, intent)
+        found, is_complete = searched_deliveries(state, intent)
     else:
         end = itinerary.end.hexes if itinerary.end else ()
         to = end[0] if len(end) == 1 else None
@@ -97,7 +97,7 @@ def _named_in_full(state: State, intent: Intent) -> Deliver | None:
     return legal[0] if len(legal) == 1 else None
 
 
-def _searched(state: State, intent: Intent) -> Offers:
+def searched_deliveries(state: State, intent: Intent) -> Offers:
     """Any route may be the one that passes the named cities, so each is tried in turn."""
     tried = count()
 

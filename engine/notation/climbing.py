@@ -1,7 +1,7 @@
 """Reading deliveries and Slow Plods, of which a player may name only enough to tell them apart."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -26,13 +26,20 @@ from engine.state import Phase, State
 _MOST_CANDIDATES = 6
 
 
-def read_delivery(text: str, state: State) -> Deliver:
+Search = Callable[[State, list[Side], Colour], list[Deliver]]
+
+
+def _every_delivery(state: State, sides: list[Side], colour: Colour) -> list[Deliver]:
+    return [move for move in deliveries(state) if move.climber in sides and move.colour is colour]
+
+
+def read_delivery(text: str, state: State, search: Search = _every_delivery) -> Deliver:
     sides, words = _climbers(text, state)
     colour = colour_named("".join(words[:1]))
     with suppress(IllegalAction):
         if whole := whole_delivery(state, sides, colour, _cities(words[1:], state, ())):
             return whole
-    legal = [move for move in deliveries(state) if move.climber in sides and move.colour is colour]
+    legal = search(state, sides, colour)
     named = _cities(words[1:], state, {city for move in legal for city in move.route})
     if whole := whole_delivery(state, sides, colour, named):
         return whole

@@ -12,6 +12,7 @@ from engine.base.refusals import listed
 from engine.board import Board, Side
 from engine.notation.names import quoted, unclear
 from engine.notation.senses import CLIMB, Doubt, Figure, Kind, Pause, Role, Sense, Slot
+from engine.notation.weak_words import is_small_talk
 from engine.notation.words import Word
 from engine.state import Special
 
@@ -48,10 +49,13 @@ class Intent:
     special: Special | None = None
     places: list[Mention] = field(default_factory=list)
     figures: dict[Figure, int] = field(default_factory=dict)
+    is_small_talk: bool = False
 
     @property
     def is_enough(self) -> bool:
         """Whether to play the move that fits, if only one does, or only to offer it."""
+        if self.is_small_talk and not (self.places or self.side or self.figures):
+            return False
         match self.kind:
             case Kind.SHARES:
                 return self.number is not None
@@ -74,7 +78,7 @@ def intents_of(words: Sequence[Word], kinds: Kind) -> list[Intent]:
     for kind in kinds:
         choices = [word.senses_in(kind) for word in words]
         if prod(map(len, choices)) <= _MOST_READINGS:
-            readings = (_intent(kind, zip(words, each, strict=True)) for each in product(*choices))
+            readings = (_intent(kind, words, senses) for senses in product(*choices))
             intents += (each for each in readings if each and each not in intents)
     # Where a city is called Red, "deliver red" is still about a cube.
     if any(intent.colour for intent in intents):
@@ -111,11 +115,11 @@ def clauses(words: Sequence[Word], at: Container[Pause | Doubt]) -> Iterator[lis
     yield from [clause] if clause else []
 
 
-def _intent(kind: Kind, reading: Iterable[tuple[Word, Sense]]) -> Intent | None:
+def _intent(kind: Kind, words: Sequence[Word], senses: Iterable[Sense]) -> Intent | None:
     """None if the words contradict each other."""
     intent = Intent(kind)
     role = pause = None
-    for word, (_, says, slot, value) in reading:
+    for word, (_, says, slot, value) in zip(words, senses, strict=True):
         intent.is_said |= kind in says
         match slot:
             case None:
@@ -139,4 +143,5 @@ def _intent(kind: Kind, reading: Iterable[tuple[Word, Sense]]) -> Intent | None:
                 intent.figures[slot] = value
             case _:
                 return None
+    intent.is_small_talk = is_small_talk(words, kind)
     return intent

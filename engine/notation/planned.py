@@ -25,6 +25,7 @@ _HOW = 'Queue moves like this: "deliver red Icefall, then engine". You can also 
 _MOST_PAUSES = 8
 
 _VERBS = {Kind.DELIVER: "deliver", Kind.PLOD: "plod", Kind.ENGINE: "engine", Kind.SKIP: "pass"}
+_SHORTEST = {"e": Kind.ENGINE, "en": Kind.ENGINE, "pa": Kind.SKIP}
 _FIGURES = {
     Figure.DOLLARS: "${}",
     Figure.INCOME: "+{} income",
@@ -57,7 +58,7 @@ def read_queue(text: str, state: State, seat: int) -> list[str]:
     require_short(text)
     words = words_of(text, state.board)
     try:
-        require_plain(words, state.board)
+        require_plain(words, state.board, IN_PHASE[Phase.MOVE])
     except IllegalAction as refusal:
         raise unclear(f"{refusal} {_HOW}") from refusal
     if is_canonical(text) and (readings := _readings(words)):
@@ -71,6 +72,8 @@ def read_queue(text: str, state: State, seat: int) -> list[str]:
 
 
 def _readings(words: Sequence[Word]) -> list[Intent]:
+    if len(words) == 1 and (kind := _SHORTEST.get(words[0].text.casefold())):
+        return [Intent(kind, is_said=True)]
     if all(word.is_slight or not word.is_telling for word in words):
         return []
     return [intent for intent in intents_of(words, IN_PHASE[Phase.MOVE]) if intent.is_enough]

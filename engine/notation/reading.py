@@ -10,7 +10,7 @@ from engine.base.refusals import listed
 from engine.base.tiles import tile_of
 from engine.board import Side
 from engine.notation.building import read_build
-from engine.notation.climbing import read_delivery, read_plod
+from engine.notation.climbing import Search, read_delivery, read_plod
 from engine.notation.names import colour_named, fold, pick, places, quoted, special_named, unclear
 from engine.state import Phase, State
 
@@ -21,12 +21,23 @@ _Reader = Callable[[str, State], Action]
 
 def parse_action(text: str, state: State) -> Action:
     """Read a move for the seat that is due. Raises `IllegalAction` if the text is unclear."""
+    reader, rest = _reader_for(text)
+    return reader(rest, state)
+
+
+def parse_with(search: Search, text: str, state: State) -> Action:
+    """As `parse_action`, but with another way to list the deliveries."""
+    reader, rest = _reader_for(text)
+    return read_delivery(rest, state, search) if reader is read_delivery else reader(rest, state)
+
+
+def _reader_for(text: str) -> tuple[_Reader, str]:
     require_short(text)
     verb, rest = _first_word(text)
     if reader := _MOVES.get(fold(verb)) or _DEPARTURES.get(fold(verb)):
-        return reader(rest, state)
+        return reader, rest
     if fold(verb) and any(name.startswith(fold(verb)) for name in _MOVES):
-        return pick(verb, _MOVES, "a move")(rest, state)
+        return pick(verb, _MOVES, "a move"), rest
     problem = f"{quoted(verb)} is not a move. " if verb else ""
     raise unclear(f"{problem}A move starts with {listed(_MOVES, 'or')}.")
 

@@ -2,6 +2,7 @@
 
 The text is cut into words (`words`), every word must have a part in one move (`intents`), and
 exactly one legal move must fit (`matching`). Anything less plays nothing: see `likely`.
+The exception is a command that `parse_action` reads, however short: see `commands`.
 """
 
 import re
@@ -11,11 +12,12 @@ from engine.base.goods import Colour
 from engine.base.refusals import IllegalAction, Rule, listed
 from engine.board import Board, Side
 from engine.notation.climbing import whole_delivery
+from engine.notation.commands import commanded
 from engine.notation.intents import Intent, intents_of
 from engine.notation.matching import moves_meant
 from engine.notation.names import quoted, unclear
 from engine.notation.reading import parse_action, require_short
-from engine.notation.senses import ANY, WITH_PLACES, Kind, kinds_now
+from engine.notation.senses import ANY, WITH_PLACES, Figure, Kind, kinds_now
 from engine.notation.words import Word, respelled, words_of
 from engine.state import Phase, Special, State
 
@@ -56,22 +58,43 @@ def read_typed(text: str, state: State) -> Move:
     if exact := _read_canonical(text.strip(), state):
         return exact
     words = words_of(text, state.board)
-    require_plain(words, state.board)
+    try:
+        return _read_words(words, state)
+    except IllegalAction:
+        if move := commanded(text, words, state):
+            return move
+        raise
+
+
+def _read_words(words: list[Word], state: State) -> Move:
+    require_plain(words, state.board, kinds_now(state))
     intents = intents_of(words, kinds_now(state))
     is_slight = all(word.is_slight or not word.is_telling for word in words)
     if is_slight or not any(intent.is_enough for intent in intents):
         raise _not_enough(words, intents, state)
+    _require_one_amount(intents)
     return _only_move(state, intents)
 
 
-def require_plain(words: list[Word], board: Board) -> None:
+def _require_one_amount(intents: list[Intent]) -> None:
+    """Even if only one of the two bids is legal, the other may be the one that was meant."""
+    bids = [intent for intent in intents if intent.kind is Kind.BID]
+    rises = {bid.figures.get(Figure.RISE) for bid in bids}
+    for amount in (bid.number for bid in bids if bid.number is not None and not bid.figures):
+        if amount in rises:
+            raise unclear(
+                f'Raise by ${amount}, or to ${amount}? Say "raise by {amount}" or "bid {amount}".'
+            )
+
+
+def require_plain(words: list[Word], board: Board, kinds: Kind) -> None:
     """Every word is known, and none casts doubt on the rest."""
     if doubt := next(filter(None, (word.doubt for word in words)), None):
         raise unclear(doubt.value)
     if unknown := next((word for word in words if not word.is_known), None):
         guess = "".join(word.text for word in respelled(unknown, board))
         hint = f" Did you mean {quoted(guess)}?" if guess else ""
-        raise unclear(f"{quoted(unknown.text)} is not {_what_is_missing(words)}.{hint}")
+        raise unclear(f"{quoted(unknown.text)} is not {_what_is_missing(words, kinds)}.{hint}")
 
 
 def _read_canonical(text: str, state: State) -> Move | None:
@@ -115,10 +138,10 @@ def _not_enough(words: list[Word], intents: list[Intent], state: State) -> Illeg
     return IllegalAction(f"I cannot make one move of all those words. {advice}", rule)
 
 
-def _what_is_missing(words: list[Word]) -> str:
+def _what_is_missing(words: list[Word], possible: Kind) -> str:
     """What an unknown word would have to be, going by the others."""
     known = [word for word in words if word.is_known]
-    intents = intents_of(known, ANY)
+    intents = intents_of(known, possible)
     kinds = {intent.kind for intent in intents}
     if kinds == {Kind.ACTION} and not intents[0].special:
         return f"an action: choose {listed((special.label for special in Special), 'or')}"

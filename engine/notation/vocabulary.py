@@ -168,11 +168,24 @@ _VERBS = [
         "take, takes, taking, get, grab, buy, took, purchase",
         Sense(_SHARES | Kind.ACTION | Kind.CLIMBER | Kind.CLAIM | CLIMB | Kind.ENGINE),
     ),
-    ("give me, gimme, have, give, having", Sense(_SHARES | Kind.ACTION | Kind.CLIMBER)),
+    (
+        "give me, gimme, give, ill have, will have, lets have, let me have, having",
+        Sense(_SHARES | Kind.ACTION | Kind.CLIMBER),
+    ),
+    ("have", Sense(Kind.CLIMBER)),
+    ("him, her, them", Sense(_PLACING | CLIMB)),
+    ("your", Sense(~(_SHARES | Kind.ACTION | Kind.BID))),
     ("use, uses, using, used", Sense(Kind.STAY_IN | Kind.ACTION | Kind.CLIMBER | CLIMB)),
 ]
 
+_BY_OR_TO = (
+    "+ #, + $ #, plus #, plus $ #, raise #, raise $ #, raise it #, raise it $ #, up #, up $ #, "
+    "# more"
+)
+
 _NUMBERS = [
+    (_BY_OR_TO, _gives(Slot.NUMBER, Kind.BID)),
+    (_BY_OR_TO, _gives(Figure.RISE, Kind.BID)),
     ("#, x #, # x", _gives(Slot.NUMBER, Kind.SHARES | Kind.BID | Kind.ENGINE)),
     ("to #", _gives(Slot.NUMBER, Kind.BID | Kind.ENGINE)),
     (
@@ -199,8 +212,8 @@ _NUMBERS = [
     ("# link, # links, for # link, for # links", _gives(Figure.LINKS, Kind.BUILD | CLIMB)),
     ("# oxygen, # o2", _gives(Figure.OXYGEN, CLIMB)),
     ("# tile, # tiles", _gives(Figure.TILES, Kind.BUILD)),
-    ("+ #, by #, # level", _gives(Figure.RISE, Kind.ENGINE)),
-    ("+ #", _gives(Slot.NUMBER, Kind.SHARES)),
+    ("+ #, plus #, up #, by #, # level", _gives(Figure.RISE, Kind.ENGINE)),
+    ("+ #, # more", _gives(Slot.NUMBER, Kind.SHARES)),
     ("raise by #, raise by $ #, raise it by #, # higher", _gives(Figure.RISE, Kind.BID)),
     ("min, minimum, lowest", _gives(Figure.RISE, Kind.BID, 1)),
     ("from #", _gives(Figure.LEVEL_BEFORE, Kind.ENGINE)),
@@ -264,7 +277,7 @@ _JOINTS = [
         _gives(Slot.ROLE, _TRACK | CLIMB, Role.VIA),
     ),
     ("on", _gives(Slot.ROLE, Kind.BUILD, Role.VIA)),
-    ("on", Sense(~Kind.BUILD)),
+    ("on", Sense(~(Kind.BUILD | Kind.SHARES))),
     ("linking, connecting, joining", _gives(Slot.ROLE, _TRACK, Role.FROM)),
     ("to, into, onto, toward, →, -", _gives(Slot.ROLE, ANY, Role.TO)),
     ("and on to, and then to, then to, then on to", _gives(Slot.ROLE, WITH_PLACES, Role.TO)),
@@ -274,11 +287,11 @@ _JOINTS = [
 ]
 
 _FILLER = (
-    "i, ill, im, id, am, will, we, well, me, my, mine, our, your, their, the, a, an, it, this, "
+    "i, ill, im, id, am, will, we, well, me, my, mine, our, their, the, a, an, it, this, "
     "that, at, in, of, for, with, as, now, just, only, so, here, again, time, turn, round, "
     "want to, like to, would like to, going to, need, need to, needs, have to, got to, gotta, "
     "it is, its, thats, choice is, pick is, go ahead and, go ahead, put me down for, opt for, be, "
-    "us, some, him, her, them, there, kindly, simply, phase, mate, folks, guys, everyone, "
+    "us, some, there, kindly, simply, phase, mate, folks, guys, everyone, "
     "very much, thanks a lot, tyvm, ta, thank u, good morning, hello, oh, ah, cool, great, yup, "
     "yea, definitely, of course, actually, anyway, too, haha, good luck, gl, gg, @, 😄, 😅, 😁, "
     "🎉, 🚂, 🏔, ⛰, ✅, choose to, today, do, go, goes, going, gonna, want, wanna, like, "
@@ -311,7 +324,7 @@ _DOUBTS = [
     (
         "maybe, perhaps, probably, possibly, might, think, guess, suppose, unsure, idk, dunno, "
         "hm, hmm, um, uh, er, about, around, ish, tempted, willing, leaning, considering, 🤔, 🤷, "
-        "…",
+        "…, ~",
         _doubt(Doubt.HEDGE),
     ),
     ("resign, remove, end, quit, concede, forfeit, surrender, give up", _doubt(Doubt.LEAVING)),

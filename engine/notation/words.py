@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engine.base.hexes import Hex
 from engine.board import Board, CityKind
 from engine.notation.names import fold, unclear
-from engine.notation.senses import ANY, CLIMB, WITH_PLACES, Doubt, Kind, Pause, Sense, Slot
+from engine.notation.senses import ANY, CLIMB, WITH_PLACES, Doubt, Kind, Pause, Role, Sense, Slot
 from engine.notation.vocabulary import LETTERS, NUMBER_WORDS, SENSES, SHORTENED
 
 _TOKEN = re.compile(
@@ -72,7 +72,7 @@ class Word(NamedTuple):
         is_letters = self.text.isascii() and self.text.isalpha()
         return is_letters and len(self.text) < (2 if self.senses else 3)
 
-    def is_one_of(self, values: Container[Pause | Doubt]) -> bool:
+    def is_one_of(self, values: Container[Pause | Doubt | Role]) -> bool:
         return len(self.senses) == 1 and self.senses[0].value in values
 
     @property

@@ -79,14 +79,20 @@ def test_a_route_through_a_web_is_read_in_full_and_never_guessed():
     assert notate(parse_action(meant, state)) == reading(meant, state) == meant
     assert reading(f"black {' - '.join(names)}", state) == meant
     assert reading(f"black to {names[-1]} via {', '.join(names[1:-1])}", state) == meant
-    for vague in ("black", f"black via {names[5]}"):
+    for vague in ("black", "deliver black", f"black via {names[5]}"):
         assert reading(vague, state).startswith("refused")
         assert likely_moves(vague, state)
+
+
+@pytest.mark.parametrize("typed", ["raise 3", "+3", "plus 3"])
+def test_a_raise_must_say_by_or_to(typed):
+    assert "Raise by $3, or to $3?" in reading(typed, POSITIONS["auction"])
 
 
 def test_a_wrong_word_is_told_only_what_works_now():
     assert reading("loco", POSITIONS["auction"]) == "refused: The auction is on: bid or drop out."
     assert reading("sherpa", POSITIONS["shares"]) == "refused: It is time to issue shares."
+    assert "city" not in reading("all good", POSITIONS["shares"])
 
 
 @pytest.mark.parametrize(
@@ -105,6 +111,7 @@ def test_a_wrong_word_is_told_only_what_works_now():
         ),
         ("blue for 2 then slow plod tibet", ["deliver blue +2 income", "plod tibet"]),
         ("deliver nepal blue F13 B13", ["deliver nepal blue F13 B13"]),
+        ("e; pa", ["engine", "pass"]),
         ("", []),
     ],
 )
@@ -139,6 +146,7 @@ def test_a_queued_move_means_what_it_would_have_meant_now(typed):
         ("blue lho", "could be Lhotse Face or Lho La"),
         ("red geneva or engine", "more than one choice"),
         ("red geneva if I can", "depends on something else"),
+        ("move my train", "Queue moves like this"),
         ("engine pass", "Queue moves like this"),
         ("build khumbu icefall", "Queue moves like this"),
         ("pass, pass, pass", "only 2"),
