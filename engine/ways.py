@@ -68,34 +68,36 @@ class _Finder:
         self._box = left_in_box(state.tiles.values())
         self._most_tiles = tiles_within_means(state)
         self._follow = cache(state.network.follow)
+        self._known_pieces: dict[tuple[Hex, int], dict[int, list[_Piece]]] = {}
 
     def courses(self, starts: Collection[Hex]) -> dict[Link, list[_Course]]:
         """Paths to unlinked cities, with tiles that each fit where they lie."""
-        state, found = self._state, defaultdict(list)
-        board, neighbours, links = state.board, state.board.grid.neighbours, set(state.links)
-        pieces = cache(self._pieces)
-
-        def walk(path: Path, heading: int, laid: dict[Hex, list[_Piece]]) -> None:
-            ahead = neighbours[path[-1]][heading]
-            if ahead is None or ahead in laid or ahead not in board.takes_track:
-                return
-            path = (*path, ahead)
-            if ahead in board.city_at:
-                link = link_between(path[0], ahead)
-                if laid and ahead != path[0] and link not in links:
-                    found[link].append(_Course(path, tuple(laid.values())))
-                return
-            entry = opposite(heading)
-            if (onward := other_end(state.tiles.get(ahead, ()), entry)) is not None:
-                walk(path, onward, laid)
-            if len(laid) < self._most_tiles and ahead not in state.built:
-                for edge, options in pieces(ahead, entry).items():
-                    walk(path, edge, {**laid, ahead: options})
-
-        for city in sorted(starts):
-            for edge in EDGES:
-                walk((city,), edge, {})
+        found, linked = defaultdict(list), set(self._state.links)
+        for city, edge in product(sorted(starts), EDGES):
+            for course in self._walk((city,), edge, {}):
+                end = course.path[-1]
+                if end != city and (link := link_between(city, end)) not in linked:
+                    found[link].append(course)
         return found
+
+    def _walk(self, path: Path, heading: int, laid: dict[Hex, list[_Piece]]) -> Iterator[_Course]:
+        state, board = self._state, self._state.board
+        ahead = board.grid.neighbours[path[-1]][heading]
+        if ahead is None or ahead in laid or ahead not in board.takes_track:
+            return
+        path = (*path, ahead)
+        if ahead in board.city_at:
+            if laid:
+                yield _Course(path, tuple(laid.values()))
+            return
+        entry = opposite(heading)
+        if (onward := other_end(state.tiles.get(ahead, ()), entry)) is not None:
+            yield from self._walk(path, onward, laid)
+        if len(laid) < self._most_tiles and ahead not in state.built:
+            if (ahead, entry) not in self._known_pieces:
+                self._known_pieces[ahead, entry] = self._pieces(ahead, entry)
+            for edge, options in self._known_pieces[ahead, entry].items():
+                yield from self._walk(path, edge, {**laid, ahead: options})
 
     def ways(self, courses: list[_Course]) -> Iterator[Way]:
         """Those that the rules allow, cheapest first."""

@@ -106,7 +106,8 @@ def _lay_all(state: State, lays: Sequence[Lay]) -> Outcome:
 
 def _lay_in_any_order(state: State, lays: Sequence[Lay]) -> tuple[State, tuple[Link, ...]]:
     """Paths that share a tile, or run toward the Base Camp, cannot be laid as they are written."""
-    refusals: list[tuple[int, IllegalAction]] = []
+    # Keeping the exceptions themselves would leave cycles, and long pauses to collect them.
+    refusals: list[tuple[int, str, Rule]] = []
     for ordering in permutations(lays):
         after, links, laid = state, list[Link](), 0
         try:
@@ -115,11 +116,11 @@ def _lay_in_any_order(state: State, lays: Sequence[Lay]) -> tuple[State, tuple[L
                 links += completed
                 laid += 1
         except IllegalAction as refusal:
-            refusals.append((laid, refusal))
+            refusals.append((laid, refusal.message, refusal.rule))
         else:
             return after, tuple(links)
-    _, furthest = max(refusals, key=lambda attempt: attempt[0])
-    raise furthest
+    _, message, rule = max(refusals, key=lambda attempt: attempt[0])
+    raise IllegalAction(message, rule)
 
 
 def _claim(state: State, side: Side) -> Outcome:
