@@ -1,7 +1,7 @@
 """The longest that any request, or the posts that follow it, keeps the event loop to itself."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
 from functools import partial
 from time import thread_time
@@ -12,6 +12,7 @@ from bot.chat.components import view_of
 from bot.cli.local import LocalCourier, local_table
 from bot.storage.models import Decider
 from bot.table.messages import Menu, Refusal, Upload
+from bot.table.pictures import Easel
 from bot.table.requests import (
     boards,
     controls,
@@ -27,6 +28,7 @@ from bot.table.requests import (
 from bot.table.requests.play import play
 from bot.table.requests.seating import Newcomer
 from bot.table.story import Story
+from bot.table.thinker import ProcessThinker
 from bot.table.wording import choices
 from engine import Phase, notate
 from engine.standing_orders import cautious_move
@@ -54,7 +56,7 @@ async def holds(turns, folder):
 
 async def holds_in(positions, folder):
     channel = _Channel()
-    async with local_table(folder / "holds.db", channel) as (table, staff):
+    async with _table_as_served(folder / "holds.db", channel) as (table, staff):
         for number, (name, state) in enumerate(positions.items(), start=1):
             await seat_people(table, number, state)
             held = {}
@@ -67,6 +69,14 @@ async def holds_in(positions, folder):
         requests = await _looking_back(table, 1)
         held = {label: await _longest_hold(request, staff) for label, request in requests.items()}
         yield _worst(f"after {LONGEST_GAME} turns", held)
+
+
+@asynccontextmanager
+async def _table_as_served(file, channel):
+    with closing(ProcessThinker()) as thinker, closing(Easel(in_processes=True)) as easel:
+        async with local_table(file, channel) as (table, staff):
+            table.thinker, table.easel = thinker, easel
+            yield table, staff
 
 
 def _worst(name, held):
