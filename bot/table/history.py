@@ -1,6 +1,6 @@
 """Reading a game's saved steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ from engine.events import Event, PhaseEnded
 from engine.saving import decode_events
 
 T = TypeVar("T")
+
+_BATCH = 100
 
 
 def decoded(decode: Callable[[bytes], T], packed: bytes) -> T:
@@ -53,14 +55,18 @@ class History:
         return step
 
     async def steps(self, revisions: Sequence[int]) -> list[StepRow]:
-        if not revisions:
-            return []
-        query = select(StepRow).where(
-            StepRow.game_id == self._game.id,
-            col(StepRow.revision).between(min(revisions), max(revisions)),
-        )
-        found = {step.revision: step for step in await self._session.exec(query)}
-        return [found[revision] for revision in revisions]
+        return [step async for step in self.each_step(revisions)]
+
+    async def each_step(self, revisions: Sequence[int]) -> AsyncIterator[StepRow]:
+        """A batch at a time, so that a long game does not keep the event loop to itself."""
+        for start in range(0, len(revisions), _BATCH):
+            batch = revisions[start : start + _BATCH]
+            query = select(StepRow).where(
+                StepRow.game_id == self._game.id, col(StepRow.revision).in_(batch)
+            )
+            found = {step.revision: step for step in await self._session.exec(query)}
+            for revision in batch:
+                yield found[revision]
 
     async def line(self, head: int | None = None) -> list[int]:
         """The revisions that lead to a step, from the start. By default, the line of play."""
@@ -89,8 +95,8 @@ class History:
 
     async def phase_ends(self, head: int | None = None) -> list[State]:
         """The position at the end of every phase in the line of play."""
-        steps = await self.steps(await self.line(head))
-        return [state for step in steps for state in self._phase_ends_in(step)]
+        steps = self.each_step(await self.line(head))
+        return [state async for step in steps for state in self._phase_ends_in(step)]
 
     def _phase_ends_in(self, step: StepRow) -> list[State]:
         ends = (event for event in events_of(step) if isinstance(event, PhaseEnded))

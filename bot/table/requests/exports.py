@@ -30,7 +30,8 @@ async def export(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.RECORD)
     async with table.look(caller) as game:
         record = await _record_of(game)
-    file = Attachment("game.json", write_record(record), "This game of Everest, as JSON.")
+    data = await table.thinker.search(caller.guild_id, write_record, record)
+    file = Attachment("game.json", data, "This game of Everest, as JSON.")
     return Message(f"Here is the game, up to turn {record.state.turn}.", attachment=file)
 
 
@@ -89,13 +90,13 @@ async def _record_of(game: Game) -> Record:
     revealed = secrets if state.result else secrets[:-1]
     seals = (Seal(fingerprint(each), each if each in revealed else None) for each in secrets)
     past = json.decode(unpack(game.row.past), type=Past) if game.row.past else Past((), ())
-    rows = await game.history.steps(await game.history.line())
+    rows = game.history.each_step(await game.history.line())
     return Record(
         rules=game.row.rules,
         board=game.board,
         seats=tuple(Seat(seat.name, seat.colour, seat.computer) for seat in game.seats),
         seals=(*past.seals, *seals),
-        steps=(*past.steps, *(_step(row, past) for row in rows)),
+        steps=(*past.steps, *[_step(row, past) async for row in rows]),
         state=state.position,
     )
 

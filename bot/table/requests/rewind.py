@@ -71,16 +71,15 @@ async def redo(table: Table, caller: Caller) -> Message:
 
 
 async def undo_points(table: Table, caller: Caller, typed: str) -> list[Option]:
+    options = []
     async with table.look(caller) as game:
         _require_rewindable(game, caller)
-        steps = await game.history.steps((await game.history.line())[:-1])
-    options = []
-    for step in reversed(steps):
-        label = f"After #{step.revision}: {unescape(retold(game, step)[0])}"
-        if matches(typed, label):
-            options.append(Option(label, str(step.revision)))
-        if len(options) == MENU_SIZE:
-            break
+        async for step in game.history.each_step((await game.history.line())[-2::-1]):
+            label = f"After #{step.revision}: {unescape(retold(game, step)[0])}"
+            if matches(typed, label):
+                options.append(Option(label, str(step.revision)))
+            if len(options) == MENU_SIZE:
+                break
     return options
 
 

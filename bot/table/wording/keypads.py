@@ -5,8 +5,8 @@ from typing import TypeAlias, TypeVar
 
 from bot.table.messages import MENU_SIZE, Button, Menu, Option, Tone
 from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour, main_moves, offered
-from bot.table.wording.move_codes import code_for
-from engine import Phase, Side, State, actions
+from bot.table.wording.move_codes import exact_code
+from engine import Phase, Side, State, actions, notate
 from engine.actions import Move
 from engine.base.refusals import counted
 from engine.rules.build import claim_cost, claims
@@ -140,9 +140,9 @@ def in_groups(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def _option(state: State, move: Move) -> Option:
-    return Option(describe(state, move), code_for(move), detour(state, move))
+    return Option(describe(state, move), exact_code(state, move), detour(state, move))
 
 
 def _button(move: Move, label: str) -> Button:
     is_declining = move in (actions.Drop(), actions.Pass(), actions.IssueShares(0))
-    return Button(label, f"play {code_for(move)}", Tone.PLAIN if is_declining else Tone.MAIN)
+    return Button(label, f"play {notate(move)}", Tone.PLAIN if is_declining else Tone.MAIN)
