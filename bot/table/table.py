@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from typing import TypeAlias
 
@@ -21,6 +21,7 @@ from bot.table.game import OUT_OF_REACH, Game
 from bot.table.history import decoded
 from bot.table.messages import Caller, DamagedGame, OutOfDate, Refusal
 from bot.table.pictures import Easel
+from bot.table.right_of_way import RightOfWay
 from bot.table.story import Moment, last_pictured
 from bot.table.thinker import Thinker
 from bot.table.upkeep import keep_up, prompt_facts
@@ -61,6 +62,7 @@ class Table:
         self.clock = clock
         self.thinker = thinker or Thinker()
         self.cooldowns = Cooldowns()
+        self.right_of_way = RightOfWay()
         self.easel = easel or Easel()
         self.after_commit: list[Callable[[GameRow], None]] = []
         self._boards: dict[str, Board] = {}
@@ -78,14 +80,15 @@ class Table:
     @asynccontextmanager
     async def open(self, which: Caller | int) -> AsyncIterator[Game]:
         """The game, to oneself. Changes and their posts are committed together, or not at all."""
-        async with self.database.writing() as session:
-            game = await self._load(session, which, lock=True)
-            facts = prompt_facts(game)
-            if isinstance(which, Caller):
-                game.hear_from(which)
-            yield game
-            with session.no_autoflush:  # So that the game's row is written once, not twice.
-                await keep_up(game, facts)
+        with self.right_of_way.taken() if isinstance(which, Caller) else nullcontext():
+            async with self.database.writing() as session:
+                game = await self._load(session, which, lock=True)
+                facts = prompt_facts(game)
+                if isinstance(which, Caller):
+                    game.hear_from(which)
+                yield game
+                with session.no_autoflush:  # So that the game's row is written once, not twice.
+                    await keep_up(game, facts)
         self._committed(game)
 
     @asynccontextmanager

@@ -80,6 +80,7 @@ class Outbox:
             await lose_channel(self._table, channel_id)
 
     async def _next_post(self, channel_id: int) -> PostRow | None:
+        await self._table.right_of_way.give_way()
         query = select(PostRow).where(PostRow.channel_id == channel_id).order_by(col(PostRow.id))
         async with self._table.database.reading() as session:
             return (await session.exec(query.limit(1))).first()
@@ -89,6 +90,7 @@ class Outbox:
             await self._courier.retract(channel_id, old)
             del self._replaced[channel_id]
         if statements := self._unsaved.get(channel_id):
+            await self._table.right_of_way.give_way()
             async with self._table.database.writing() as session:
                 for statement in statements:
                     await session.exec(statement)
@@ -96,6 +98,7 @@ class Outbox:
 
     async def _send(self, post: PostRow) -> list[Update | Delete]:
         """Returns what must be saved afterwards."""
+        await self._table.right_of_way.give_way()
         bookkeeping = None
         try:
             if post.kind is PostKind.STORY:
@@ -175,6 +178,7 @@ class Outbox:
             handing_on_the_alert = update(PostRow).where(col(PostRow.id) == heir.id)
             return handing_on_the_alert.values(ping=True, mentions=post.mentions, text=text)
 
+        await self._table.right_of_way.give_way()
         sent = None
         if message := await self._table.thinker.search(
             post.guild_id, _worded_prompt, game, ping or post.mentions == [due]
