@@ -84,7 +84,8 @@ async def load(turns, folder):
         slowest = max(call.messages[0].at - call.sent_at for call in calls)
         yield Figure(f"{BURST} commands at once, slowest answer", slowest, "s")
         yield Figure("resident after those", megabytes_resident(process), "MB")
-    file.unlink()
+    for each in folder.glob(f"{file.name}*"):  # A log left behind would spoil the next run.
+        each.unlink()
 
 
 def megabytes_resident(process):
