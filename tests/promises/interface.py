@@ -1,0 +1,158 @@
+"""What the code offers to programs and people, as plain data.
+
+To record a release, copy this file into its checkout and run
+`python -m tests.promises.interface FOLDER`.
+"""
+
+import asyncio
+import inspect
+import json
+import sys
+from enum import Enum, EnumType
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import GenericAlias, UnionType
+from typing import get_args
+from unittest.mock import patch
+
+import typer
+from pydantic import SecretStr
+
+from bot.cli import main
+from bot.settings import Settings
+from tests.bot.club import Club
+
+MODULES = (
+    *("engine", "engine.actions", "engine.boards", "engine.computer", "engine.notation"),
+    *("render", "bot.cli"),
+)
+
+
+def python_names():
+    return {
+        f"{module.__name__}.{name}": _described(getattr(module, name))
+        for module in map(import_module, MODULES)
+        for name in module.__all__
+    }
+
+
+def _described(thing):
+    if isinstance(thing, UnionType):
+        return {"union of": sorted(member.__name__ for member in get_args(thing))}
+    if isinstance(thing, GenericAlias):
+        return {"alias of": thing.__name__}
+    if not callable(thing):
+        return {"type": type(thing).__name__}
+    if not inspect.isclass(thing):
+        return {"parameters": _parameters(thing)}
+    ours = [each for each in thing.__mro__ if each.__module__.startswith(("engine", "render"))]
+    names = sorted({name for each in ours for name in vars(each) if not name.startswith("_")})
+    described = {
+        "attributes": names,
+        "methods": {
+            name: {"parameters": _parameters(method)}
+            for name in names
+            if inspect.isfunction(method := getattr(thing, name))
+        },
+    }
+    if issubclass(thing, Enum):
+        return {**described, "members": {member.name: member.value for member in thing}}
+    if issubclass(thing, tuple):
+        described["unpacks to"] = " ".join(thing._fields)
+    if issubclass(thing, Exception):
+        return {**described, "parameters": _parameters(thing.__init__)}
+    return {**described, "parameters": _parameters(thing)}
+
+
+def _parameters(function):
+    parameters = {}
+    for position, each in enumerate(inspect.signature(function).parameters.values()):
+        parameters[each.name] = described = {"kind": each.kind.description}
+        if each.kind is not each.KEYWORD_ONLY:
+            described["position"] = position
+        if each.default is not each.empty:
+            described["default"] = repr(each.default)
+        elif each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            described["required"] = True
+    return parameters
+
+
+async def slash_commands():
+    with TemporaryDirectory() as folder:
+        async with Club(Path(folder, "everest.db")) as club:
+            tree = club.bot.tree
+            return dict(_slash([command.to_dict(tree) for command in tree.get_commands()]))
+
+
+def _slash(commands, group=""):
+    for command in commands:
+        name, options = group + command["name"], command.get("options", [])
+        if any("options" in option for option in options):
+            yield from _slash(options, f"{name} ")
+        else:
+            yield name, {"parameters": {o["name"]: _option(n, o) for n, o in enumerate(options)}}
+
+
+def _option(position, option):
+    described = {"position": position, "type": option["type"]}
+    if option.get("required"):
+        described["required"] = True
+    if choices := option.get("choices"):
+        described["choices"] = [choice["value"] for choice in choices]
+    return described
+
+
+def terminal_commands():
+    with patch.object(typer.Typer, "__call__", autospec=True) as run:
+        main()
+    return dict(_terminal(typer.main.get_command(run.call_args.args[0]), "everest"))
+
+
+def _terminal(command, name):
+    parameters = {}
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    for each in command.params:
+        kind = each.type_descriptor.annotation
+        described = {"values": each.nargs, "repeats": each.multiple}
+        described |= {"required": True} if each.required else {"default": str(each.default)}
+        if isinstance(kind, EnumType):
+            described["choices"] = [choice.value for choice in kind]
+        else:
+            described["type"] = kind.__name__
+        if each in arguments:
+            parameters[f"argument {arguments.index(each) + 1}"] = described
+        else:
+            parameters |= dict.fromkeys([*each.opts, *each.secondary_opts], described)
+    yield name, {"parameters": parameters}
+    for word, subcommand in getattr(command, "commands", {}).items():
+        yield from _terminal(subcommand, f"{name} {word}")
+
+
+def settings():
+    prefix = Settings.model_config["env_prefix"]
+    return {
+        name: {
+            "default": _shown(field.get_default(call_default_factory=True)),
+            "variables": [
+                variable.upper()
+                for variable in getattr(field.validation_alias, "choices", [prefix + name])
+            ],
+        }
+        for name, field in Settings.model_fields.items()
+    }
+
+
+def _shown(value):
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
+
+
+if __name__ == "__main__":
+    for part, offered in {
+        "python": python_names(),
+        "slash": asyncio.run(slash_commands()),
+        "terminal": terminal_commands(),
+        "settings": settings(),
+    }.items():
+        text = json.dumps(offered, indent=1)
+        Path(sys.argv[1], f"{part}.json").write_text(f"{text}\n", encoding="utf-8")
