@@ -20,8 +20,8 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.storage.address import database_url, sqlite_file, typed_path
-from engine.decoding import text_of
 from engine.rules.setup import LAST_TURN
+from engine.text import text_of
 
 DEFAULT_FILE = Path("config.toml")
 

@@ -1,38 +1,63 @@
 """Age of Steam: Everest as pure functions over frozen state.
 
-The names below and the classes in `engine.actions` are the public interface.
+The public interface is the names below, and the `__all__` of `actions`, `boards`, `computer`,
+`decisions`, `events`, `notation` and `text`.
 """
 
 from engine.base.goods import Colour
-from engine.base.refusals import IllegalAction
+from engine.base.hexes import Hex
+from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board, Side
 from engine.boards import BoardError, read_board, shipped_board
-from engine.chance import Chance, SecretChance
-from engine.game import apply, legal_moves, new_game
+from engine.chance import Chance, Draw, SecretChance, fingerprint
+from engine.choices import offers, ways_between
+from engine.decisions import decision
+from engine.game import RULES_VERSION, apply, legal_moves, new_game
 from engine.notation import notate, parse_action
+from engine.outlook import Danger, danger
+from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.ending import standings
+from engine.rules.setup import PLAYER_COUNTS
 from engine.saving import decode_state, encode_state
-from engine.state import Phase, Special, State
+from engine.state import Ending, Phase, Result, Special, State
+from engine.steering import Draft
 
 __all__ = [
+    "PLAYER_COUNTS",
+    "RULES_VERSION",
     "Board",
     "BoardError",
     "Chance",
     "Colour",
+    "Danger",
+    "Draft",
+    "Draw",
+    "Ending",
+    "Hex",
     "IllegalAction",
     "Phase",
+    "Rehearsal",
+    "Result",
+    "Rule",
     "SecretChance",
     "Side",
     "Special",
     "State",
     "apply",
+    "danger",
+    "decision",
     "decode_state",
     "encode_state",
+    "fingerprint",
     "legal_moves",
     "new_game",
     "notate",
+    "offers",
     "parse_action",
     "read_board",
+    "rehearse",
     "shipped_board",
+    "skip_to",
     "standings",
+    "ways_between",
 ]

@@ -16,6 +16,8 @@ class Chance(Protocol):
 
 
 class Draw(Struct, frozen=True):
+    """Numbers that chance gave, and what they were for."""
+
     turn: int
     purpose: str
     bounds: tuple[int, ...]

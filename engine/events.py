@@ -13,6 +13,36 @@ from engine.base.routes import Route
 from engine.board import Side
 from engine.state import Phase, Position, Result, Special, State
 
+__all__ = [
+    "AccountsSettled",
+    "AuctionSettled",
+    "BidMade",
+    "ClimberPlaced",
+    "Constraint",
+    "CubePlaced",
+    "CubesDrawn",
+    "Delivered",
+    "Departure",
+    "DroppedOut",
+    "EngineImproved",
+    "Event",
+    "Finished",
+    "Forced",
+    "GameEnded",
+    "GoodsGrew",
+    "Ledger",
+    "Passed",
+    "PhaseEnded",
+    "PlayerLeft",
+    "Plodded",
+    "RouteClaimed",
+    "SharesIssued",
+    "SpecialChosen",
+    "Summited",
+    "TrackBuilt",
+    "TurnBegan",
+]
+
 
 class _Event(Struct, frozen=True, tag=True):
     pass

@@ -52,7 +52,7 @@ def apply(state: State, seat: int | None, action: Action, chance: Chance) -> Out
 
     Raises `IllegalAction` if the rules forbid it.
     """
-    state, events = _decide(state, seat, action, chance)
+    state, events = decide(state, seat, action, chance)
     while not state.result:
         if not state.queue:
             state, following = _end_phase(state, chance)
@@ -75,7 +75,8 @@ def _only_move(state: State) -> Move | None:
     return None if others else first
 
 
-def _decide(state: State, seat: int | None, action: Action, chance: Chance) -> Outcome:
+def decide(state: State, seat: int | None, action: Action, chance: Chance) -> Outcome:
+    """Make one decision, and play no further."""
     if state.result:
         raise IllegalAction("The game is over.", Rule.ENDING)
     if isinstance(action, CallOff):
@@ -96,7 +97,7 @@ def _end_phase(state: State, chance: Chance) -> Outcome:
         state, events = _close_turn(replace(state, phase=Phase.CLOSE), chance)
         return state, [ended, *events]
     phases = [phase for phase in _RULES if phase is not Phase.CLIMBERS or state.turn == 1]
-    return _begin(state, phases[phases.index(state.phase) + 1]), [ended]
+    return begin(state, phases[phases.index(state.phase) + 1]), [ended]
 
 
 def _close_turn(state: State, chance: Chance) -> Outcome:
@@ -107,9 +108,9 @@ def _close_turn(state: State, chance: Chance) -> Outcome:
         return over, [*accounts, PhaseEnded(state.position), *following]
     state, growth = close.grow_goods(state, chance)
     following = [PhaseEnded(state.position), TurnBegan(state.turn + 1, state.order)]
-    state = _begin(replace(state, turn=state.turn + 1), Phase.SHARES)
+    state = begin(replace(state, turn=state.turn + 1), Phase.SHARES)
     return state, [*accounts, *growth, *following]
 
 
-def _begin(state: State, phase: Phase) -> State:
+def begin(state: State, phase: Phase) -> State:
     return _RULES[phase].begin(replace(state, phase=phase))

@@ -10,10 +10,10 @@ from engine.game import apply
 from engine.solvency import is_doomed, is_safe
 from engine.state import State
 
-__all__ = ["Danger", "danger", "is_doomed", "is_ruinous", "is_safe", "reveals_chance"]
-
 
 class Danger(Enum):
+    """How near a player is to going out for want of money."""
+
     LIKELY = auto()
     """The mover could have made sure of paying, and now needs something that may not come."""
     CERTAIN = auto()

@@ -19,7 +19,7 @@ from engine.board import Side
 from engine.chance import SecretChance
 from engine.rules import build
 from engine.rules import move as moving
-from engine.rules.ending import climbers_home, climbers_summited
+from engine.rules.ending import climbers_home
 from engine.state import Phase, Player, Special, State
 
 _PHASES = list(Phase)
@@ -126,7 +126,7 @@ class _Search:
 
 
 def _moves_without_cubes(state: State) -> Iterator[Move]:
-    if _can_improve(state.player):
+    if moving.may_improve(state.player):
         yield ImproveEngine()
     yield from moving.plods(state)
 
@@ -152,7 +152,7 @@ def _worst_queue(state: State, seat: int) -> Sequence[int]:
 def _is_within_reach(state: State, seat: int, moves: int, gain: int = 0) -> bool:
     """Whether the seat could finish or pay, given the best track and cubes imaginable."""
     player = state.players[seat]
-    moves_to_finish = 2 * len(Side) - climbers_summited(player) - climbers_home(state, seat)
+    moves_to_finish = 2 * len(Side) - player.summits - climbers_home(state, seat)
     return moves_to_finish <= moves or _margin(player) + gain + _most_earned(player, moves) >= 0
 
 
@@ -162,7 +162,7 @@ def _most_earned(player: Player, moves: int) -> int:
     if not deliveries:
         return 0
     each = _INCOME_WORTH * player.engine - fee
-    improving_first = each + _INCOME_WORTH - 1 if moves > 1 and _can_improve(player) else 0
+    improving_first = each + _INCOME_WORTH - 1 if moves > 1 and moving.may_improve(player) else 0
     return max(deliveries * each, improving_first) + _INCOME_WORTH * player.oxygen
 
 
@@ -212,10 +212,6 @@ def _with_each_action(state: State, seat: int) -> Iterator[State]:
 def _margin(player: Player) -> int:
     """The dollars that the player could lose and still stay in, if the turn closed now."""
     return player.cash + _INCOME_WORTH * player.income - player.ledger.expenses
-
-
-def _can_improve(player: Player) -> bool:
-    return not player.improved_engine and player.engine < moving.BEST_ENGINE
 
 
 def _is_past(state: State, phase: Phase) -> bool:

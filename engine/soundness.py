@@ -7,7 +7,7 @@ from itertools import pairwise
 from engine.base.finance import MOST_SHARES
 from engine.base.goods import ALL_CUBES, NEW_CITIES, Colour
 from engine.base.network import link_between
-from engine.base.tiles import SHAPES, left_in_box
+from engine.base.tiles import SHAPES
 from engine.board import CityKind, Side
 from engine.rules.build import BUILDS_PER_TURN
 from engine.rules.move import BEST_ENGINE, ROUNDS
@@ -49,7 +49,7 @@ def _checks(state: State) -> Iterator[tuple[str, bool]]:
     yield "the Resupply draw", not state.drawn or state.phase is Phase.ACTIONS
 
     yield "the tiles", all(h in board.ground and tile in SHAPES for h, tile in state.tiles.items())
-    yield "the tiles", min(left_in_box(state.tiles.values()).values()) >= 0
+    yield "the tiles", min(state.tiles_left.values()) >= 0
     yield "the links", list(state.links) == state.network.links()
     yield "the builds", len(state.built) < BUILDS_PER_TURN
     routes = (climb.seat in seats and _is_a_route(state, climb.route) for climb in state.climbs)

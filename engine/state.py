@@ -10,10 +10,10 @@ from msgspec.structs import astuple, replace
 from engine.base.auction import Auction
 from engine.base.finance import Ledger
 from engine.base.goods import NEW_CITIES, Colour, Cubes, Dice, Display
-from engine.base.hexes import Hex
-from engine.base.network import Link, Network
+from engine.base.hexes import EDGES, Hex
+from engine.base.network import Link, Network, Trail
 from engine.base.routes import Route
-from engine.base.tiles import Tile
+from engine.base.tiles import Shape, Tile, left_in_box
 from engine.board import Board, Side
 
 
@@ -44,6 +44,8 @@ class Special(StrEnum):
 
 
 class Ending(StrEnum):
+    """Why a game ended."""
+
     FINISHED = "finished"
     LAST_PLAYER = "last-player"
     NOBODY_LEFT = "nobody-left"
@@ -52,6 +54,8 @@ class Ending(StrEnum):
 
 
 class Result(Struct, frozen=True):
+    """How a game ended, and the seat that won, if any did."""
+
     ending: Ending
     winner: int | None
 
@@ -85,6 +89,11 @@ class Player(Struct, frozen=True):
     def ledger(self) -> Ledger:
         """The accounts if the turn closed now."""
         return Ledger(self.cash, self.income, self.shares, self.engine)
+
+    @property
+    def summits(self) -> int:
+        """How many of the player's climbers have summited."""
+        return sum(climber.summited for climber in self.climbers)
 
     def climber(self, side: Side) -> Climber:
         return next(climber for climber in self.climbers if climber.side is side)
@@ -158,6 +167,21 @@ class State(Position, frozen=True, kw_only=True):
         """The city that each column of the goods display feeds."""
         numbered = {city.column: city.hex for city in self.board.cities if city.column}
         return numbered | {letter: city for city, letter in self.new_cities.items()}
+
+    @property
+    def tiles_left(self) -> dict[Shape, int]:
+        """How many tiles of each shape are still in the box."""
+        return left_in_box(self.tiles.values())
+
+    def die_for(self, column: str) -> str:
+        """The roll that takes a cube from a column of the goods display, as in "light 3"."""
+        numbered = NEW_CITIES[column].under if column in NEW_CITIES else column
+        return f"{numbered[:-1]} {numbered[-1]}"
+
+    def trails_from(self, city: Hex) -> list[Trail]:
+        """The track that leaves a city, complete or not, clockwise from the top."""
+        network = self.network
+        return [trail for edge in EDGES if (trail := network.follow(city, edge)).hexes]
 
     def accepts(self, city: Hex) -> tuple[Colour, ...]:
         if letter := self.new_cities.get(city):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.actions import Build, Path
 from engine.base.hexes import EDGES, Hex, opposite
 from engine.base.network import Link, link_between
-from engine.base.tiles import SHAPES, Tile, Track, left_in_box, other_end, track_between
+from engine.base.tiles import SHAPES, Tile, Track, other_end, track_between
 from engine.rules.build import TILE_COST, allows, tiles_within_means
 from engine.rules.paths import overlaid
 from engine.rules.track import Site, fitting_tiles, site_at, supplied_cities
@@ -55,7 +55,7 @@ def cheapest_ways(state: State) -> list[Way]:
     return sorted(filter(None, (next(finder.ways(courses), None) for courses in links)))
 
 
-def ways_between(state: State, one: Hex, other: Hex) -> list[Way]:
+def ways_linking(state: State, one: Hex, other: Hex) -> list[Way]:
     """Every way for the builder to link two cities now, cheapest first."""
     finder = _Finder(state)
     links = finder.courses(supplied_cities(state) & {one, other})
@@ -65,7 +65,7 @@ def ways_between(state: State, one: Hex, other: Hex) -> list[Way]:
 class _Finder:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._box = left_in_box(state.tiles.values())
+        self._box = state.tiles_left
         self._most_tiles = tiles_within_means(state)
         self._follow = cache(state.network.follow)
         self._known_pieces: dict[tuple[Hex, int], dict[int, list[_Piece]]] = {}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
 from engine import Board, Side, State, standings
-from engine.base.refusals import counted, listed
 from engine.state import Climber, Ending
+from engine.text import counted, listed
 from render.changes import Changes
 from render.seats import SeatLabel
 

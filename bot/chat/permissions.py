@@ -5,7 +5,7 @@ import discord
 from bot.chat.courier import THREAD_CLOSED
 from bot.table.background.outbox import Blocked
 from bot.table.wording.text import mention
-from engine.base.refusals import listed
+from engine.text import listed
 
 # The last two are asked for ahead of use, since adding them takes a new invitation to each server.
 # The bot must work without them, as older invitations lack them.

@@ -7,9 +7,9 @@ import typer
 from bot.cli.console import output
 from engine import Board, Side
 from engine.base.goods import ALL_CUBES
-from engine.base.refusals import counted, listed
 from engine.boards import MOST_BYTES, BoardError, read_board, shipped_board, shipped_names
 from engine.boards.soundness import cubes_needed
+from engine.text import counted, listed
 from render import draw_empty_board
 
 

@@ -16,7 +16,7 @@ from bot.storage.errors import StorageError
 from bot.storage.schema import latest_version, version_at
 from bot.table import erasure
 from bot.table.table import Table
-from engine.base.refusals import counted, listed
+from engine.text import counted, listed
 
 T = TypeVar("T")
 

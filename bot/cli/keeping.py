@@ -14,7 +14,7 @@ from bot.storage.address import database_url, file_url, shown, sqlite_file
 from bot.storage.claim import claimed
 from bot.storage.copying import copy_database
 from bot.storage.errors import StorageError
-from engine.base.refusals import counted
+from engine.text import counted
 
 
 def backup(file: Path, config: Path | None) -> None:

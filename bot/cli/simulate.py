@@ -12,11 +12,11 @@ import typer
 
 from bot.cli.boards import board_from
 from bot.cli.console import output, progress_bar
-from engine.base.refusals import counted, listed
 from engine.computer import Level
 from engine.rules.setup import PLAYER_COUNTS
 from engine.simulation import Pace, Playout, Report, Seat, paces, play_out, summarise
 from engine.state import Ending
+from engine.text import counted, listed
 
 _SEATS: Mapping[str, Seat] = {
     "computer": Level.NORMAL,

@@ -8,9 +8,9 @@ from engine import BoardError
 from engine.base.goods import ALL_CUBES
 from engine.boards import require_sound
 from engine.computer import Level
-from engine.decoding import text_of
 from engine.game import RULES_VERSION
 from engine.soundness import first_flaw
+from engine.text import text_of
 from render import SeatColour
 
 MOST_BYTES = 2_000_000

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.record.format import IMPORT, START, Record, Step
 from bot.record.reading import RecordError
 from engine import IllegalAction, SecretChance, State, apply, new_game, parse_action
-from engine.base.refusals import counted
 from engine.chance import fingerprint
 from engine.game import RULES_VERSION
+from engine.text import counted
 
 
 class Verdict(NamedTuple):

@@ -11,7 +11,7 @@ from bot.storage.models import PostKind, PostRow
 from bot.table.game import Game
 from bot.table.news import News, Notice
 from bot.table.wording.text import mention
-from engine.base.refusals import listed
+from engine.text import listed
 
 _WORDS: Mapping[News, str] = {
     News.LOBBY_FULL: "The table is full. Tap Start when you are ready.",

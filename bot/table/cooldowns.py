@@ -5,7 +5,7 @@ from enum import Enum
 from math import ceil
 
 from bot.table.messages import Refusal
-from engine.base.refusals import counted
+from engine.text import counted
 
 WINDOW = timedelta(minutes=1)
 

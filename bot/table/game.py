@@ -33,7 +33,6 @@ from engine import Board, SecretChance, State, apply, encode_state, notate
 from engine.actions import Action, Remove
 from engine.chance import Draw, fingerprint
 from engine.events import Departure, Event, PlayerLeft
-from engine.rules.ending import climbers_summited
 from engine.saving import encode_events
 from engine.state import Ending
 
@@ -298,7 +297,7 @@ class Game:
     def _note_results(self) -> None:
         result = self.state.result
         for number, (seat, player) in enumerate(zip(self.seats, self.state.players, strict=True)):
-            seat.summits = climbers_summited(player) if result else None
+            seat.summits = player.summits if result else None
             seat.won = result is not None and result.winner == number
 
     def set_status(self, status: Status) -> None:

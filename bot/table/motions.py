@@ -8,7 +8,7 @@ from bot.table.game import Game
 from bot.table.news import News
 from bot.table.wording.times import spoken
 from engine.actions import CallOff
-from engine.base.refusals import listed
+from engine.text import listed
 
 END = "end"
 

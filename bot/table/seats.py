@@ -5,9 +5,9 @@ from bot.table.game import Game
 from bot.table.messages import Refusal
 from bot.table.news import News
 from bot.table.wording.text import tidy_name
-from engine.base.refusals import listed
 from engine.computer import Level
 from engine.rules.setup import PLAYER_COUNTS
+from engine.text import listed
 from render import SeatColour
 
 _COMPUTER_NAMES = ("Yak", "Chough", "Pika", "Tahr", "Monal")

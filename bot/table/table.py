@@ -26,9 +26,9 @@ from bot.table.story import Moment, last_pictured
 from bot.table.thinker import Thinker
 from bot.table.upkeep import keep_up, prompt_facts
 from engine import Board
-from engine.base.refusals import counted
 from engine.game import RULES_VERSION
 from engine.saving import decode_board, encode_board
+from engine.text import counted
 
 log = logging.getLogger(__name__)
 

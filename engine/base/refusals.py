@@ -1,6 +1,5 @@
 """How the engine says no."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 
 
@@ -31,13 +30,3 @@ class IllegalAction(Exception):
 
     def __str__(self) -> str:
         return self.message
-
-
-def listed(words: Iterable[str], last: str = "and") -> str:
-    """Join words as a sentence would: "a, b and c"."""
-    *others, final = list(words) or [""]
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -3,12 +3,12 @@
 from functools import cache
 from importlib.resources import files
 
-from engine.base.refusals import listed
 from engine.board import Board
 from engine.boards.document import MOST_BYTES
 from engine.boards.problems import BoardError
 from engine.boards.reading import read_board
 from engine.boards.soundness import require_sound
+from engine.text import listed
 
 __all__ = [
     "MOST_BYTES",

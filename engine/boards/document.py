@@ -4,7 +4,7 @@ import re
 import tomllib
 
 from engine.boards.problems import BoardError, plain
-from engine.decoding import text_of
+from engine.text import text_of
 
 MOST_BYTES = 256 * 1024
 

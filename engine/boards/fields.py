@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import TypeAlias, TypeVar
 
 from engine.base.hexes import Hex
-from engine.base.refusals import listed
 from engine.boards.problems import Problems, shown
+from engine.text import listed
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=StrEnum)

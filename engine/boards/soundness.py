@@ -10,11 +10,10 @@ from itertools import pairwise
 
 from engine.base.goods import ALL_CUBES, NEW_CITIES
 from engine.base.hexes import Hex, column_label
-from engine.base.refusals import counted, listed
 from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain
 from engine.boards.problems import Problems, about, plain, shown
-from engine.notation.names import fold
 from engine.rules.setup import NUMBERED_COLUMN_CUBES
+from engine.text import counted, fold, listed
 
 LONGEST_EDGE = 40
 LONGEST_NAME = 32

@@ -6,7 +6,8 @@ each phase turns that plan into a move.
 """
 
 from engine.computer.advice import Advice
+from engine.computer.cautious import cautious_move
 from engine.computer.choosing import choose, choose_at_random
 from engine.computer.levels import Level
 
-__all__ = ["Advice", "Level", "choose", "choose_at_random"]
+__all__ = ["Advice", "Level", "cautious_move", "choose", "choose_at_random"]

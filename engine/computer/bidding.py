@@ -2,7 +2,6 @@
 
 from engine.actions import Bid, Drop, IssueShares, Pass
 from engine.base.finance import MOST_SHARES
-from engine.base.refusals import counted
 from engine.computer import worth
 from engine.computer.advice import Advice
 from engine.computer.building import links_for_later
@@ -11,6 +10,7 @@ from engine.computer.planner import Planner
 from engine.computer.specials import appraise, spoil
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST
 from engine.state import Special
+from engine.text import counted
 
 MARGIN = 1
 """Dollars borrowed against a plan going wrong."""

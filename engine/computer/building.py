@@ -19,7 +19,7 @@ from engine.rules.build import (
 from engine.rules.paths import lays_for
 from engine.rules.track import supplied_cities
 from engine.state import State
-from engine.ways import cheapest_ways, ways_between
+from engine.ways import cheapest_ways, ways_linking
 
 
 def build(planner: Planner) -> Advice:
@@ -84,7 +84,7 @@ def _complete(planner: Planner, link: Link, when: str) -> Advice | None:
 
 def _ways(state: State, link: Link) -> Iterator[Build]:
     yield Build((_path(state, link),))
-    yield from (way.build for way in ways_between(state, *link))
+    yield from (way.build for way in ways_linking(state, *link))
 
 
 def _begin(state: State, link: Link, tiles: int) -> Advice | None:

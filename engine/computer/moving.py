@@ -5,8 +5,8 @@ from engine.board import Side
 from engine.computer.advice import Advice
 from engine.computer.atlas import Leg
 from engine.computer.planner import Planner
+from engine.deliveries import QUICK_BUDGET, distinct_deliveries
 from engine.game import legal_moves
-from engine.offers import QUICK_BUDGET, distinct_deliveries
 from engine.rules.move import oxygen_needed, trips
 from engine.state import State
 

@@ -1,10 +1,29 @@
 """Actions as text.
 
-`notate` writes one exact form, and `parse_action` reads it and its abbreviations. `typed` reads
-moves as people type them, and `planned` reads those that they queue for later.
+`notate` writes one exact form, and `parse_action` reads it and its abbreviations. `read_move` reads
+moves as people type them, and all that `code_for` and `label_for` write.
 """
 
+from engine.notation.codes import code_for, read_move
+from engine.notation.describing import describe
+from engine.notation.labels import label_for
+from engine.notation.likely import likely_moves
+from engine.notation.planned import read_preferences, read_queue
 from engine.notation.reading import parse_action
+from engine.notation.suggesting import suggest
+from engine.notation.typed import is_canonical
 from engine.notation.writing import notate
 
-__all__ = ["notate", "parse_action"]
+__all__ = [
+    "code_for",
+    "describe",
+    "is_canonical",
+    "label_for",
+    "likely_moves",
+    "notate",
+    "parse_action",
+    "read_move",
+    "read_preferences",
+    "read_queue",
+    "suggest",
+]

@@ -7,12 +7,13 @@ from itertools import pairwise
 from engine.actions import Build, Path
 from engine.base.hexes import EDGES, Hex
 from engine.base.network import link_between
-from engine.base.refusals import IllegalAction, Rule, counted, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.notation.names import places, unclear
 from engine.rules.build import builds_left, construct
 from engine.rules.track import supplied_cities
 from engine.state import Phase, State
-from engine.ways import Way, ways_between
+from engine.text import counted, listed
+from engine.ways import Way, ways_linking
 
 
 def read_build(text: str, state: State) -> Build:
@@ -72,7 +73,7 @@ def _track_leading_to(state: State, place: Hex, starts: list[Hex]) -> Path:
 
 
 def _cheapest_way(state: State, one: Hex, other: Hex) -> Way:
-    if ways := ways_between(state, one, other):
+    if ways := ways_linking(state, one, other):
         return ways[0]
     names = f"{state.board.name_of(one)} and {state.board.name_of(other)}"
     if one == other:

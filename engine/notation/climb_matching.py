@@ -8,12 +8,12 @@ from engine.actions import Deliver, Plod
 from engine.base.hexes import Hex
 from engine.base.routes import Route, Trip, delivery_routes
 from engine.board import Side
+from engine.deliveries import Deliveries, distinct_deliveries
 from engine.notation.climbing import whole_delivery
 from engine.notation.figures import agrees
 from engine.notation.intents import Intent, Mention, in_travel_order
 from engine.notation.legality import is_legal
 from engine.notation.senses import Figure, Role
-from engine.offers import Offers, distinct_deliveries
 from engine.rules.move import oxygen_needed, plods, standing_at, trips
 from engine.state import State
 
@@ -60,11 +60,11 @@ def plods_fitting(state: State, intent: Intent) -> list[Plod]:
     ]
 
 
-def deliveries_fitting(state: State, intent: Intent) -> Offers:
+def deliveries_fitting(state: State, intent: Intent) -> Deliveries:
     """One for each outcome."""
     itinerary, sides = Itinerary.of(intent), sides_of(intent)
     if whole := _named_in_full(state, intent):
-        return Offers((whole,), is_complete=True)
+        return Deliveries((whole,), is_complete=True)
     if len(itinerary.places) > bool(itinerary.start) + bool(itinerary.end):
         found, is_complete = searched_deliveries(state, intent)
     else:
@@ -78,7 +78,7 @@ def deliveries_fitting(state: State, intent: Intent) -> Offers:
         if itinerary.fits(route := move.route):
             outcome = move.climber, move.colour, route[-1], len(route), oxygen_needed(state, route)
             by_outcome.setdefault(outcome, move)
-    return Offers(tuple(by_outcome.values()), is_complete)
+    return Deliveries(tuple(by_outcome.values()), is_complete)
 
 
 def _named_in_full(state: State, intent: Intent) -> Deliver | None:
@@ -97,7 +97,7 @@ def _named_in_full(state: State, intent: Intent) -> Deliver | None:
     return legal[0] if len(legal) == 1 else None
 
 
-def searched_deliveries(state: State, intent: Intent) -> Offers:
+def searched_deliveries(state: State, intent: Intent) -> Deliveries:
     """Any route may be the one that passes the named cities, so each is tried in turn."""
     tried = count()
 
@@ -115,4 +115,4 @@ def searched_deliveries(state: State, intent: Intent) -> Offers:
         if side in sides_of(intent) and intent.colour in (None, colour)
         for route in routes(trip)
     )
-    return Offers(found, is_complete=next(tried) <= _LINKS_TRIED)
+    return Deliveries(found, is_complete=next(tried) <= _LINKS_TRIED)

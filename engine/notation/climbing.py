@@ -8,10 +8,10 @@ from itertools import pairwise
 from engine.actions import Deliver, Plod
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.base.routes import Route
 from engine.board import Side
-from engine.notation.names import colour_named, fold, places, unclear
+from engine.notation.names import colour_named, places, unclear
 from engine.rules.move import (
     deliveries,
     easiest_deliveries,
@@ -22,6 +22,7 @@ from engine.rules.move import (
     usable_links,
 )
 from engine.state import Phase, State
+from engine.text import fold, listed
 
 _MOST_CANDIDATES = 6
 

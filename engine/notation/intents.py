@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
-from engine.base.refusals import listed
 from engine.board import Board, Side
-from engine.notation.names import quoted, unclear
+from engine.notation.names import unclear
 from engine.notation.senses import CLIMB, Doubt, Figure, Kind, Pause, Role, Sense, Slot
 from engine.notation.weak_words import is_small_talk
 from engine.notation.words import Word
 from engine.state import Special
+from engine.text import listed, quoted
 
 _MOST_READINGS = 64
 

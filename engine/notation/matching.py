@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import actions
 from engine.actions import Move
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.board import Side
 from engine.game import legal_moves
 from engine.notation.climb_matching import Itinerary, deliveries_fitting, plods_fitting, sides_of
@@ -18,6 +18,7 @@ from engine.notation.senses import CLIMB, Figure, Kind
 from engine.notation.track_matching import build_named, builds_near
 from engine.rules import move
 from engine.state import State
+from engine.text import listed
 from engine.ways import Way
 
 _WITHOUT_DETAIL: dict[Kind, Move] = {

@@ -1,47 +1,22 @@
-"""Matching typed names, whatever their case, spaces and accents, and by unique prefix."""
+"""The colours, actions and places that typed names stand for."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from difflib import get_close_matches
-from functools import lru_cache
-from typing import TypeVar
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board
 from engine.state import Special
-
-T = TypeVar("T")
+from engine.text import fold, names_fitting, pick, quoted
 
 _LINKING_WORDS = {"to", "from", "via", "on", "at", "and", "cube"}
 _LONGEST_NAME_IN_WORDS = 8
 
 
-@lru_cache(maxsize=1024)
-def fold(text: str) -> str:
-    """Only the letters and digits, in lower case and without accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
-
-
-def quoted(text: str) -> str:
-    return f'"{text if len(text) <= 40 else text[:39] + "…"}"'
-
-
 def unclear(message: str) -> IllegalAction:
     return IllegalAction(message, Rule.NOTATION)
-
-
-def pick(text: str, choices: Mapping[str, T], what: str) -> T:
-    """The one choice that the text names."""
-    names = _matches(text, choices)
-    if len({choices[name] for name in names}) == 1:
-        return choices[names[0]]
-    if names:
-        raise unclear(f"{quoted(text)} could be {listed(names, 'or')}. Which one?")
-    problem = f"{quoted(text)} is not {what}" if text else f"Name {what}"
-    raise unclear(f"{problem}. Choose {listed(choices, 'or')}.")
 
 
 def colour_named(text: str) -> Colour:
@@ -80,7 +55,7 @@ def _first_place(words: list[str], board: Board, likely: Collection[Hex]) -> tup
     if first in _LINKING_WORDS:
         return None, 1
     for phrase, length in phrases:
-        if names := _matches(phrase, cities):
+        if names := names_fitting(phrase, cities):
             fitting = [name for name in names if cities[name] in likely] or names
             return pick(phrase, {name: cities[name] for name in fitting}, "a city"), length
 
@@ -94,20 +69,3 @@ def _first_place(words: list[str], board: Board, likely: Collection[Hex]) -> tup
 def _as_label(phrase: str) -> str:
     """A label may have a space after its letter, but "F1 2" is not F12."""
     return fold(phrase).upper() if re.fullmatch(r"([A-Za-z]+ )?\S+", phrase) else ""
-
-
-def _matches(text: str, names: Collection[str]) -> list[str]:
-    """Whole names first, then their beginnings, then the beginnings of their words."""
-    if not (key := fold(text)):
-        return []
-    return (
-        [name for name in names if fold(name) == key]
-        or [name for name in names if fold(name).startswith(key)]
-        or [name for name in names if _abbreviates(text, name)]
-    )
-
-
-def _abbreviates(text: str, name: str) -> bool:
-    """Whether each word typed begins a word of the name, in order: "west cwm", "col"."""
-    words = map(fold, name.split())
-    return all(any(word.startswith(fold(typed)) for word in words) for typed in text.split())

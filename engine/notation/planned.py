@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board, CityKind, Side
 from engine.notation.climb_matching import Itinerary
 from engine.notation.climbing import only_cities
@@ -20,6 +20,7 @@ from engine.notation.typed import is_canonical, require_plain
 from engine.notation.words import Word, words_of
 from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.state import Phase, Special, State
+from engine.text import listed
 
 _HOW = 'Queue moves like this: "deliver red Icefall, then engine". You can also plod or pass.'
 _MOST_PAUSES = 8
@@ -54,7 +55,7 @@ def read_preferences(text: str, board: Board) -> list[Special]:
 
 
 def read_queue(text: str, state: State, seat: int) -> list[str]:
-    """Each move in a plain form that `read_typed` reads when its moment comes."""
+    """Each move in a plain form that `read_move` reads when its moment comes."""
     require_short(text)
     words = words_of(text, state.board)
     try:

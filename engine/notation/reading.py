@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Mapping
 from engine import actions
 from engine.actions import Action
 from engine.base.hexes import Hex
-from engine.base.refusals import listed
 from engine.base.tiles import tile_of
 from engine.board import Side
 from engine.notation.building import read_build
 from engine.notation.climbing import Search, read_delivery, read_plod
-from engine.notation.names import colour_named, fold, pick, places, quoted, special_named, unclear
+from engine.notation.names import colour_named, places, special_named, unclear
 from engine.state import Phase, State
+from engine.text import fold, listed, pick, quoted
 
 LONGEST_TEXT = 1000
 

@@ -14,7 +14,7 @@ from engine.notation.senses import Pause, Role
 from engine.rules.build import BUILDS_PER_TURN, allows
 from engine.rules.paths import lays_for
 from engine.state import State
-from engine.ways import Way, ways_between
+from engine.ways import Way, ways_linking
 
 _MOST_SPELLINGS = 4
 _MOST_PATHS = 2 * BUILDS_PER_TURN
@@ -96,7 +96,7 @@ def _places(state: State, path: list[Mention]) -> list[Hex]:
     has_gaps = any(other not in board.grid.neighbours[one] for one, other in pairwise(named))
     cities = [place for place in named if place in board.city_at]
     if crossed and has_gaps and cities == [named[0], named[-1]]:
-        for way in ways_between(state, *cities):
+        for way in ways_linking(state, *cities):
             if set(named) <= set(way.path) and not way.asides:
                 return list(way.path)
     return named

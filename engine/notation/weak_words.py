@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.base.goods import Colour
-from engine.notation.names import fold
 from engine.notation.senses import Kind
 from engine.notation.vocabulary import NUMBER_WORDS
 from engine.notation.words import Word
+from engine.text import fold
 
 _HARMLESS = (
     "(and )?(thanks?( you| u| a lot| very much)?|please)|pls|plz|thx|ty|tyvm|ta|cheers|ok|okay"

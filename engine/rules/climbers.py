@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from engine.actions import Move, PlaceClimber
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.chance import Chance
 from engine.events import ClimberPlaced, Constraint, Outcome
 from engine.state import Climber, State
+from engine.text import listed
 
 
 def begin(state: State) -> State:
@@ -17,7 +18,7 @@ def begin(state: State) -> State:
 
 
 def moves(state: State) -> Iterator[Move]:
-    return map(PlaceClimber, _camps(state))
+    return map(PlaceClimber, open_camps(state))
 
 
 def constraint(state: State) -> Constraint:
@@ -25,8 +26,8 @@ def constraint(state: State) -> Constraint:
 
 
 def play(state: State, move: Move, chance: Chance) -> Outcome:
-    if not isinstance(move, PlaceClimber) or move.city not in _camps(state):
-        camps = listed(map(state.board.name_of, _camps(state)), "or")
+    if not isinstance(move, PlaceClimber) or move.city not in open_camps(state):
+        camps = listed(map(state.board.name_of, open_camps(state)), "or")
         which = "Your second climber starts on the other side"
         if not state.player.climbers:
             which = "Your first climber starts on a Base Camp"
@@ -37,6 +38,6 @@ def play(state: State, move: Move, chance: Chance) -> Outcome:
     return after.advanced(), [ClimberPlaced(state.seat, move.city)]
 
 
-def _camps(state: State) -> list[Hex]:
+def open_camps(state: State) -> list[Hex]:
     taken = {climber.side for climber in state.player.climbers}
     return [camp for camp in state.board.base_camps if state.board.city_at[camp].side not in taken]

@@ -52,7 +52,7 @@ def standings(state: State) -> list[Standing]:
             place=1 + sum(other > merits[seat] for other in merits),
             seat=seat,
             score=score(player),
-            summited=climbers_summited(player),
+            summited=player.summits,
             home=climbers_home(state, seat),
         )
         for seat, player in enumerate(state.players)
@@ -84,13 +84,9 @@ def end_game(state: State, result: Result) -> Outcome:
     return over, [GameEnded(result)]
 
 
-def climbers_summited(player: Player) -> int:
-    return sum(climber.summited for climber in player.climbers)
-
-
 def _merit(state: State, seat: int) -> tuple[int, ...]:
     """A finisher has both climbers home, and so ranks above everyone who has not."""
     player = state.players[seat]
     promptness = -state.finishers.index(seat) if seat in state.finishers else 0
     home = climbers_home(state, seat)
-    return (not player.out, home, climbers_summited(player), score(player).total, promptness)
+    return (not player.out, home, player.summits, score(player).total, promptness)

@@ -9,7 +9,7 @@ from engine.actions import Deliver, ImproveEngine, Move, Pass, Plod
 from engine.base.goods import Colour, without_cube
 from engine.base.hexes import Hex
 from engine.base.network import adjacency, link_between
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.base.routes import Route, Trip, efforts_of
 from engine.board import CityKind, Side
 from engine.chance import Chance
@@ -26,6 +26,7 @@ from engine.events import (
 )
 from engine.rules.ending import climbers_home
 from engine.state import Climb, Phase, Player, Special, State
+from engine.text import listed
 
 FEE = 2
 BEST_ENGINE = 6
@@ -45,7 +46,7 @@ def moves(state: State) -> Iterator[Move]:
 
 def other_than_deliveries(state: State) -> Iterator[Move]:
     yield Pass()
-    if not _engine_objection(state.player):
+    if may_improve(state.player):
         yield ImproveEngine()
     yield from plods(state)
 
@@ -86,19 +87,24 @@ def fee(player: Player) -> int:
     return 0 if player.special is Special.SHERPA else FEE
 
 
+def may_improve(player: Player) -> bool:
+    return not player.improved_engine and player.engine < BEST_ENGINE
+
+
 def oxygen_needed(state: State, route: Route) -> int:
     return max(_effort(state, route) - state.player.engine, 0)
 
 
 def standing_at(state: State, side: Side) -> Hex:
-    city = state.player.climber(side).at
-    assert city
-    return city
+    for climber in state.player.climbers:
+        if climber.side is side and climber.at:
+            return climber.at
+    raise IllegalAction(f"Your {side.title()} climber is not on the mountain.", Rule.MOVING)
 
 
 def trips(state: State) -> dict[tuple[Side, Colour], Trip]:
     """For each climber, the cubes that it stands with, if the player can pay to deliver one."""
-    if state.player.cash < fee(state.player):
+    if state.player.cash < fee(state.player) or not _can_climb(state.player):
         return {}
     efforts = efforts_of(usable_links(state, state.seat), state.board.effort)
     found = {}
@@ -111,7 +117,7 @@ def trips(state: State) -> dict[tuple[Side, Colour], Trip]:
 
 
 def deliveries(state: State) -> Iterator[Deliver]:
-    """Every one, which can take minutes. `engine.offers` has those worth choosing among."""
+    """Every one, which can take minutes. `engine.deliveries` has those worth choosing among."""
     for (side, colour), trip in trips(state).items():
         yield from (Deliver(side, colour, route) for route in trip.routes())
 
@@ -122,6 +128,8 @@ def easiest_deliveries(state: State) -> Iterator[Deliver]:
 
 
 def plods(state: State) -> Iterator[Plod]:
+    if not _can_climb(state.player):
+        return
     beside = usable_links(state, state.seat)
     for side in Side:
         start = standing_at(state, side)
@@ -175,6 +183,11 @@ def _engine_objection(player: Player) -> str | None:
     if player.engine >= BEST_ENGINE:
         return f"Your engine is already at {BEST_ENGINE}, the highest level."
     return "You can improve your engine only once a turn." if player.improved_engine else None
+
+
+def _can_climb(player: Player) -> bool:
+    """False only in a position that `skip_to` has reached early."""
+    return len(player.climbers) == len(Side) and not player.out
 
 
 def _climbed(state: State, side: Side, route: Route, oxygen: int) -> State:

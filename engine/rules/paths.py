@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from engine.actions import Build, Lay, Path
 from engine.base.hexes import Hex
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.base.tiles import Tile, Track, tile_of, track_between
 from engine.rules.track import supplied_cities
 from engine.state import State
+from engine.text import listed
 
 
 def lays_for(state: State, paths: Iterable[Path]) -> list[Lay]:

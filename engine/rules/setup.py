@@ -8,6 +8,7 @@ from engine.chance import Chance, sample
 from engine.state import Phase, Player, State
 
 PLAYER_COUNTS = range(2, 5)
+"""How many can play."""
 LAST_TURN = 30
 NUMBERED_COLUMN_CUBES = 3
 

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from engine.actions import Choose, Move, PlaceCube
 from engine.base.goods import Colour, without_cube
-from engine.base.refusals import IllegalAction, Rule, listed
+from engine.base.refusals import IllegalAction, Rule
 from engine.chance import Chance, sample
 from engine.events import Constraint, CubePlaced, CubesDrawn, Outcome, SpecialChosen
 from engine.state import Special, State
+from engine.text import listed
 
 RESUPPLY_DRAW = 2
 
@@ -23,7 +24,7 @@ def moves(state: State) -> Iterator[Move]:
     if state.drawn:
         colours = dict.fromkeys(state.drawn)
         return (PlaceCube(colour, city) for colour in colours for city in state.board.city_at)
-    return map(Choose, _free(state))
+    return map(Choose, free(state))
 
 
 def constraint(state: State) -> Constraint:
@@ -35,9 +36,9 @@ def play(state: State, move: Move, chance: Chance) -> Outcome:
         return _place(state, move)
     if not isinstance(move, Choose):
         raise IllegalAction("It is time to select an action.", Rule.ACTIONS)
-    if move.special not in _free(state):
-        free = listed((special.label for special in _free(state)), "or")
-        raise IllegalAction(f"{move.special.label} is taken. Choose {free}.", Rule.ACTIONS)
+    if move.special not in free(state):
+        others = listed((special.label for special in free(state)), "or")
+        raise IllegalAction(f"{move.special.label} is taken. Choose {others}.", Rule.ACTIONS)
 
     seat = state.seat
     chosen = SpecialChosen(seat, move.special)
@@ -50,7 +51,7 @@ def play(state: State, move: Move, chance: Chance) -> Outcome:
     return state.advanced(), [chosen]
 
 
-def _free(state: State) -> list[Special]:
+def free(state: State) -> list[Special]:
     taken = {player.special for player in state.players}
     return [special for special in Special if special not in taken]
 

@@ -10,7 +10,7 @@ from engine.actions import Lay
 from engine.base.hexes import EDGES, Hex
 from engine.base.network import Link, Network, joined_to, link_between
 from engine.base.refusals import IllegalAction, Rule
-from engine.base.tiles import SHAPES, Tile, Track, left_in_box, other_end
+from engine.base.tiles import SHAPES, Tile, Track, other_end
 from engine.board import Terrain
 from engine.state import State
 
@@ -103,7 +103,7 @@ def _require_fit(state: State, lay: Lay) -> None:
 def candidate_lays(state: State) -> Iterator[Lay]:
     """Every legal lay and few others: each new track must at least touch track or a city."""
     board, network, supplied = state.board, state.network, supplied_cities(state)
-    box = left_in_box(state.tiles.values())
+    box = state.tiles_left
     occupied = board.takes_track.intersection((*supplied, *state.tiles))
     near = (place for each in occupied for place in (each, *board.grid.neighbours[each]))
     for place in sorted(board.ground.intersection(near)):

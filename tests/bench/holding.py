@@ -31,7 +31,7 @@ from bot.table.story import Story
 from bot.table.thinker import ProcessThinker
 from bot.table.wording import choices
 from engine import Phase, notate
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 from tests.bench.figures import Figure
 from tests.bench.heavy_games import put, seat_people
 from tests.bench.sample import PLAYERS, player

@@ -8,7 +8,7 @@ from itertools import cycle
 
 from bot.storage.database import Database
 from engine import Phase, SecretChance, apply, notate
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 from tests.bench.figures import Figure
 from tests.bench.heavy_games import seat_computers, seat_people
 from tests.bench.on_disk import copy_of_sample

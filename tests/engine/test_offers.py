@@ -8,8 +8,8 @@ from bot.table.wording.keypads import all_choices, keypad
 from engine import Colour, Phase, SecretChance, Side, apply
 from engine.actions import Deliver, Pass
 from engine.computer import choose
+from engine.deliveries import QUICK_BUDGET, distinct_deliveries
 from engine.events import Forced
-from engine.offers import QUICK_BUDGET, distinct_deliveries
 from engine.rules.build import allows
 from engine.rules.move import deliveries, oxygen_needed
 from engine.ways import cheapest_ways

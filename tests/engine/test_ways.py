@@ -12,7 +12,7 @@ from engine.base.tiles import BOX, left_in_box
 from engine.board import City, CityKind, SummitRoute
 from engine.rules.build import construct
 from engine.rules.track import supplied_cities
-from engine.ways import cheapest_ways, ways_between
+from engine.ways import cheapest_ways, ways_linking
 from tests.engine.transcript import all_positions
 
 FOOTHILLS = Board(
@@ -134,32 +134,32 @@ def test_a_partial_link_is_turned_aside_when_that_is_the_only_way():
         }
     )
 
-    [way] = ways_between(state, "A4", "D1")
+    [way] = ways_linking(state, "A4", "D1")
 
     assert way.build.paths == (("D1", "D2", "D3", "C4", "B4", "A4"), ("C3", "D3", "D4"))
     assert ("A4", "D1") in construct(state, way.build)[0].links
 
 
 def test_ways_between_two_cities_come_cheapest_first_whichever_is_named_first():
-    ways = ways_between(foothills(), "A1", "A4")
+    ways = ways_linking(foothills(), "A1", "A4")
 
     assert [way.path for way in ways] == [
         ("A1", "A2", "A3", "A4"),
         ("A1", "B1", "A2", "A3", "A4"),
         ("A1", "A2", "A3", "B3", "A4"),
     ]
-    assert ways_between(foothills(), "A4", "A1") == ways
+    assert ways_linking(foothills(), "A4", "A1") == ways
 
 
 def test_a_way_between_two_supplied_cities_is_not_listed_again_backwards():
     state = foothills({"A2": ((0, 3),), "A3": ((0, 3),), "B1": ((2, 5),), "C2": ((3, 5),)})
     assert {"A4", "C3"} <= supplied_cities(state)
 
-    paths = [way.path for way in ways_between(state, "A4", "C3")]
+    paths = [way.path for way in ways_linking(state, "A4", "C3")]
 
     assert paths
     assert not any(path[::-1] in paths for path in paths)
 
 
 def test_cities_that_are_already_linked_have_no_ways():
-    assert ways_between(foothills({"A2": ((0, 3),), "A3": ((0, 3),)}), "A1", "A4") == []
+    assert ways_linking(foothills({"A2": ((0, 3),), "A3": ((0, 3),)}), "A1", "A4") == []

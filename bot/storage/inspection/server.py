@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, text
 
 from bot.storage.models import Row
-from engine.base.refusals import listed
+from engine.text import listed
 
 _CIRCUMSTANCES = text("""
     SELECT current_user AS role, current_schema() AS schema,

@@ -10,7 +10,7 @@ from bot.table.messages import DamagedGame
 from bot.table.news import News
 from bot.table.table import Table
 from bot.table.timekeeping import deadline_time, pause_reminder_time, reminder_time, warning_time
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 
 GRACE_AFTER_DOWNTIME = timedelta(hours=1)
 """Nobody could move while the bot was down, so no deadline falls as soon as it is back."""

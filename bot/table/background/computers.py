@@ -10,8 +10,7 @@ from bot.table.messages import DamagedGame
 from bot.table.table import Table
 from engine import Phase, State, apply
 from engine.actions import Move
-from engine.computer import Level
-from engine.standing_orders import cautious_move
+from engine.computer import Level, cautious_move
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from bot.table.seats import cancel
 from bot.table.table import Table
 from bot.table.wording.text import bold
 from bot.table.wording.times import read_seconds
-from engine.base.refusals import listed
+from engine.text import listed
 
 
 async def settings(

@@ -10,7 +10,7 @@ from bot.table.table import Table
 from bot.table.wording.text import clipped, escape, matches
 from engine import Board, BoardError, IllegalAction, read_board, shipped_board
 from engine.boards import MOST_BYTES, shipped_names
-from engine.notation.names import pick
+from engine.text import pick
 from render import SeatColour
 
 _MOST_PROBLEMS = 12

@@ -20,9 +20,9 @@ from bot.table.story import Moment
 from bot.table.table import Table
 from bot.table.wording.results import final_standings
 from bot.table.wording.text import bold, escape, tidy_name
-from engine.base.refusals import listed
 from engine.chance import fingerprint
 from engine.events import TurnBegan
+from engine.text import listed
 from render import SeatColour
 
 

@@ -13,7 +13,7 @@ from bot.table.requests.availability import games_of
 from bot.table.table import Table
 from bot.table.wording.text import bold, timestamp
 from bot.table.wording.times import spoken
-from engine.base.refusals import counted
+from engine.text import counted
 
 _PEOPLE_SHOWN = 12
 _BATCH = 500

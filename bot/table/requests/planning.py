@@ -12,10 +12,10 @@ from bot.table.wording.plans import HIGHEST_LIMIT, UNSET, moves_to_queue, plan_f
 from bot.table.wording.text import escape
 from engine import IllegalAction, Phase
 from engine.base.finance import MOST_SHARES
-from engine.notation.names import fold
 from engine.notation.planned import read_preferences, read_queue
+from engine.rehearsal import next_turn_with
 from engine.rules.move import ROUNDS
-from engine.standing_orders import next_turn_with
+from engine.text import fold
 
 
 class _Planner:

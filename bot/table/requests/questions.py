@@ -17,10 +17,11 @@ from bot.table.wording.results import final_standings
 from bot.table.wording.text import escape, timestamp
 from engine import Phase, SecretChance, Side, State, apply
 from engine.actions import Move
-from engine.base.refusals import counted, listed
 from engine.base.tiles import left_in_box
 from engine.computer import Level
-from engine.outlook import is_doomed, is_ruinous, is_safe
+from engine.outlook import is_ruinous
+from engine.solvency import is_doomed, is_safe
+from engine.text import counted, listed
 from render import SeatColour
 
 _MOST_MOVES_LISTED = 20

@@ -6,7 +6,7 @@ from bot.table.messages import Caller, Message, Refusal
 from bot.table.pictures import Scene, seat_labels
 from bot.table.table import Table
 from engine import Phase, Side
-from engine.base.refusals import listed
+from engine.text import listed
 
 
 async def earlier_board(

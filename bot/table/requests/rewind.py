@@ -22,7 +22,7 @@ from bot.table.requests.log import retold
 from bot.table.story import Moment
 from bot.table.table import Table
 from bot.table.wording.text import matches, unescape
-from engine.base.refusals import counted
+from engine.text import counted
 
 _MOST_MOVES_SHOWN = 8
 

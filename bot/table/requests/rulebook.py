@@ -10,7 +10,7 @@ from bot.table.messages import MENU_SIZE, Caller, Menu, Message, Option, Refusal
 from bot.table.table import Table
 from bot.table.wording.text import escape, matches
 from engine import IllegalAction
-from engine.notation.names import pick
+from engine.text import pick
 
 _PACKED = Path(__file__).with_name("rules.md")
 _IN_CHECKOUT = Path(__file__).parents[3] / "docs" / "rules.md"

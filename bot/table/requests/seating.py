@@ -14,9 +14,8 @@ from bot.table.table import Table
 from bot.table.wording.text import bold, escape, matches, mention, tidy_name
 from engine import IllegalAction
 from engine.actions import Remove, Resign
-from engine.base.refusals import listed
 from engine.computer import Level
-from engine.notation.names import fold, pick
+from engine.text import fold, listed, pick
 
 
 class Newcomer(NamedTuple):

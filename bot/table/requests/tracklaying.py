@@ -16,7 +16,7 @@ from engine.actions import Build
 from engine.base.hexes import Hex
 from engine.rules.build import construct
 from engine.steering import Draft
-from engine.ways import ways_between
+from engine.ways import ways_linking
 
 _ARROWS = {5: "↖", 0: "↑", 1: "↗", 4: "↙", 3: "↓", 2: "↘"}
 
@@ -27,7 +27,7 @@ async def preview_way(table: Table, caller: Caller, argument: str) -> Message:
         require_turn(game, caller)
     table.spend(caller, Effort.PREVIEW)
     one, other, number = argument.split()
-    ways = await table.thinker.search(caller.guild_id, ways_between, game.state, one, other)
+    ways = await table.thinker.search(caller.guild_id, ways_linking, game.state, one, other)
     build, following = ways[int(number)].build, (int(number) + 1) % len(ways)
     buttons = [
         Button("Build it", f"build-way {argument}", Tone.MAIN),
@@ -54,7 +54,7 @@ async def build_way(table: Table, caller: Caller, argument: str) -> Message:
     return await make_move(
         table,
         caller,
-        lambda game: ways_between(game.state, one, other)[int(number)].build,
+        lambda game: ways_linking(game.state, one, other)[int(number)].build,
         f"build-way {argument}",
     )
 

@@ -6,9 +6,9 @@ from bot.table.wording.text import escape
 from engine import Phase, State, legal_moves
 from engine.actions import PlaceClimber
 from engine.base.finance import MOST_SHARES, SHARE_PRICE
-from engine.base.refusals import counted, listed
 from engine.rules.build import TILE_COST, builds_left
 from engine.rules.move import ROUNDS
+from engine.text import counted, listed
 
 
 class Question(NamedTuple):

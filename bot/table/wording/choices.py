@@ -20,11 +20,11 @@ from engine import (
 )
 from engine.actions import Build, Lay, Move
 from engine.base.finance import SHARE_PRICE
-from engine.base.refusals import counted, listed
+from engine.deliveries import distinct_deliveries
 from engine.events import TrackBuilt
-from engine.offers import distinct_deliveries
 from engine.rules import build, move
 from engine.rules.paths import as_paths
+from engine.text import counted, listed
 from engine.ways import Way, cheapest_ways
 
 _SPECIALS = {

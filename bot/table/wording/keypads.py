@@ -8,9 +8,9 @@ from bot.table.wording.choices import UNLISTED_ROUTES, describe, detour, main_mo
 from bot.table.wording.move_codes import exact_code
 from engine import Phase, Side, State, actions, notate
 from engine.actions import Move
-from engine.base.refusals import counted
 from engine.rules.build import claim_cost, claims
 from engine.steering import Draft
+from engine.text import counted
 
 T = TypeVar("T")
 Row: TypeAlias = Menu | Sequence[Button]

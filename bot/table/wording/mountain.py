@@ -6,8 +6,8 @@ from bot.table.wording.text import escape
 from engine import State
 from engine.base.goods import NEW_CITIES
 from engine.base.hexes import EDGES
-from engine.base.refusals import listed
 from engine.board import City, CityKind, Side
+from engine.text import listed
 
 
 def cities_and_track(state: State) -> Iterator[str]:

@@ -8,9 +8,9 @@ from engine import Board, Phase
 from engine import events as ev
 from engine.base.finance import Ledger
 from engine.base.hexes import Hex
-from engine.base.refusals import counted, listed
 from engine.base.routes import Route
 from engine.state import Ending, Result, Special
+from engine.text import counted, listed
 
 _CONSTRAINTS = {
     ev.Constraint.NO_SHARES_LEFT: "at the share limit",

@@ -22,10 +22,10 @@ from engine import (
 )
 from engine.actions import ImproveEngine, Pass
 from engine.base.finance import MOST_SHARES, SHARE_PRICE
-from engine.base.refusals import counted
 from engine.notation.typed import read_typed
+from engine.rehearsal import next_turn_with
 from engine.rules.move import BEST_ENGINE, ROUNDS
-from engine.standing_orders import next_turn_with
+from engine.text import counted
 
 UNSET = "-"
 HIGHEST_LIMIT = 999

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.table.wording.text import bold
 from engine import State, standings
-from engine.base.refusals import counted, listed
+from engine.text import counted, listed
 
 WHO_WINS = (
     "The game ends with the turn in which someone does that. "

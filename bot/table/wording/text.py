@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 
-from engine.notation.names import fold
+from engine.text import fold
 
 MESSAGE_LENGTH = 2000
 NAME_LENGTH = 32

@@ -10,7 +10,7 @@ from bot.table.messages import Caller
 from bot.table.requests import lobby
 from bot.table.requests.play import play
 from engine import notate
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 
 ANN = Caller(1, 2**62, 2**62 + 1001, "Ann")
 BO = Caller(1, 2**62, 2**62 + 1002, "Bo")

@@ -18,7 +18,7 @@ from bot.table.messages import Caller, Refusal, Stamp
 from bot.table.requests.play import play
 from bot.table.table import Table
 from engine import notate
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 
 
 class Recorder(LocalCourier):

@@ -24,7 +24,7 @@ from bot.table.requests.seating import Newcomer
 from bot.table.story import Moment
 from bot.table.table import Table
 from engine import Phase
-from engine.standing_orders import cautious_move
+from engine.computer import cautious_move
 from tests.bot.storage.helpers import contents, make_a_move
 
 RELEASES = sorted(

@@ -7,8 +7,7 @@ import pytimeparse2
 
 from bot.table.messages import Refusal
 from bot.table.wording.times.typed import said, tidied
-from engine.base.refusals import counted
-from engine.notation.names import fold
+from engine.text import counted, fold
 
 SHORTEST = timedelta(minutes=10)
 LONGEST = timedelta(days=90)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 
-from engine.notation.names import fold
+from engine.text import fold
 
 # People say EST all year round, and tzdata does not say which region an abbreviation is best
 # known for. A name that is listed twice is asked about.

@@ -1,7 +1,7 @@
 """What every reader of times does with the text that it is given."""
 
 from bot.table.wording.text import escape
-from engine.notation.names import quoted
+from engine.text import quoted
 
 MOST_CHARACTERS = 80
 

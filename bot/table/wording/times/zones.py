@@ -9,8 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.table.messages import Refusal
 from bot.table.wording.times.places import zones_by_name
 from bot.table.wording.times.typed import MOST_CHARACTERS, said, tidied
-from engine.base.refusals import listed
-from engine.notation.names import fold
+from engine.text import fold, listed
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(0?\d|1[0-4])(?::?([0-5]\d))?")
 _SUFFIX = re.compile(r"( standard| daylight| summer)? time( ?zone)?$")

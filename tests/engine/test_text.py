@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.decoding import text_of
+from engine.text import text_of
 
 WESTERN = 'name = "L\u2019Aiguille, Größe, 5€"\r'
 

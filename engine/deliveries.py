@@ -27,7 +27,7 @@ QUICK_BUDGET = 20_000
 _WIDENING = 4
 
 
-class Offers(NamedTuple):
+class Deliveries(NamedTuple):
     moves: tuple[Deliver, ...]
     """In the order of `legal_moves`. The easiest route to each destination is always here."""
     is_complete: bool
@@ -41,7 +41,7 @@ def distinct_deliveries(
     colour: Colour | None = None,
     to: Hex | None = None,
     budget: int = FULL_BUDGET,
-) -> Offers:
+) -> Deliveries:
     """One delivery for each climber, colour, destination, number of links and oxygen used."""
     climbers = set(sides)
     searches = {
@@ -55,7 +55,7 @@ def distinct_deliveries(
             budget -= search.run(width, budget // sharing + 1)
         width *= _WIDENING
     moves = (Deliver(*key, route) for key, search in searches.items() for route in search.routes())
-    return Offers(tuple(moves), all(search.is_complete for search in searches.values()))
+    return Deliveries(tuple(moves), all(search.is_complete for search in searches.values()))
 
 
 class _Outcome(NamedTuple):

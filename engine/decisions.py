@@ -1,0 +1,99 @@
+"""What the seat that is due is being asked."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from engine.base.finance import MOST_SHARES, SHARE_PRICE
+from engine.base.goods import Cubes
+from engine.base.hexes import Hex
+from engine.base.refusals import IllegalAction, Rule
+from engine.rules import build, climbers, move, specials
+from engine.state import Phase, Special, State
+
+__all__ = [
+    "Bidding",
+    "Building",
+    "ChoosingAction",
+    "Decision",
+    "IssuingShares",
+    "Moving",
+    "PlacingClimber",
+    "PlacingCube",
+]
+
+
+class IssuingShares(Struct, frozen=True):
+    """From none to `most` shares, each of which raises `price` dollars."""
+
+    most: int
+    price: int
+
+
+class Bidding(Struct, frozen=True):
+    """A bid, a drop or perhaps Turn Order Pass. No bid is possible if `highest` is the lower."""
+
+    lowest: int
+    highest: int
+    may_pass: bool
+
+
+class ChoosingAction(Struct, frozen=True):
+    """One of the actions that nobody has taken."""
+
+    free: tuple[Special, ...]
+
+
+class PlacingCube(Struct, frozen=True):
+    """One of the Resupply cubes, on any city."""
+
+    drawn: Cubes
+
+
+class PlacingClimber(Struct, frozen=True):
+    """A climber, on one of these Base Camps."""
+
+    camps: tuple[Hex, ...]
+
+
+class Building(Struct, frozen=True):
+    """Track, a claim or a pass."""
+
+    builds_left: int
+    tile_cost: int
+
+
+class Moving(Struct, frozen=True):
+    """Move `number`, counted from 1, of the turn's `rounds`. It may improve the engine, or not."""
+
+    number: int
+    rounds: int
+    may_improve: bool
+
+
+Decision: TypeAlias = (
+    IssuingShares | Bidding | ChoosingAction | PlacingCube | PlacingClimber | Building | Moving
+)
+
+
+def decision(state: State) -> Decision:
+    """What the game is waiting for. Raises `IllegalAction` if it is waiting for nothing."""
+    match state.phase:
+        case Phase.SHARES:
+            return IssuingShares(MOST_SHARES - state.player.shares, SHARE_PRICE)
+        case Phase.AUCTION:
+            assert state.auction
+            return Bidding(state.auction.lowest_bid, state.player.cash, state.auction.may_pass)
+        case Phase.ACTIONS if state.drawn:
+            return PlacingCube(state.drawn)
+        case Phase.ACTIONS:
+            return ChoosingAction(tuple(specials.free(state)))
+        case Phase.CLIMBERS:
+            return PlacingClimber(tuple(climbers.open_camps(state)))
+        case Phase.BUILD:
+            return Building(build.builds_left(state), build.TILE_COST)
+        case Phase.MOVE:
+            number = move.ROUNDS - state.queue.count(state.seat) + 1
+            return Moving(number, move.ROUNDS, move.may_improve(state.player))
+        case Phase.CLOSE | Phase.OVER:
+            raise IllegalAction("There is nothing to decide.", Rule.TURN)
