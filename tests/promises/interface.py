@@ -40,7 +40,7 @@ def python_names():
 def _described(thing):
     if isinstance(thing, UnionType):
         return {"union of": sorted(member.__name__ for member in get_args(thing))}
-    if isinstance(thing, GenericAlias):
+    if isinstance(thing, GenericAlias) or thing is str:
         return {"alias of": thing.__name__}
     if not callable(thing):
         return {"type": type(thing).__name__}
