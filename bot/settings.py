@@ -20,7 +20,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.storage.address import database_url, sqlite_file, typed_path
-from engine.rules.setup import LAST_TURN
+from engine import LAST_TURN
 from engine.text import text_of
 
 DEFAULT_FILE = Path("config.toml")

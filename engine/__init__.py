@@ -1,13 +1,14 @@
 """Age of Steam: Everest as pure functions over frozen state.
 
 The public interface is the names below, and the `__all__` of `actions`, `boards`, `computer`,
-`decisions`, `events`, `notation` and `text`.
+`decisions`, `events`, `notation`, `simulation` and `text`.
 """
 
-from engine.base.goods import Colour
+from engine.base.goods import CUBE_COUNT, Colour
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule
-from engine.board import Board, Side
+from engine.base.tiles import Tile
+from engine.board import Board, City, CityKind, Side, Terrain
 from engine.boards import BoardError, read_board, shipped_board
 from engine.chance import Chance, Draw, SecretChance, fingerprint
 from engine.choices import offers, ways_between
@@ -17,17 +18,24 @@ from engine.notation import notate, parse_action
 from engine.outlook import Danger, danger
 from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.ending import standings
-from engine.rules.setup import PLAYER_COUNTS
+from engine.rules.setup import LAST_TURN, PLAYER_COUNTS
 from engine.saving import decode_state, encode_state
-from engine.state import Ending, Phase, Result, Special, State
+from engine.state import Climb, Climber, Ending, Phase, Position, Result, Special, State
+from engine.state_checks import first_flaw
 from engine.steering import Draft
 
 __all__ = [
+    "CUBE_COUNT",
+    "LAST_TURN",
     "PLAYER_COUNTS",
     "RULES_VERSION",
     "Board",
     "BoardError",
     "Chance",
+    "City",
+    "CityKind",
+    "Climb",
+    "Climber",
     "Colour",
     "Danger",
     "Draft",
@@ -36,6 +44,7 @@ __all__ = [
     "Hex",
     "IllegalAction",
     "Phase",
+    "Position",
     "Rehearsal",
     "Result",
     "Rule",
@@ -43,12 +52,15 @@ __all__ = [
     "Side",
     "Special",
     "State",
+    "Terrain",
+    "Tile",
     "apply",
     "danger",
     "decision",
     "decode_state",
     "encode_state",
     "fingerprint",
+    "first_flaw",
     "legal_moves",
     "new_game",
     "notate",

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from engine.base.goods import Colour
+from engine.base.goods import NUMBERED_COLUMN_CUBES, Colour
 from engine.base.hexes import Grid, Hex
 
 
@@ -16,6 +16,8 @@ class Side(StrEnum):
 
 
 class Terrain(StrEnum):
+    """What is printed on a hex, by its symbol in a board file."""
+
     OPEN = "."
     DEATH_ZONE = "x"
     IMPASSABLE = "#"
@@ -25,6 +27,8 @@ class Terrain(StrEnum):
 
 
 class CityKind(StrEnum):
+    """A city's part in the game."""
+
     BASE = "base"
     NUMBERED = "numbered"
     NEW = "new"
@@ -33,6 +37,8 @@ class CityKind(StrEnum):
 
 
 class City(Struct, frozen=True):
+    """A city as it is printed."""
+
     hex: Hex
     name: str
     side: Side
@@ -97,6 +103,13 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True):
     @cached_property
     def death_zone(self) -> frozenset[Hex]:
         return frozenset(city.hex for city in self.cities if city.feet > self.death_zone_above)
+
+    @property
+    def cubes_needed(self) -> int:
+        """How many cubes set-up takes, for the cities and the goods display."""
+        columns = sum(city.number is not None for city in self.cities)
+        lettered = sum(city.kind is CityKind.NEW for city in self.cities)
+        return sum(city.cubes for city in self.cities) + NUMBERED_COLUMN_CUBES * columns + lettered
 
     def route(self, side: Side) -> SummitRoute:
         return next(route for route in self.routes if route.side is side)

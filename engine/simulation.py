@@ -14,6 +14,8 @@ from engine.events import Delivered, EngineImproved, Event, Passed, Plodded, Spe
 from engine.game import apply, new_game
 from engine.state import Ending, Phase, Result, Special
 
+__all__ = ["Pace", "Playout", "Report", "paces", "play_out", "summarise"]
+
 Seat: TypeAlias = Level | None
 """None plays at random."""
 
@@ -39,6 +41,8 @@ class Thinking(NamedTuple):
 
 
 class Playout(Struct, frozen=True):
+    """What one game adds to a report."""
+
     result: Result
     turns: int
     out: tuple[bool, ...]
@@ -77,6 +81,8 @@ class Report(Struct, frozen=True):
 
 
 class Pace(Struct, frozen=True):
+    """How long one seat took over a decision."""
+
     mean_ms: float
     worst_ms: float
 
@@ -124,6 +130,7 @@ def round_trips(board: Board, events: Iterable[Event]) -> tuple[RoundTrip, ...]:
 
 
 def summarise(board: Board, seats: Sequence[Seat], seed: int, games: Sequence[Playout]) -> Report:
+    """Add up the games of a series."""
     endings = Counter(game.result.ending for game in games)
     trips = [trip for game in games for trip in game.trips]
     numbers = range(len(seats))

@@ -61,6 +61,8 @@ class Result(Struct, frozen=True):
 
 
 class Climber(Struct, frozen=True):
+    """One of a player's two climbers."""
+
     side: Side
     """The side it started on, which is also its name."""
     at: Hex | None
@@ -69,6 +71,8 @@ class Climber(Struct, frozen=True):
 
 
 class Climb(Struct, frozen=True):
+    """The cities that a delivery or Slow Plod passed through."""
+
     seat: int
     route: Route
 
@@ -153,6 +157,11 @@ class State(Position, frozen=True, kw_only=True):
     @property
     def player(self) -> Player:
         return self.players[self.queue[0]]
+
+    @property
+    def is_last_turn(self) -> bool:
+        """Whether the game would end if this turn closed now."""
+        return bool(self.finishers) or len(self.order) < 2 or self.turn >= self.last_turn
 
     @property
     def network(self) -> Network:

@@ -4,8 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
-from engine import Board, Side, State, standings
-from engine.state import Climber, Ending
+from engine import Board, Climber, Ending, Side, State, standings
 from engine.text import counted, listed
 from render.changes import Changes
 from render.seats import SeatLabel

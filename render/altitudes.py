@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from engine import Side, State
-from engine.base.hexes import Hex
-from engine.board import CityKind
+from engine import CityKind, Hex, Side, State
 from render.lettering import Weight, text, whole_name
 from render.palette import DANGER, GOLD, MIST, NIGHT, PANEL, RAISED, ROSE, SEATS, WHITE, mix
 from render.pieces import token

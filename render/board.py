@@ -5,10 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from engine import Board, Colour, Side, State
-from engine.base.hexes import Hex
-from engine.board import City
-from engine.state import Climber
+from engine import Board, City, Climber, Colour, Hex, Side, State
 from render.alt import verdict
 from render.cache import sprite
 from render.changes import Changes, changes_since
@@ -83,9 +80,11 @@ def _draw_game(
         for climber in player.climbers:
             climbers[climber.at].append((seat.colour, climber))
     for city in _from_the_top(layout):
+        letter = state.new_cities.get(city.hex)
         contents = Contents(
             accepts=state.accepts(city.hex),
-            column=state.new_cities.get(city.hex, city.column),
+            column=letter or city.column,
+            die=letter and state.die_for(letter),
             cubes=state.cubes[city.hex],
             new_cubes=changes.cubes.get(city.hex),
             climbers=climbers[city.hex],

@@ -1,11 +1,12 @@
 """Remembering drawn images within a budget of memory."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from functools import wraps
+from functools import partial
 from threading import Lock
 from typing import ParamSpec
 
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from PIL.Image import Image
 
 _Arguments = ParamSpec("_Arguments")
@@ -20,33 +21,16 @@ class ImageCache:
     """
 
     def __init__(self, megabytes: float) -> None:
-        self._room = megabytes * 1_000_000
-        self._images: OrderedDict[Hashable, Image] = OrderedDict()
+        room = megabytes * 1_000_000
+        # An image that is over the whole budget is the slowest to draw, so it is kept, alone.
+        self._images = LRUCache[Hashable, Image](room, lambda image: min(_bytes_in(image), room))
         self._lock = Lock()
 
     def __call__(self, draw: Callable[_Arguments, Image]) -> Callable[_Arguments, Image]:
-        @wraps(draw)
-        def recall(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Image:
-            key = (draw, args, *kwargs.items())
-            with self._lock:
-                if (image := self._images.get(key)) is not None:
-                    self._images.move_to_end(key)
-                    return image
-            return self._keep(key, draw(*args, **kwargs))
-
-        return recall
-
-    def _keep(self, key: Hashable, image: Image) -> Image:
-        with self._lock:
-            if key not in self._images:
-                self._images[key] = image
-                self._room -= _weight(image)
-            while self._room < 0 and len(self._images) > 1:
-                self._room += _weight(self._images.popitem(last=False)[1])
-        return image
+        return cached(self._images, partial(hashkey, draw), self._lock)(draw)
 
 
-def _weight(image: Image) -> int:
+def _bytes_in(image: Image) -> int:
     bytes_per_pixel = 1 if image.mode == "P" else 4
     return image.width * image.height * bytes_per_pixel + _BYTES_PER_ENTRY
 

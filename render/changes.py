@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine import Colour, Side, State
-from engine.base.hexes import Hex
-from engine.state import Climb
+from engine import Climb, Colour, Hex, Side, State
 
 
 class Changes(NamedTuple):

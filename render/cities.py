@@ -6,10 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from PIL import Image
 
-from engine import Colour
-from engine.base.goods import Cubes
-from engine.board import City, CityKind
-from engine.state import Climber
+from engine import City, CityKind, Climber, Colour
 from render.cache import sprite
 from render.layout import APOTHEM, Layout
 from render.lettering import Weight, drawable
@@ -31,7 +28,9 @@ class Contents(NamedTuple):
 
     accepts: tuple[Colour, ...]
     column: str | None
-    cubes: Cubes = ()
+    die: str | None = None
+    """The roll that feeds the column. A numbered column's own name already says."""
+    cubes: tuple[Colour, ...] = ()
     new_cubes: Counter[Colour] | None = None
     climbers: Party = ()
 
@@ -55,7 +54,7 @@ def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Content
     else:
         stamp(canvas, _small_print(city, contents.accepts, radius), (x, y - 0.45 * radius))
     if contents.column:
-        badge = column_badge(contents.column, 0.37 * radius)
+        badge = column_badge(contents.column, contents.die or contents.column, 0.37 * radius)
         stamp(canvas, badge, (x - 0.55 * radius, y - 0.84 * radius))
     _draw_cubes(canvas, contents.cubes, contents.new_cubes or Counter(), centre, radius)
 
@@ -73,7 +72,7 @@ def _draw_climbers(
 
 
 def _draw_cubes(
-    canvas: Image.Image, cubes: Cubes, new: Counter[Colour], centre: Point, radius: int
+    canvas: Image.Image, cubes: tuple[Colour, ...], new: Counter[Colour], centre: Point, radius: int
 ) -> None:
     """One row of large cubes, two of smaller ones or, past that, a counted heap of each colour."""
     counts = Counter(sorted(cubes, key=list(Colour).index))

@@ -2,10 +2,7 @@
 
 from PIL import Image, ImageDraw
 
-from engine import Phase, Side, State
-from engine.base.goods import NEW_CITIES
-from engine.base.hexes import Hex
-from engine.rules.ending import result_after_turn
+from engine import Hex, Phase, Side, State
 from render.layout import WIDTH
 from render.lettering import Weight, drawable, text
 from render.palette import GOLD, MIST, NIGHT, PANEL, RAISED, WHITE
@@ -18,21 +15,16 @@ _MARGIN = 20
 _COLUMN = 110
 _SIDE_WIDTH = 6 * _COLUMN
 _CUBE = 31
-_LETTER_UNDER = {city.under: letter for letter, city in NEW_CITIES.items()}
 
 
 def draw_display(canvas: Image.Image, state: State, top: int) -> None:
     left = (canvas.width - WIDTH) // 2 + _MARGIN
     right = canvas.width - left
-    dice = state.dice if state.phase is Phase.CLOSE and not _is_last_close(state) else None
+    # No goods grow in the turn that ends the game, so the dice on record are old ones.
+    dice = state.dice if state.phase is Phase.CLOSE and not state.is_last_turn else None
     _draw_side(canvas, state, Side.NEPAL, dice.light if dice else (), left, top)
     _draw_side(canvas, state, Side.TIBET, dice.dark if dice else (), right - _SIDE_WIDTH, top)
     _draw_bag(canvas, state, canvas.width // 2, top)
-
-
-def _is_last_close(state: State) -> bool:
-    """No goods grow in the turn that ends the game, so the dice on record are old ones."""
-    return result_after_turn(state) is not None
 
 
 def _draw_side(
@@ -46,22 +38,23 @@ def _draw_side(
     stamp_row(canvas, dice, (left + _SIDE_WIDTH - 3, top + 32), 4, RIGHT)
 
     draw, cities = ImageDraw.Draw(canvas), state.columns
+    letters = {state.die_for(letter): letter for letter in state.new_cities.values()}
     for number in range(1, 7):
         column, x = f"{shade}{number}", left + (number - 1) * _COLUMN
-        letter = _LETTER_UNDER.get(column)
-        if column not in cities and letter not in cities:
+        letter = letters.get(state.die_for(column))
+        if column not in cities and letter is None:
             continue
         middle, rim = x + _COLUMN // 2, GOLD if number in rolls else None
         bounds = (x + 2, top + 62, x + _COLUMN - 3, top + DISPLAY_HEIGHT - 4)
         draw.rounded_rectangle(bounds, 8, PANEL, rim, 3)
         if column in cities:
-            stamp(canvas, column_badge(column, 27), (middle, top + 83))
+            stamp(canvas, column_badge(column, shade, 27), (middle, top + 83))
             stamp(canvas, _name(state, cities[column]), (middle, top + 108))
             for slot in range(3):
                 _draw_slot(canvas, state, column, slot, (middle + 33 * (slot - 1), top + 137))
-        if letter is not None and letter in cities:
+        if letter is not None:
             stamp(canvas, _name(state, cities[letter]), (middle, top + 174))
-            stamp(canvas, column_badge(letter, 27), (middle - 18, top + 203))
+            stamp(canvas, column_badge(letter, shade, 27), (middle - 18, top + 203))
             _draw_slot(canvas, state, letter, 0, (middle + 18, top + 203))
 
 

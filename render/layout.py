@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, dist, sqrt
 
-from engine import Board, Side
-from engine.base.hexes import Hex
-from engine.board import Terrain
+from engine import Board, Hex, Side, Terrain
 from render.sketch import Point
 
 WIDTH = 1520

@@ -6,7 +6,6 @@ from math import cos, pi, sin
 from PIL import Image
 
 from engine import Colour, Side
-from engine.base.goods import NEW_CITIES
 from render.cache import sprite
 from render.palette import GOLD, GOODS, NIGHT, SEATS, WHITE, Ink, legible_on, mix
 from render.seats import SeatColour
@@ -82,9 +81,8 @@ def token(
 
 
 @sprite
-def column_badge(column: str, size: float) -> Image.Image:
+def column_badge(column: str, fed_by: str, size: float) -> Image.Image:
     """The number or letter of a goods column, light or dark like the dice that feed it."""
-    fed_by = NEW_CITIES[column].under if column in NEW_CITIES else column
     ink = WHITE if fed_by.startswith("light") else NIGHT
     sketch = Sketch(1.1, 1.1, size)
     sketch.disc(ORIGIN, 0.52, legible_on(ink))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from engine import Phase, Side, Special, State, standings
-from engine.rules.ending import score
 from render.layout import WIDTH
 from render.lettering import Weight, drawable, text, whole_name
 from render.palette import GOLD, MIST, PANEL, RAISED, WHITE
@@ -86,7 +85,8 @@ def status_of(state: State, seat: int) -> str:
     player, auction = state.players[seat], state.auction
     fate = "Out" if player.out else "Finished" if seat in state.finishers else ""
     if state.result:
-        return " · ".join(filter(None, (str(score(player).total), fate)))
+        score = next(each.score for each in standings(state) if each.seat == seat)
+        return " · ".join(filter(None, (str(score.total), fate)))
     if fate:
         return fate
     if auction:

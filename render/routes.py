@@ -5,9 +5,7 @@ from math import ceil
 
 from PIL import Image
 
-from engine import State
-from engine.base.hexes import Hex
-from engine.board import SummitRoute
+from engine import Hex, Side, State
 from render.cache import sprite
 from render.changes import Changes
 from render.layout import APOTHEM, Layout
@@ -44,7 +42,7 @@ def draw_claims(
     radius = layout.radius
     for route in state.board.routes:
         owners = [seat for seat, player in enumerate(state.players) if route.side in player.claims]
-        if not owners or not (spot := _claims_spot(layout, route)):
+        if not owners or not (spot := _claims_spot(layout, route.side)):
             continue
         is_new = any(side is route.side for _, side in changes.claims)
         stamp(canvas, _tray(len(owners), radius, is_new=is_new), spot)
@@ -55,11 +53,12 @@ def draw_claims(
                 stamp(canvas, claim, (spot[0] + right, spot[1] + down))
 
 
-def _claims_spot(layout: Layout, route: SummitRoute) -> Point | None:
+def _claims_spot(layout: Layout, side: Side) -> Point | None:
     """On the route or, if it has no hex, on whichever hex beside it is of less use."""
+    board = layout.board
+    route = board.route(side)
     if route.via:
         return layout.centres.get(route.via[len(route.via) // 2])
-    board = layout.board
     edge = board.grid.edge_toward(route.step, route.summit)
     if edge is None or route.step not in layout.centres:
         return None

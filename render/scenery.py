@@ -7,7 +7,7 @@ from statistics import fmean
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from engine.board import CityKind
+from engine import CityKind
 from render.layout import HEADER_HEIGHT, Layout
 from render.palette import PAPER, SKY, Ink, mix, ramp
 from render.sketch import Point, Sketch, stamp

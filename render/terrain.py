@@ -5,9 +5,7 @@ from random import Random
 
 from PIL import Image
 
-from engine import Board
-from engine.base.hexes import Hex
-from engine.board import Terrain
+from engine import Board, Hex, Terrain
 from render.cache import backdrop, sprite
 from render.layout import Layout
 from render.lettering import Weight, text

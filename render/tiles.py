@@ -6,8 +6,7 @@ from math import cos, hypot, pi, sin
 
 from PIL import Image
 
-from engine.base.hexes import Hex
-from engine.base.tiles import Tile, Track
+from engine import Hex, Tile
 from render.cache import sprite
 from render.layout import APOTHEM
 from render.lettering import Weight
@@ -70,7 +69,7 @@ def fresh_ground(radius: int) -> Image.Image:
 
 
 @sprite
-def glow(track: Track, radius: int) -> Image.Image:
+def glow(track: tuple[int, int], radius: int) -> Image.Image:
     """A piece of track that has just been climbed."""
     sketch = Sketch(2, 2, radius)
     sketch.polygon(_ribbon(_overshooting(track), 0.4), NIGHT)
@@ -127,7 +126,7 @@ def _sleeper(before: Point, at: Point, after: Point) -> list[Point]:
     return _ribbon([(at[0] + way * dx * reach, at[1] + way * dy * reach) for way in (-1, 1)], 0.31)
 
 
-def _overshooting(track: Track) -> list[Point]:
+def _overshooting(track: tuple[int, int]) -> list[Point]:
     """The curve, run a little past both edges so that no seam shows between tiles."""
     points = curve(*track)
     (x0, y0), (x1, y1) = points[0], points[-1]

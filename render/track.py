@@ -7,10 +7,7 @@ from math import atan2, degrees
 
 from PIL import Image
 
-from engine import State
-from engine.base.hexes import EDGES, Hex
-from engine.base.tiles import Tile, track_between
-from engine.state import Climb
+from engine import Climb, Hex, State, Tile
 from render.layout import Layout
 from render.lettering import text
 from render.palette import SEATS, SLATE, Ink
@@ -35,7 +32,7 @@ def draw_labels(canvas: Image.Image, layout: Layout, tiles: Mapping[Hex, Tile]) 
     for place, (x, y) in layout.centres.items():
         if tile := tiles.get(place):
             around = board.grid.neighbours[place]
-            city_edges = tuple(edge for edge in EDGES if around[edge] in board.city_at)
+            city_edges = tuple(edge for edge, each in enumerate(around) if each in board.city_at)
             right, down = label_spot(tile, city_edges)
             stamp(canvas, label_tag(place, radius), (x + right * radius, y + down * radius))
         elif place in board.ground:
@@ -56,7 +53,8 @@ def draw_climbs(
         for start, end in pairwise(climb.route):
             for place, entry, way_out in _pieces(state, start, end):
                 if place in layout.centres:
-                    passes[place, *track_between(entry, way_out)][ink, entry < way_out] = None
+                    one, other = sorted((entry, way_out))
+                    passes[place, one, other][ink, entry < way_out] = None
 
     radius = layout.radius
     for place, one, other in passes:
@@ -86,5 +84,5 @@ def _chain(state: State, start: Hex, end: Hex) -> tuple[Hex, ...]:
     for route in state.board.routes:
         if {start, end} == {route.step, route.summit}:
             return (start, *(route.via if start == route.step else route.via[::-1]), end)
-    trails = (state.network.follow(start, edge) for edge in EDGES)
-    return next(((start, *way.hexes, end) for way in trails if way.hexes and way.city == end), ())
+    trails = state.trails_from(start)
+    return next(((start, *way.hexes, end) for way in trails if way.city == end), ())

@@ -5,10 +5,8 @@ from pathlib import Path
 import typer
 
 from bot.cli.console import output
-from engine import Board, Side
-from engine.base.goods import ALL_CUBES
+from engine import CUBE_COUNT, Board, Side
 from engine.boards import MOST_BYTES, BoardError, read_board, shipped_board, shipped_names
-from engine.boards.soundness import cubes_needed
 from engine.text import counted, listed
 from render import draw_empty_board
 
@@ -37,7 +35,7 @@ def check(source: str) -> None:
         lowest, top = min(city.feet for city in cities), board.city_at[board.route(side).summit]
         climb = f"from {lowest:,} ft to {top.name} at {top.feet:,} ft"
         output.print(f"{side.title()}: {len(cities)} cities with {camps}, {climb}.")
-    output.print(f"Set-up takes {cubes_needed(board)} of the {sum(ALL_CUBES.values())} cubes.")
+    output.print(f"Set-up takes {board.cubes_needed} of the {CUBE_COUNT} cubes.")
 
 
 def draw(source: str, out: Path) -> None:

@@ -12,13 +12,12 @@ import typer
 
 from bot.cli.boards import board_from
 from bot.cli.console import output, progress_bar
+from engine import PLAYER_COUNTS, Ending
 from engine.computer import Level
-from engine.rules.setup import PLAYER_COUNTS
-from engine.simulation import Pace, Playout, Report, Seat, paces, play_out, summarise
-from engine.state import Ending
+from engine.simulation import Pace, Playout, Report, paces, play_out, summarise
 from engine.text import counted, listed
 
-_SEATS: Mapping[str, Seat] = {
+_SEATS: Mapping[str, Level | None] = {
     "computer": Level.NORMAL,
     **{level.value: level for level in Level},
     "random": None,
@@ -55,7 +54,7 @@ def simulate(
         output.print("\n".join(_describe(report, thinking)))
 
 
-def _read_seats(typed: str | None, players: int | None) -> list[Seat]:
+def _read_seats(typed: str | None, players: int | None) -> list[Level | None]:
     if typed is None:
         return [Level.NORMAL] * (players or _USUAL_PLAYERS)
     names = typed.lower().replace(",", " ").split()

@@ -5,9 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, json, to_builtins
 
-from engine import Board
-from engine.chance import Draw
-from engine.state import Position
+from engine import Board, Draw, Position
 
 FORMAT = "everest-game"
 VERSION = 1

@@ -4,18 +4,13 @@ import msgspec
 from msgspec import json
 
 from bot.record.format import FORMAT, START, VERSION, Record, checksum
-from engine import BoardError
-from engine.base.goods import ALL_CUBES
+from engine import CUBE_COUNT, RULES_VERSION, BoardError, first_flaw
 from engine.boards import require_sound
 from engine.computer import Level
-from engine.game import RULES_VERSION
-from engine.soundness import first_flaw
 from engine.text import text_of
 from render import SeatColour
 
 MOST_BYTES = 2_000_000
-
-_LARGEST_DRAW = sum(ALL_CUBES.values())
 
 
 class RecordError(Exception):
@@ -66,7 +61,7 @@ def _flaw_in_the_rest(record: Record) -> str | None:
     if not record.steps or record.steps[0].move != START:
         return "the list of moves"
     draws = (draw for step in record.steps for draw in step.draws)
-    if not all(0 < bound <= _LARGEST_DRAW for draw in draws for bound in draw.bounds):
+    if not all(0 < bound <= CUBE_COUNT for draw in draws for bound in draw.bounds):
         return "the dice"
     sealed = (step.seal in range(len(record.seals)) for step in record.steps if step.draws)
     return None if all(sealed) else "the dice seals"

@@ -5,9 +5,16 @@ from typing import NamedTuple
 
 from bot.record.format import IMPORT, START, Record, Step
 from bot.record.reading import RecordError
-from engine import IllegalAction, SecretChance, State, apply, new_game, parse_action
-from engine.chance import fingerprint
-from engine.game import RULES_VERSION
+from engine import (
+    RULES_VERSION,
+    IllegalAction,
+    SecretChance,
+    State,
+    apply,
+    fingerprint,
+    new_game,
+    parse_action,
+)
 from engine.text import counted
 
 

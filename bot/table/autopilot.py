@@ -10,7 +10,7 @@ from bot.table.game import Game
 from engine import IllegalAction, Phase, Special, State, legal_moves
 from engine.actions import Choose, Move
 from engine.base.refusals import Rule
-from engine.notation.typed import read_typed
+from engine.notation.loose.reading import read_typed
 from engine.outlook import Danger, danger
 from engine.standing_orders import bid_up_to
 

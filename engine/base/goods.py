@@ -28,6 +28,11 @@ ALL_CUBES: Mapping[Colour, int] = {
     Colour.BLACK: 16,
 }
 
+CUBE_COUNT = sum(ALL_CUBES.values())
+"""How many cubes the game has."""
+
+NUMBERED_COLUMN_CUBES = 3
+
 
 class NewCity(NamedTuple):
     colour: Colour

@@ -4,10 +4,10 @@ from functools import cache
 from importlib.resources import files
 
 from engine.board import Board
+from engine.boards.checks import require_sound
 from engine.boards.document import MOST_BYTES
 from engine.boards.problems import BoardError
 from engine.boards.reading import read_board
-from engine.boards.soundness import require_sound
 from engine.text import listed
 
 __all__ = [

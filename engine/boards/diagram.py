@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.base.hexes import column_label
 from engine.board import Terrain
+from engine.boards.checks import SYMBOLS, size_problems, symbol_problems
 from engine.boards.problems import Problems, shown
-from engine.boards.soundness import SYMBOLS, size_problems, symbol_problems
 
 
 def read_rows(diagram: str, problems: Problems) -> tuple[str, ...]:

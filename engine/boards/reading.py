@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from engine.base.goods import Colour
 from engine.board import Board, City, CityKind, Side, SummitRoute
-from engine.boards import fields, soundness
+from engine.boards import checks, fields
 from engine.boards.diagram import is_first_column_low, read_rows
 from engine.boards.document import parse
 from engine.boards.fields import Fields, Table, Unreadable, one_of, several
@@ -52,14 +52,14 @@ def read_board(data: bytes, name: str) -> Board:
     )
 
     # A check runs only if what it looks at could be read, so that one slip is one problem.
-    problems.extend(soundness.listing_problems(board))
+    problems.extend(checks.listing_problems(board))
     if rows:
-        problems.extend(soundness.placing_problems(board))
+        problems.extend(checks.placing_problems(board))
     if rows and has_every_city:
-        problems.extend(soundness.omission_problems(board))
+        problems.extend(checks.omission_problems(board))
     if is_low is not None and has_every_city and has_every_route:
-        problems.extend(soundness.route_problems(board))
-    if is_low is not None and len(cities) <= soundness.MOST_CITIES:
+        problems.extend(checks.route_problems(board))
+    if is_low is not None and len(cities) <= checks.MOST_CITIES:
         problems.extend(climbing_problems(board))
     problems.raise_any()
     return board
@@ -83,7 +83,7 @@ def _version(value: object) -> int:
 
 def _name_from_file(stem: str) -> str:
     name = fields.name("".join(filter(str.isprintable, stem)))
-    return (name[:1].upper() + name[1:])[: soundness.LONGEST_NAME].strip() or "Untitled"
+    return (name[:1].upper() + name[1:])[: checks.LONGEST_NAME].strip() or "Untitled"
 
 
 def _read_each(
@@ -118,7 +118,7 @@ def _read_city(table: Table, position: int, problems: Problems) -> City | None:
         return None
     if colours is None:
         # Any colour will stand in for an unknown one, and lets the other checks see this city.
-        colours = (Colour.RED,) if "colours" in city and kind in soundness.COLOURED else ()
+        colours = (Colour.RED,) if "colours" in city and kind in checks.COLOURED else ()
     return City(place, name, side, feet, kind, colours, number, cubes)
 
 

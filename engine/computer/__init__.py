@@ -1,8 +1,8 @@
 """Computer players. They see only the state, and remember nothing between decisions.
 
-`survey` finds the links that could be built, `atlas` the moves that those would allow, and `guide`
-how far each city is from finishing. `search` uses them to plan the next few turns, and a module for
-each phase turns that plan into a move.
+`buildable` finds the links that could be built, `legs` the moves that those would allow, and
+`distances` how far each city is from finishing. `search` uses them to plan the next few turns, and
+a module for each phase turns that plan into a move.
 """
 
 from engine.computer.advice import Advice

@@ -6,9 +6,9 @@ from engine.actions import Build, Claim, Pass, Path
 from engine.base.network import Link
 from engine.base.refusals import IllegalAction
 from engine.computer.advice import Advice
+from engine.computer.buildable import buildable_links
 from engine.computer.line import LINK_INCOME, Plan
 from engine.computer.planner import Planner
-from engine.computer.survey import survey
 from engine.rules.build import (
     BUILDS_PER_TURN,
     TILE_COST,
@@ -30,7 +30,7 @@ def build(planner: Planner) -> Advice:
             return advice
     spare = plan.turn_end.spare_cash
     for link in links_for_later(planner, plan):
-        if planner.guide.atlas.builds[link] > BUILDS_PER_TURN:
+        if planner.distances.leg_table.builds[link] > BUILDS_PER_TURN:
             advice = _begin(state, link, min(tiles_within_means(state), spare // TILE_COST))
         elif planner.prices[link] <= spare + LINK_INCOME:
             advice = _complete(planner, link, "in a later turn")
@@ -58,7 +58,7 @@ def _for_income(state: State, plan: Plan) -> Advice | None:
 
 def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
     """The links that later turns need and this turn's spare builds can go on, soonest first."""
-    known, end = planner.guide.atlas, plan.turn_end
+    known, end = planner.distances.leg_table, plan.turn_end
     builds, reached = end.builds, set(supplied_cities(planner.state, end.built))
     for link in dict.fromkeys(link for _, leg in planner.legs(plan) for link in leg.missing):
         if link in end.built or reached.isdisjoint(link) or builds <= 0:
@@ -71,7 +71,7 @@ def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
 
 def _complete(planner: Planner, link: Link, when: str) -> Advice | None:
     state = planner.state
-    if route := planner.guide.atlas.summit_routes.get(link):
+    if route := planner.distances.leg_table.summit_routes.get(link):
         claim, summit = Claim(route.side), state.board.name_of(route.summit)
         reason = f"You need this claim to climb {summit}, and it earns 1 income."
         return Advice(claim, reason) if allows(state, claim) else None
@@ -99,7 +99,7 @@ def _begin(state: State, link: Link, tiles: int) -> Advice | None:
 
 
 def _path(state: State, link: Link) -> Path:
-    path = survey(state).prospects[link].path
+    path = buildable_links(state).prospects[link].path
     return path if path[0] in supplied_cities(state) else path[::-1]
 
 
@@ -109,4 +109,4 @@ def is_safe(state: State, move: Build) -> bool:
         after, _ = construct(state, move)
     except IllegalAction:
         return False
-    return survey(after).open_camps >= survey(state).open_camps
+    return buildable_links(after).open_camps >= buildable_links(state).open_camps

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from engine.base.finance import MOST_SHARES, SHARE_PRICE, Ledger
 from engine.base.network import Link
 from engine.computer import worth
-from engine.computer.atlas import Leg
-from engine.computer.guide import Cube, Spot
+from engine.computer.distances import Cube, Spot
+from engine.computer.legs import Leg
 from engine.rules.build import BUILDS_PER_TURN
 from engine.rules.move import FEE
 

@@ -3,7 +3,7 @@
 from engine.actions import Deliver, ImproveEngine, Pass, PlaceClimber, Plod
 from engine.board import Side
 from engine.computer.advice import Advice
-from engine.computer.atlas import Leg
+from engine.computer.legs import Leg
 from engine.computer.planner import Planner
 from engine.deliveries import QUICK_BUDGET, distinct_deliveries
 from engine.game import legal_moves

@@ -13,8 +13,8 @@ from engine.base.hexes import Hex
 from engine.base.network import Link
 from engine.board import Board, Side
 from engine.computer import worth
-from engine.computer.atlas import Atlas, Leg, atlas
-from engine.computer.guide import Cube, Guide, Spot
+from engine.computer.distances import Cube, Distances, Spot
+from engine.computer.legs import Leg, LegTable, leg_table
 from engine.computer.levels import SKILLS, Level, Skill
 from engine.computer.line import Line, Plan
 from engine.computer.rivals import Forecast, forecast
@@ -38,13 +38,13 @@ class Planner:
         return Planner(state, self.seat, self.skill, self.seed)
 
     @cached_property
-    def guide(self) -> Guide:
-        return _guide(atlas(self.state), tuple(self._delays().items()))
+    def distances(self) -> Distances:
+        return _distances(leg_table(self.state), tuple(self._delays().items()))
 
     @cached_property
     def prices(self) -> Mapping[Link, int]:
         """What each unbuilt link and each Summit route costs."""
-        known = self.guide.atlas
+        known = self.distances.leg_table
         claims = {
             link: claim_cost(self.state, route.side) for link, route in known.summit_routes.items()
         }
@@ -66,7 +66,7 @@ class Planner:
     @cached_property
     def start(self) -> Line:
         state, player = self.state, self.player
-        routes = self.guide.atlas.summit_routes
+        routes = self.distances.leg_table.summit_routes
         return Line(
             spots=tuple(map(self._spot, Side)),
             engine=player.engine,
@@ -86,21 +86,21 @@ class Planner:
         """The best plan, supposing these changes to the line that it starts from."""
         state = self.state
         moves = state.queue.count(self.seat) if state.phase is Phase.MOVE else ROUNDS
-        search = Search(self.guide, state.cubes, self.prices, self.forecast, self.skill)
+        search = Search(self.distances, state.cubes, self.prices, self.forecast, self.skill)
         return search.best_plan(replace(self.start, **changes), moves)
 
     def legs(self, plan: Plan) -> Iterator[tuple[Spot, Leg]]:
-        """Every leg from here to the finish, soonest first: the plan's, then the guide's."""
+        """Every leg from here to the finish, soonest first: the plan's, then the shortest."""
         for line in plan.lines:
             if line.before and line.leg:
                 yield line.before.spots[line.climber], line.leg
         end, engine = plan.lines[-1], self.engine_aimed_at(plan)
-        for pair in zip_longest(*(self.guide.itinerary(spot, engine) for spot in end.spots)):
+        for pair in zip_longest(*(self.distances.itinerary(spot, engine) for spot in end.spots)):
             yield from filter(None, pair)
 
     def engine_aimed_at(self, plan: Plan) -> int:
         end = plan.lines[-1]
-        _, engine = self.guide.estimate(end.spots, end.engine)
+        _, engine = self.distances.estimate(end.spots, end.engine)
         return engine
 
     def _builds(self) -> int:
@@ -118,7 +118,7 @@ class Planner:
                 return climber.at, climber.summited
         board = self.state.board
         camps = ((camp, False) for camp in board.base_camps if board.city_at[camp].side is side)
-        return min(camps, key=lambda spot: self.guide.signpost(spot, BEST_ENGINE).moves)
+        return min(camps, key=lambda spot: self.distances.distance(spot, BEST_ENGINE).moves)
 
     def _delays(self) -> dict[Cube, float]:
         state = self.state
@@ -134,8 +134,8 @@ class Planner:
 
 
 @lru_cache(maxsize=16)
-def _guide(known: Atlas, delays: tuple[tuple[Cube, float], ...]) -> Guide:
-    return Guide(known, dict(delays))
+def _distances(known: LegTable, delays: tuple[tuple[Cube, float], ...]) -> Distances:
+    return Distances(known, dict(delays))
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from engine.computer.guide import Cube
+from engine.computer.distances import Cube
 from engine.computer.line import Plan
 from engine.rules import move
 from engine.state import Phase, State

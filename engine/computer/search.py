@@ -11,8 +11,8 @@ from engine.base.goods import Colour, Cubes
 from engine.base.hexes import Hex
 from engine.base.network import Link
 from engine.computer import worth
-from engine.computer.atlas import Leg
-from engine.computer.guide import Cube, Guide
+from engine.computer.distances import Cube, Distances
+from engine.computer.legs import Leg
 from engine.computer.levels import Skill
 from engine.computer.line import LINK_INCOME, Line, Plan
 from engine.computer.rivals import Forecast
@@ -23,7 +23,7 @@ _COST = itemgetter(0)
 
 
 class Search(NamedTuple):
-    guide: Guide
+    distances: Distances
     cubes: Mapping[Hex, Cubes]
     prices: Mapping[Link, int]
     forecast: Forecast
@@ -59,7 +59,7 @@ class Search(NamedTuple):
 
     def _hurried(self, line: Line) -> Line:
         """Plans go wrong, so of two that end alike the one that gets on sooner is better."""
-        to_go, _ = self.guide.estimate(line.spots, line.engine)
+        to_go, _ = self.distances.estimate(line.spots, line.engine)
         return replace(line, risk=line.risk + to_go * worth.HASTE)
 
     def _most_promising(self, lines: Iterable[Line]) -> list[Line]:
@@ -76,12 +76,12 @@ class Search(NamedTuple):
         yield idle
         if line.may_improve and line.engine < BEST_ENGINE:
             yield replace(idle, engine=line.engine + 1, may_improve=False)
-        atlas, power = self.guide.atlas, line.engine + line.oxygen + line.has_action
+        leg_table, power = self.distances.leg_table, line.engine + line.oxygen + line.has_action
         for climber, (city, _) in enumerate(line.spots):
-            legs = list(atlas.plods[city])
+            legs = list(leg_table.plods[city])
             for colour in _COLOURS:
                 if line.has_action or self._copies_left(line, (city, colour)) > 0:
-                    legs += atlas.deliveries[city, colour]
+                    legs += leg_table.deliveries[city, colour]
             for leg in legs:
                 if leg.effort <= power and (after := self._climb(line, climber, leg)):
                     yield after
@@ -91,7 +91,7 @@ class Search(NamedTuple):
         builds, cash, income, built = line.builds, line.cash, line.income, line.built
         for link in leg.missing:
             if link not in built:
-                builds -= self.guide.atlas.builds[link]
+                builds -= self.distances.leg_table.builds[link]
                 cash -= self.prices[link]
                 income += LINK_INCOME
                 built = (*built, link)
@@ -111,7 +111,7 @@ class Search(NamedTuple):
         if actions < 0 or cash + line.credit < 0:
             return None
         spots = list(line.spots)
-        spots[climber] = self.guide.after(spots[climber], leg)
+        spots[climber] = self.distances.after(spots[climber], leg)
         return replace(
             line,
             spots=tuple(spots),
@@ -135,7 +135,7 @@ class Search(NamedTuple):
 
     def _risk(self, line: Line, cube: Cube) -> float:
         """What it costs to count on a cube. Taking one that a rival counts on is a gain."""
-        risk, copies = self.guide.delays[cube], self._copies_left(line, cube)
+        risk, copies = self.distances.delays[cube], self._copies_left(line, cube)
         if copies <= 0:
             return max(risk, worth.COMING_CUBE)
         if rivals := self.forecast.get(cube):
@@ -146,11 +146,11 @@ class Search(NamedTuple):
         return risk
 
     def _is_home(self, line: Line) -> bool:
-        camps = self.guide.atlas.board.base_camps
+        camps = self.distances.leg_table.board.base_camps
         (one, one_summited), (other, other_summited) = line.spots
         return one_summited and other_summited and one in camps and other in camps
 
     def _cost(self, line: Line) -> float:
-        to_go, _ = self.guide.estimate(line.spots, line.engine)
+        to_go, _ = self.distances.estimate(line.spots, line.engine)
         danger = line.risk + line.peril + (worth.BANKRUPTCY if line.income < 0 else 0)
         return line.moves + to_go + danger - line.wealth - line.oxygen * worth.OXYGEN

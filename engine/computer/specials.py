@@ -7,7 +7,7 @@ from engine.actions import Choose, PlaceCube
 from engine.base.goods import Colour
 from engine.computer import worth
 from engine.computer.advice import Advice
-from engine.computer.guide import Cube
+from engine.computer.distances import Cube
 from engine.computer.line import Plan
 from engine.computer.planner import Planner
 from engine.game import legal_moves
@@ -117,16 +117,16 @@ def _resupply_gain(planner: Planner, plan: Plan) -> float:
 
 def _cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
     """Roughly what one more cube would save, at each city that a climber means to stop in."""
-    guide, engine = planner.guide, planner.engine_aimed_at(plan)
+    distances, engine = planner.distances, planner.engine_aimed_at(plan)
     stops = [(spot, 0) for spot in planner.start.spots]
     stops += [(spot, wait) for wait, (spot, _) in enumerate(planner.legs(plan))]
     gains: dict[Cube, float] = {}
     for (spot, wait), colour in product(stops, Colour):
-        cube, without = (spot[0], colour), guide.signpost(spot, engine).moves
+        cube, without = (spot[0], colour), distances.distance(spot, engine).moves
         gain = 0.0
-        for leg in guide.atlas.deliveries[cube]:
+        for leg in distances.leg_table.deliveries[cube]:
             if leg.effort <= engine + planner.player.oxygen:
-                onward = guide.signpost(guide.after(spot, leg), engine).moves
+                onward = distances.distance(distances.after(spot, leg), engine).moves
                 oxygen = max(leg.effort - engine, 0) * worth.OXYGEN
                 gain = max(gain, without - (1 + leg.builds * worth.BUILD + oxygen + onward))
         gains[cube] = max(gains.get(cube, 0), gain * PATIENCE**wait)

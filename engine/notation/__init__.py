@@ -7,11 +7,11 @@ moves as people type them, and all that `code_for` and `label_for` write.
 from engine.notation.codes import code_for, read_move
 from engine.notation.describing import describe
 from engine.notation.labels import label_for
-from engine.notation.likely import likely_moves
-from engine.notation.planned import read_preferences, read_queue
-from engine.notation.reading import parse_action
+from engine.notation.loose.likely import likely_moves
+from engine.notation.loose.planned import read_preferences, read_queue
+from engine.notation.loose.reading import is_canonical
+from engine.notation.strict.reading import parse_action
 from engine.notation.suggesting import suggest
-from engine.notation.typed import is_canonical
 from engine.notation.writing import notate
 
 __all__ = [

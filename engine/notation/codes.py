@@ -11,8 +11,8 @@ from engine.base.hexes import Hex
 from engine.base.tiles import SHAPES, Tile, tile_of
 from engine.board import Side
 from engine.choices import offers
+from engine.notation.loose.reading import read_typed
 from engine.notation.names import unclear
-from engine.notation.typed import read_typed
 from engine.notation.writing import notate
 from engine.rules.move import trips
 from engine.rules.paths import lays_for

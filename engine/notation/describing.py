@@ -54,9 +54,8 @@ def describe(state: State, move: Move) -> str:
             return f"Claim the {side.title()} Summit route: ${cost}, +1 income"
         case actions.Deliver(side, colour, route):
             links, price = len(route) - 1, fee(state.player)
-            terms = (
-                f"{counted(links, 'link')}, +{links} income, {f'${price}' if price else 'no fee'}"
-            )
+            charge = f"${price}" if price else "no fee"
+            terms = f"{counted(links, 'link')}, +{links} income, {charge}"
             oxygen = _oxygen(oxygen_needed(state, route))
             return f"{side.title()} climber: {colour} to {name(route[-1])}, {terms}{oxygen}"
         case actions.Plod(side, city):

@@ -12,7 +12,7 @@ from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction
 from engine.notation.codes import code_for
 from engine.notation.describing import describe, spelled
-from engine.notation.typed import read_typed
+from engine.notation.loose.reading import read_typed
 from engine.notation.writing import notate
 from engine.rules.move import fee, oxygen_needed
 from engine.state import State

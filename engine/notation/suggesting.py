@@ -9,10 +9,10 @@ from engine.base.refusals import IllegalAction
 from engine.choices import offers
 from engine.game import legal_moves
 from engine.notation.describing import spelled
-from engine.notation.legality import is_legal
-from engine.notation.likely import likely_moves
-from engine.notation.typed import read_typed
-from engine.notation.words import words_of
+from engine.notation.loose.legality import is_legal
+from engine.notation.loose.likely import likely_moves
+from engine.notation.loose.reading import read_typed
+from engine.notation.loose.words import words_of
 from engine.notation.writing import notate
 from engine.rules.paths import as_paths
 from engine.state import Phase, State

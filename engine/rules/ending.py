@@ -60,9 +60,10 @@ def standings(state: State) -> list[Standing]:
 
 
 def result_after_turn(state: State) -> Result | None:
-    if result := result_by_finishing(state) or result_by_survival(state):
-        return result
-    return Result(Ending.TURN_LIMIT, None) if state.turn >= state.last_turn else None
+    if not state.is_last_turn:
+        return None
+    result = result_by_finishing(state) or result_by_survival(state)
+    return result or Result(Ending.TURN_LIMIT, None)
 
 
 def result_by_finishing(state: State) -> Result | None:

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from engine.base.goods import ALL_CUBES, NEW_CITIES, Colour
+from engine.base.goods import ALL_CUBES, NEW_CITIES, NUMBERED_COLUMN_CUBES, Colour
 from engine.board import Board, CityKind
 from engine.chance import Chance, sample
 from engine.state import Phase, Player, State
@@ -10,7 +10,7 @@ from engine.state import Phase, Player, State
 PLAYER_COUNTS = range(2, 5)
 """How many can play."""
 LAST_TURN = 30
-NUMBERED_COLUMN_CUBES = 3
+"""The turn limit, unless a game sets its own."""
 
 _NEWCOMER = Player(cash=10, shares=2, engine=1)
 

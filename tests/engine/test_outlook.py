@@ -1,9 +1,17 @@
 import random
 
-from engine import SecretChance, apply, legal_moves, new_game, parse_action, shipped_board
+from engine import (
+    Danger,
+    SecretChance,
+    apply,
+    legal_moves,
+    new_game,
+    parse_action,
+    rehearse,
+    shipped_board,
+)
 from engine.actions import Lay
 from engine.computer import choose
-from engine.outlook import is_ruinous, reveals_chance
 
 CHANCE = SecretChance("outlook")
 OPENING = (
@@ -17,6 +25,10 @@ def after(*moves):
     for move in moves:
         state, _ = apply(state, state.due, parse_action(move, state), CHANCE)
     return state
+
+
+def is_ruinous(state, move):
+    return rehearse(state, move).danger is Danger.CERTAIN
 
 
 def ruinous(state, move):
@@ -37,7 +49,7 @@ def test_an_engine_that_cannot_be_paid_for_is_ruinous_on_the_last_move():
 
     assert ruinous(state, "engine")
     assert not ruinous(state, "pass")
-    assert reveals_chance(state, parse_action("pass", state))
+    assert rehearse(state, parse_action("pass", state)).reveals_chance
 
 
 def test_a_player_who_is_lost_already_is_not_asked_again():

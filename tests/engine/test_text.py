@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.text import text_of
+from engine import IllegalAction
+from engine.text import counted, fold, listed, matches, pick, quoted, text_of
 
 WESTERN = 'name = "L\u2019Aiguille, Größe, 5€"\r'
 
@@ -40,3 +41,22 @@ def test_a_byte_that_windows_lacks_spoils_no_other_letter():
 def test_an_empty_file_is_empty_text_and_no_warning(caplog):
     assert text_of(b"") == ""
     assert not caplog.records
+
+
+def test_lists_counts_and_quotations():
+    assert [listed("abc"[:n], "or") for n in range(4)] == ["", "a", "a or b", "a, b or c"]
+    assert [counted(n, "tile") for n in range(3)] == ["0 tiles", "1 tile", "2 tiles"]
+    assert quoted("x" * 41) == f'"{"x" * 39}…"'
+
+
+def test_names_match_whatever_their_case_spaces_and_accents():
+    assert fold("Mont-Blanc é 2") == "montblance2"
+    assert matches("cwm WESTERNC", "Western Cwm")
+    assert not matches("stern", "Western Cwm")
+
+
+def test_only_an_unambiguous_name_is_picked():
+    cols = {"South Col": 1, "North Col": 2}
+    assert pick("sou", cols, "a col") == 1
+    with pytest.raises(IllegalAction, match="could be South Col or North Col"):
+        pick("col", cols, "a col")

@@ -12,7 +12,7 @@ from bot.table.wording.plans import HIGHEST_LIMIT, UNSET, moves_to_queue, plan_f
 from bot.table.wording.text import escape
 from engine import IllegalAction, Phase
 from engine.base.finance import MOST_SHARES
-from engine.notation.planned import read_preferences, read_queue
+from engine.notation.loose.planned import read_preferences, read_queue
 from engine.rehearsal import next_turn_with
 from engine.rules.move import ROUNDS
 from engine.text import fold

@@ -15,8 +15,8 @@ from bot.table.wording.move_codes import exact_code, move_named
 from bot.table.wording.text import escape
 from engine import IllegalAction, State
 from engine.actions import Move, Pass
-from engine.notation.likely import likely_moves
-from engine.notation.typed import is_canonical
+from engine.notation.loose.likely import likely_moves
+from engine.notation.loose.reading import is_canonical
 from engine.outlook import Danger, danger
 
 _BUTTON_LENGTH = 80

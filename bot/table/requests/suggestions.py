@@ -14,10 +14,10 @@ from bot.table.wording.text import matches
 from engine import IllegalAction, Phase, State, notate
 from engine.actions import Move, PlaceCube
 from engine.board import City
-from engine.notation.legality import is_legal
-from engine.notation.likely import likely_moves
-from engine.notation.typed import read_typed
-from engine.notation.words import words_of
+from engine.notation.loose.legality import is_legal
+from engine.notation.loose.likely import likely_moves
+from engine.notation.loose.reading import read_typed
+from engine.notation.loose.words import words_of
 
 _WITH_A_NUMBER = ("shares", "bid")
 _LONGEST_SEARCH = 300

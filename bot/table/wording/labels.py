@@ -13,7 +13,7 @@ from bot.table.wording.text import clipped
 from engine import IllegalAction, State, notate
 from engine.actions import Build, Deliver, Move
 from engine.base.hexes import Hex
-from engine.notation.typed import read_typed
+from engine.notation.loose.reading import read_typed
 from engine.rules.move import fee, oxygen_needed
 
 LABEL_LENGTH = 100

@@ -10,8 +10,8 @@ from engine import Colour, Phase, Side, State, notate
 from engine.actions import Build, Deliver, Move, Path
 from engine.base.hexes import Hex
 from engine.base.tiles import SHAPES, Tile, tile_of
+from engine.notation.loose.reading import read_typed
 from engine.notation.names import unclear
-from engine.notation.typed import read_typed
 from engine.rules.move import trips
 from engine.rules.paths import lays_for
 

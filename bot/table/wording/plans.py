@@ -22,7 +22,7 @@ from engine import (
 )
 from engine.actions import ImproveEngine, Pass
 from engine.base.finance import MOST_SHARES, SHARE_PRICE
-from engine.notation.typed import read_typed
+from engine.notation.loose.reading import read_typed
 from engine.rehearsal import next_turn_with
 from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.text import counted

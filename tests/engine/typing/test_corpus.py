@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from engine import IllegalAction, SecretChance, apply, notate
-from engine.notation.legality import is_legal
-from engine.notation.likely import likely_moves
-from engine.notation.typed import read_typed
+from engine.notation.loose.legality import is_legal
+from engine.notation.loose.likely import likely_moves
+from engine.notation.loose.reading import read_typed
 from tests.engine.typing.positions import POSITIONS
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.board import Board, Side
+from engine.notation.loose.senses import CLIMB, Doubt, Figure, Kind, Pause, Role, Sense, Slot
+from engine.notation.loose.weak_words import is_small_talk
+from engine.notation.loose.words import Word
 from engine.notation.names import unclear
-from engine.notation.senses import CLIMB, Doubt, Figure, Kind, Pause, Role, Sense, Slot
-from engine.notation.weak_words import is_small_talk
-from engine.notation.words import Word
 from engine.state import Special
 from engine.text import listed, quoted
 

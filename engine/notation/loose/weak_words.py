@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.base.goods import Colour
-from engine.notation.senses import Kind
-from engine.notation.vocabulary import NUMBER_WORDS
-from engine.notation.words import Word
+from engine.notation.loose.senses import Kind
+from engine.notation.loose.vocabulary import NUMBER_WORDS
+from engine.notation.loose.words import Word
 from engine.text import fold
 
 _HARMLESS = (

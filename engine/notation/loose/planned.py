@@ -10,14 +10,14 @@ from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board, CityKind, Side
-from engine.notation.climb_matching import Itinerary
-from engine.notation.climbing import only_cities
-from engine.notation.intents import Intent, Mention, clauses, intents_of
+from engine.notation.loose.climb_matching import Itinerary
+from engine.notation.loose.intents import Intent, Mention, clauses, intents_of
+from engine.notation.loose.reading import is_canonical, require_plain
+from engine.notation.loose.senses import CLIMB, IN_PHASE, Doubt, Figure, Kind, Pause, Role
+from engine.notation.loose.words import Word, words_of
 from engine.notation.names import special_named, unclear
-from engine.notation.reading import require_short
-from engine.notation.senses import CLIMB, IN_PHASE, Doubt, Figure, Kind, Pause, Role
-from engine.notation.typed import is_canonical, require_plain
-from engine.notation.words import Word, words_of
+from engine.notation.strict.climbing import only_cities
+from engine.notation.strict.reading import require_short
 from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.state import Phase, Special, State
 from engine.text import listed

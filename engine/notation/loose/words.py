@@ -10,9 +10,19 @@ from typing import NamedTuple
 
 from engine.base.hexes import Hex
 from engine.board import Board, CityKind
+from engine.notation.loose.senses import (
+    ANY,
+    CLIMB,
+    WITH_PLACES,
+    Doubt,
+    Kind,
+    Pause,
+    Role,
+    Sense,
+    Slot,
+)
+from engine.notation.loose.vocabulary import LETTERS, NUMBER_WORDS, SENSES, SHORTENED
 from engine.notation.names import unclear
-from engine.notation.senses import ANY, CLIMB, WITH_PLACES, Doubt, Kind, Pause, Role, Sense, Slot
-from engine.notation.vocabulary import LETTERS, NUMBER_WORDS, SENSES, SHORTENED
 from engine.text import fold
 
 _TOKEN = re.compile(

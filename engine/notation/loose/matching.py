@@ -8,14 +8,19 @@ from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule
 from engine.board import Side
 from engine.game import legal_moves
-from engine.notation.climb_matching import Itinerary, deliveries_fitting, plods_fitting, sides_of
-from engine.notation.climbing import guessed_delivery, guessed_plod, only_cities
-from engine.notation.figures import agrees
-from engine.notation.intents import Intent
-from engine.notation.legality import is_legal, require_legal
+from engine.notation.loose.climb_matching import (
+    Itinerary,
+    deliveries_fitting,
+    plods_fitting,
+    sides_of,
+)
+from engine.notation.loose.figures import agrees
+from engine.notation.loose.intents import Intent
+from engine.notation.loose.legality import is_legal, require_legal
+from engine.notation.loose.senses import CLIMB, Figure, Kind
+from engine.notation.loose.track_matching import build_named, builds_near
 from engine.notation.names import unclear
-from engine.notation.senses import CLIMB, Figure, Kind
-from engine.notation.track_matching import build_named, builds_near
+from engine.notation.strict.climbing import guessed_delivery, guessed_plod, only_cities
 from engine.rules import move
 from engine.state import State
 from engine.text import listed

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.computer import worth
-from engine.computer.atlas import Atlas, Leg
+from engine.computer.legs import Leg, LegTable
 from engine.rules.move import BEST_ENGINE
 
 Cube: TypeAlias = tuple[Hex, Colour]
@@ -20,37 +20,37 @@ LEAST_ENGINE = 4
 """What it takes to pass a Step and reach the Summit, when both are in the Death Zone."""
 
 
-class Signpost(NamedTuple):
+class Distance(NamedTuple):
     moves: float
     leg: Leg | None
     """The first of those moves."""
 
 
-_NO_WAY = Signpost(worth.HOPELESS, None)
+_NO_WAY = Distance(worth.HOPELESS, None)
 
 
-class Guide:
-    def __init__(self, atlas: Atlas, delays: Mapping[Cube, float]) -> None:
+class Distances:
+    def __init__(self, leg_table: LegTable, delays: Mapping[Cube, float]) -> None:
         """`delays` is the wait to expect, in moves, for each colour of cube in each city."""
-        self.atlas = atlas
+        self.leg_table = leg_table
         self.delays = delays
-        self._summits = {route.summit for route in atlas.board.routes}
-        self._signposts: dict[int, dict[Spot, Signpost]] = {}
+        self._summits = {route.summit for route in leg_table.board.routes}
+        self._distances: dict[int, dict[Spot, Distance]] = {}
         self._estimates: dict[tuple[tuple[Spot, ...], int], tuple[float, int]] = {}
         self._arrivals: dict[Hex, list[tuple[int, Hex, float, Leg]]] = defaultdict(list)
-        for start, plods in atlas.plods.items():
+        for start, plods in leg_table.plods.items():
             self._add_arrivals(start, plods, delay=0)
-        for cube, deliveries in atlas.deliveries.items():
+        for cube, deliveries in leg_table.deliveries.items():
             self._add_arrivals(cube[0], deliveries, delays[cube])
 
     def after(self, spot: Spot, leg: Leg) -> Spot:
         end = leg.route[-1]
         return end, spot[1] or end in self._summits
 
-    def signpost(self, spot: Spot, engine: int) -> Signpost:
-        if engine not in self._signposts:
-            self._signposts[engine] = self._work_back(engine)
-        return self._signposts[engine].get(spot, _NO_WAY)
+    def distance(self, spot: Spot, engine: int) -> Distance:
+        if engine not in self._distances:
+            self._distances[engine] = self._work_back(engine)
+        return self._distances[engine].get(spot, _NO_WAY)
 
     def estimate(self, spots: tuple[Spot, ...], engine: int) -> tuple[float, int]:
         """The moves that these climbers need in all, and the engine to aim for."""
@@ -58,7 +58,7 @@ class Guide:
             self._estimates[spots, engine] = min(
                 (
                     (aim - engine) * worth.UPGRADE
-                    + sum(self.signpost(spot, aim).moves for spot in spots),
+                    + sum(self.distance(spot, aim).moves for spot in spots),
                     aim,
                 )
                 for aim in range(max(engine, LEAST_ENGINE), BEST_ENGINE + 1)
@@ -66,7 +66,7 @@ class Guide:
         return self._estimates[spots, engine]
 
     def itinerary(self, spot: Spot, engine: int) -> Iterator[tuple[Spot, Leg]]:
-        while leg := self.signpost(spot, engine).leg:
+        while leg := self.distance(spot, engine).leg:
             yield spot, leg
             spot = self.after(spot, leg)
 
@@ -75,9 +75,9 @@ class Guide:
             moves = 1 + delay + leg.builds * worth.BUILD
             self._arrivals[leg.route[-1]].append((leg.effort, start, moves, leg))
 
-    def _work_back(self, engine: int) -> dict[Spot, Signpost]:
+    def _work_back(self, engine: int) -> dict[Spot, Distance]:
         """Dijkstra's search, from the Base Camps up to the Summits and down again."""
-        best = {(camp, True): Signpost(0, None) for camp in self.atlas.board.base_camps}
+        best = {(camp, True): Distance(0, None) for camp in self.leg_table.board.base_camps}
         frontier = sorted((0.0, spot) for spot in best)
         while frontier:
             remaining, (city, summited) = heappop(frontier)
@@ -89,6 +89,6 @@ class Guide:
                         continue
                     spot, total = (start, before), remaining + moves
                     if total < best.get(spot, _NO_WAY).moves:
-                        best[spot] = Signpost(total, leg)
+                        best[spot] = Distance(total, leg)
                         heappush(frontier, (total, spot))
         return best

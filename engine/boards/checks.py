@@ -8,11 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from engine.base.goods import ALL_CUBES, NEW_CITIES
+from engine.base.goods import CUBE_COUNT, NEW_CITIES
 from engine.base.hexes import Hex, column_label
 from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain
 from engine.boards.problems import Problems, about, plain, shown
-from engine.rules.setup import NUMBERED_COLUMN_CUBES
 from engine.text import counted, fold, listed
 
 LONGEST_EDGE = 40
@@ -43,13 +42,6 @@ def require_sound(board: Board) -> None:
     for check in (listing_problems, placing_problems, omission_problems, route_problems):
         problems.extend(check(board))
     problems.raise_any()
-
-
-def cubes_needed(board: Board) -> int:
-    """How many cubes set-up takes, for the cities and the goods display."""
-    columns = sum(city.number is not None for city in board.cities)
-    lettered = sum(city.kind is CityKind.NEW for city in board.cities)
-    return sum(city.cubes for city in board.cities) + NUMBERED_COLUMN_CUBES * columns + lettered
 
 
 def size_problems(columns: int, rows: int) -> Iterator[str]:
@@ -89,11 +81,12 @@ def listing_problems(board: Board) -> Iterator[str]:
     sites = [plain(city.hex) for city in board.cities if city.kind is CityKind.NEW]
     if len(sites) > len(NEW_CITIES):
         yield f"There are {len(NEW_CITIES)} New City tiles, but {len(sites)} sites: {_some(sites)}."
-    if (needed := cubes_needed(board)) > (in_box := sum(ALL_CUBES.values())):
+    if (needed := board.cubes_needed) > CUBE_COUNT:
         on_cities = sum(city.cubes for city in board.cities)
         yield (
-            f"Set-up needs {needed} cubes, and the game has {in_box}: {on_cities} on cities and "
-            f"{needed - on_cities} in the goods display. Start some cities with fewer: cubes = 1."
+            f"Set-up needs {needed} cubes, and the game has {CUBE_COUNT}: {on_cities} on cities "
+            f"and {needed - on_cities} in the goods display. "
+            "Start some cities with fewer: cubes = 1."
         )
 
 

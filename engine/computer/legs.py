@@ -10,7 +10,7 @@ from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.base.network import Link, link_between
 from engine.base.routes import Route
-from engine.computer.survey import Survey, survey
+from engine.computer.buildable import BuildableLinks, buildable_links
 from engine.rules.move import BEST_ENGINE
 from engine.state import State
 
@@ -35,8 +35,8 @@ class _Exit(NamedTuple):
     builds: int
 
 
-class Atlas:
-    def __init__(self, track: Survey, accepts: Mapping[Hex, tuple[Colour, ...]]) -> None:
+class LegTable:
+    def __init__(self, track: BuildableLinks, accepts: Mapping[Hex, tuple[Colour, ...]]) -> None:
         self.board = board = track.board
         self.summit_routes = {link_between(each.step, each.summit): each for each in board.routes}
         self.builds = {link: prospect.tiles for link, prospect in track.prospects.items()}
@@ -80,10 +80,10 @@ class Atlas:
                     heappush(frontier, (harder, dearer, (*route, city), missing + link))
 
 
-def atlas(state: State) -> Atlas:
-    return _atlas(survey(state), tuple(map(state.accepts, state.board.city_at)))
+def leg_table(state: State) -> LegTable:
+    return _leg_table(buildable_links(state), tuple(map(state.accepts, state.board.city_at)))
 
 
 @lru_cache(maxsize=8)
-def _atlas(track: Survey, accepts: tuple[tuple[Colour, ...], ...]) -> Atlas:
-    return Atlas(track, dict(zip(track.board.city_at, accepts, strict=True)))
+def _leg_table(track: BuildableLinks, accepts: tuple[tuple[Colour, ...], ...]) -> LegTable:
+    return LegTable(track, dict(zip(track.board.city_at, accepts, strict=True)))

@@ -7,10 +7,10 @@ from itertools import islice, pairwise, product
 from engine.actions import Build
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction
-from engine.notation.building import build_through
-from engine.notation.intents import Mention, in_travel_order
+from engine.notation.loose.intents import Mention, in_travel_order
+from engine.notation.loose.senses import Pause, Role
 from engine.notation.names import unclear
-from engine.notation.senses import Pause, Role
+from engine.notation.strict.building import build_through
 from engine.rules.build import BUILDS_PER_TURN, allows
 from engine.rules.paths import lays_for
 from engine.state import State

@@ -26,7 +26,7 @@ class Prospect(NamedTuple):
     path: Path
 
 
-class Survey:
+class BuildableLinks:
     def __init__(self, board: Board, tiles: Mapping[Hex, Tile]) -> None:
         self.board = board
         self._network = Network(board.grid, board.city_at, tiles)
@@ -115,13 +115,13 @@ class Survey:
         return all(self._network.is_loose(place, edge) for edge in edges)
 
 
-def survey(state: State) -> Survey:
-    return _survey(state.board, frozenset(state.tiles.items()))
+def buildable_links(state: State) -> BuildableLinks:
+    return _buildable_links(state.board, frozenset(state.tiles.items()))
 
 
 @lru_cache(maxsize=16)
-def _survey(board: Board, tiles: frozenset[tuple[Hex, Tile]]) -> Survey:
-    return Survey(board, dict(tiles))
+def _buildable_links(board: Board, tiles: frozenset[tuple[Hex, Tile]]) -> BuildableLinks:
+    return BuildableLinks(board, dict(tiles))
 
 
 @cache

@@ -5,8 +5,8 @@ from engine.actions import Move
 from engine.base.finance import SHARE_PRICE
 from engine.base.refusals import IllegalAction
 from engine.events import TrackBuilt
-from engine.notation.intents import Intent
-from engine.notation.senses import Figure
+from engine.notation.loose.intents import Intent
+from engine.notation.loose.senses import Figure
 from engine.rules.build import claim_cost, construct
 from engine.rules.move import fee, oxygen_needed, standing_at
 from engine.state import State

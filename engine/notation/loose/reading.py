@@ -11,14 +11,14 @@ from engine.actions import Move
 from engine.base.goods import Colour
 from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board, Side
-from engine.notation.climbing import whole_delivery
-from engine.notation.commands import commanded
-from engine.notation.intents import Intent, intents_of
-from engine.notation.matching import moves_meant
+from engine.notation.loose.commands import commanded
+from engine.notation.loose.intents import Intent, intents_of
+from engine.notation.loose.matching import moves_meant
+from engine.notation.loose.senses import ANY, WITH_PLACES, Figure, Kind, kinds_now
+from engine.notation.loose.words import Word, respelled, words_of
 from engine.notation.names import unclear
-from engine.notation.reading import parse_action, require_short
-from engine.notation.senses import ANY, WITH_PLACES, Figure, Kind, kinds_now
-from engine.notation.words import Word, respelled, words_of
+from engine.notation.strict.climbing import whole_delivery
+from engine.notation.strict.reading import parse_action, require_short
 from engine.state import Phase, Special, State
 from engine.text import listed, quoted
 

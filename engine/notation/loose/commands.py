@@ -7,13 +7,13 @@ from engine.actions import Deliver, Move
 from engine.base.goods import Colour
 from engine.base.refusals import IllegalAction
 from engine.board import Side
-from engine.notation.climb_matching import searched_deliveries
-from engine.notation.intents import Intent
-from engine.notation.legality import is_legal
+from engine.notation.loose.climb_matching import searched_deliveries
+from engine.notation.loose.intents import Intent
+from engine.notation.loose.legality import is_legal
+from engine.notation.loose.senses import Kind, Role
+from engine.notation.loose.words import Word
 from engine.notation.names import unclear
-from engine.notation.reading import parse_with
-from engine.notation.senses import Kind, Role
-from engine.notation.words import Word
+from engine.notation.strict.reading import parse_with
 from engine.state import State
 
 

@@ -7,11 +7,11 @@ from itertools import chain, islice, zip_longest
 
 from engine.actions import Move
 from engine.base.refusals import IllegalAction
-from engine.notation.intents import clauses, intents_of
-from engine.notation.matching import moves_near
-from engine.notation.reading import require_short
-from engine.notation.senses import Doubt, Pause, kinds_now
-from engine.notation.words import Word, respelled, words_of
+from engine.notation.loose.intents import clauses, intents_of
+from engine.notation.loose.matching import moves_near
+from engine.notation.loose.senses import Doubt, Pause, kinds_now
+from engine.notation.loose.words import Word, respelled, words_of
+from engine.notation.strict.reading import require_short
 from engine.state import Phase, State
 from engine.ways import Way, cheapest_ways
 

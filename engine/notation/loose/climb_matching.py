@@ -9,11 +9,11 @@ from engine.base.hexes import Hex
 from engine.base.routes import Route, Trip, delivery_routes
 from engine.board import Side
 from engine.deliveries import Deliveries, distinct_deliveries
-from engine.notation.climbing import whole_delivery
-from engine.notation.figures import agrees
-from engine.notation.intents import Intent, Mention, in_travel_order
-from engine.notation.legality import is_legal
-from engine.notation.senses import Figure, Role
+from engine.notation.loose.figures import agrees
+from engine.notation.loose.intents import Intent, Mention, in_travel_order
+from engine.notation.loose.legality import is_legal
+from engine.notation.loose.senses import Figure, Role
+from engine.notation.strict.climbing import whole_delivery
 from engine.rules.move import oxygen_needed, plods, standing_at, trips
 from engine.state import State
 

@@ -8,9 +8,9 @@ from engine.actions import Action
 from engine.base.hexes import Hex
 from engine.base.tiles import tile_of
 from engine.board import Side
-from engine.notation.building import read_build
-from engine.notation.climbing import Search, read_delivery, read_plod
 from engine.notation.names import colour_named, places, special_named, unclear
+from engine.notation.strict.building import read_build
+from engine.notation.strict.climbing import Search, read_delivery, read_plod
 from engine.state import Phase, State
 from engine.text import fold, listed, pick, quoted
 

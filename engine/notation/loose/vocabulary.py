@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from engine.base.goods import Colour
 from engine.board import Side
-from engine.notation.senses import (
+from engine.notation.loose.senses import (
     ANY,
     CLIMB,
     WITH_PLACES,

@@ -1,0 +1,1 @@
+"""The reader of commands: a verb, then its arguments, either of which may be abbreviated."""

@@ -1,0 +1,79 @@
+"""The moves on offer, and the words and codes that stand for them."""
+
+from zlib import crc32
+
+import pytest
+
+from engine import Colour, IllegalAction, Side, notate, offers, rehearse, ways_between
+from engine.actions import Bid, Build, Claim, Deliver, IssueShares, Pass
+from engine.notation import code_for, describe, label_for, read_move, suggest
+from tests.engine.builder import ICEFALL, KHUMBU
+from tests.engine.typing.positions import POSITIONS, crowded
+
+LINK = Build(((KHUMBU, "F12", ICEFALL),))
+
+
+def test_a_builder_is_offered_claims_then_whole_links_then_a_pass():
+    state = POSITIONS["claiming"]
+    first, *links, last = offers(state).moves
+
+    assert (first, last) == (Claim(Side.NEPAL), Pass())
+    assert {link.paths[0][end] for link in links for end in (0, -1)} <= state.board.city_at.keys()
+    assert links
+
+
+def test_ways_between_two_cities_come_cheapest_first():
+    state = POSITIONS["building"]
+    ways = ways_between(state, KHUMBU, ICEFALL)
+    costs = [rehearse(state, way).events[0].cost for way in ways]
+
+    assert ways[0] == LINK
+    assert costs == sorted(costs)
+    assert costs[-1] == 9
+
+
+def test_a_description_says_what_a_move_gives_and_costs():
+    assert describe(POSITIONS["shares"], IssueShares(2)) == "2 shares: +$10, expenses $5"
+    assert describe(POSITIONS["building"], LINK).endswith("F12 Icefall: $3, +1 income")
+
+
+@pytest.mark.parametrize("name", POSITIONS)
+def test_labels_and_codes_are_read_back(name):
+    state = POSITIONS[name]
+    for move in offers(state).moves[:8]:
+        assert read_move(label_for(state, move), state) == move
+        assert read_move(code_for(state, move), state) == move
+
+
+def test_a_route_too_long_to_write_has_a_code():
+    state, route = crowded()
+    move = Deliver(Side.NEPAL, Colour.BLACK, route)
+    label = label_for(state, move, length=80)
+
+    assert len(label) <= 80
+    assert label.endswith(code_for(state, move))
+    assert read_move(label, state) == move
+
+
+def test_a_checksum_from_the_first_release_still_names_its_route():
+    state, _ = crowded()
+    longest = offers(state).moves[0]
+
+    assert not offers(state).is_complete
+    assert read_move(f"~{crc32(notate(longest).encode()):x}", state) == longest
+    with pytest.raises(IllegalAction, match="no longer on offer"):
+        read_move("~0", POSITIONS["moving"])
+
+
+def test_suggestions_are_distinct_and_of_one_verb():
+    assert list(suggest(POSITIONS["auction"], "bid", "")) == [Bid(n) for n in range(3, 26)]
+    assert list(suggest(POSITIONS["auction"], "bid", "4")) == [Bid(4)]
+    assert list(suggest(POSITIONS["auction"], "build", "")) == []
+
+
+def test_what_the_text_already_means_is_suggested_first():
+    assert next(suggest(POSITIONS["building"], "build", "Khumbu F12 Icefall")) == LINK
+
+
+def test_very_long_text_gets_no_suggestions():
+    assert list(suggest(POSITIONS["shares"], "", " " * 301)) == []
