@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from engine.actions import Move
-from engine.chance import SecretChance
 from engine.events import AccountsSettled, Event
-from engine.game import apply
 from engine.solvency import is_doomed, is_safe
 from engine.state import State
 
@@ -35,16 +32,3 @@ def danger(before: State, after: State, events: Iterable[Event]) -> Danger | Non
     elif not is_doomed(after, seat):
         return Danger.LIKELY if is_safe(before, seat) else None
     return None if is_doomed(before, seat) else Danger.CERTAIN
-
-
-def is_ruinous(state: State, move: Move) -> bool:
-    """Whether a legal move throws away the mover's last hope of paying this turn's expenses."""
-    outcome = apply(state, state.seat, move, SecretChance("rehearsal"))
-    return danger(state, *outcome) is Danger.CERTAIN
-
-
-def reveals_chance(state: State, move: Move) -> bool:
-    """Whether a legal move leads straight to a roll or a draw."""
-    rehearsal = SecretChance("rehearsal")
-    apply(state, state.seat, move, rehearsal)
-    return bool(rehearsal.draws)

@@ -11,7 +11,6 @@ PUBLIC = (
     *("engine", "engine.actions", "engine.boards", "engine.computer", "engine.decisions"),
     *("engine.events", "engine.notation", "engine.simulation", "engine.text", "render"),
 )
-NOT_YET = ("bot/table/", "bot/chat/", "bot/cli/play.py")
 
 
 def private_imports(source, packages):
@@ -28,9 +27,8 @@ def private_imports(source, packages):
 @pytest.mark.parametrize(("user", "used"), [("bot", {"engine", "render"}), ("render", {"engine"})])
 def test_only_public_names_are_imported(user, used):
     found = [
-        f"{name}: {private}"
+        f"{path.relative_to(ROOT)}: {private}"
         for path in (ROOT / user).rglob("*.py")
-        if not (name := path.relative_to(ROOT).as_posix()).startswith(NOT_YET)
         for private in private_imports(path.read_bytes(), used)
     ]
     assert found == []

@@ -8,18 +8,23 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.abc import GuildChannel, Snowflake
+from discord.abc import GuildChannel
 from discord.ext import tasks
 
+from bot.chat import identity
 from bot.chat.commands import add_commands
-from bot.chat.courier import CONNECTION_FAULTS, DiscordCourier
-from bot.chat.desk import Desk, explain
+from bot.chat.interactions import Interactions
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import INVITATION
 from bot.chat.syncing import registered_commands, sync_if_changed
+from bot.chat.transport import CONNECTION_FAULTS, DiscordTransport
 from bot.settings import Settings
+from bot.storage.database import Receipt
 from bot.storage.errors import StorageError
-from bot.table.background.staff import Staff
+from bot.table.jobs import places
+from bot.table.jobs.jobs import Jobs
+from bot.table.model.posts import Address
+from bot.table.requests.failures import explain
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -40,15 +45,17 @@ class EverestBot(discord.AutoShardedClient):
         self._shards_up: set[int] = set()
         self._last_awake = discord.utils.utcnow()
         self._mentions = CommandMentions()
-        self.staff = Staff(table, DiscordCourier(self, self._mentions))
-        self.desk = Desk(table, self.staff, self._mentions)
+        self._table = table
+        self._transport = DiscordTransport(self, table.settings, self._mentions)
+        self.jobs = Jobs(table, self._transport)
+        self.interactions = Interactions(table, self.jobs, self._mentions)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self.tree.error(self._on_command_error)
-        add_commands(self.tree, self.desk)
+        add_commands(self.tree, self.interactions)
 
     async def setup_hook(self) -> None:
         assert self.application_id
@@ -66,24 +73,24 @@ class EverestBot(discord.AutoShardedClient):
         self.watch_the_clock.cancel()
         self.await_registration.cancel()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.desk.close(), _SECONDS_TO_FINISH)
-        await self.staff.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
+            await asyncio.wait_for(self.interactions.close(), _SECONDS_TO_FINISH)
+        await self.jobs.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
 
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:
         now, is_connected = discord.utils.utcnow(), self._is_on_every_shard
         if not is_connected or now - self._last_awake > _LONGEST_GAP:
-            self.staff.note_downtime()
+            self.jobs.note_downtime()
         self._last_awake = now
         unavailable = [guild.id for guild in self.guilds if guild.unavailable]
         for guild_id in unavailable:
-            self.staff.note_downtime(guild_id)
+            self.jobs.note_downtime(guild_id)
         try:
-            await self.staff.resume()
+            await self.jobs.resume()
             if is_connected:
-                await self.staff.ring_alarms(unavailable)
+                await self.jobs.ring_alarms(unavailable)
         except StorageError as error:
-            self.staff.note_downtime()
+            self.jobs.note_downtime()
             log.error("Posts, reminders and deadlines must wait: %s", error)
 
     @property
@@ -111,21 +118,28 @@ class EverestBot(discord.AutoShardedClient):
     on_shard_resumed = on_shard_connect
 
     async def on_ready(self) -> None:
-        await self.staff.leave_all_servers_but({guild.id for guild in self.guilds})
+        """The bot may have been removed from some servers while it was not running."""
+        in_play = await places.servers_in_play(self._table, identity.FRONT)
+        for server in filter(self._transport.serves, in_play):
+            if self.get_guild(server) is None:
+                await places.lose_server(self._table, server)
+        await self.watch_the_clock()  # Its first round came too early to ring any alarm.
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self.staff.enter_server(guild.id, {channel.id for channel in guild.channels})
+        await places.regain_server(
+            self._table, guild.id, {channel.id for channel in guild.channels}
+        )
 
     on_guild_join = on_guild_available
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.staff.leave_server(guild.id)
+        await places.lose_server(self._table, guild.id)
 
     async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
-        await self.staff.forget_channel(channel.id)
+        await places.lose_channel(self._table, identity.channel(channel.id))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.staff.forget_channel(event.thread_id)
+        await places.lose_channel(self._table, identity.channel(event.thread_id))
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         self._retry_posts(thread)
@@ -140,23 +154,23 @@ class EverestBot(discord.AutoShardedClient):
     async def on_guild_role_update(self, _: discord.Role, role: discord.Role) -> None:
         self._retry_posts(*role.guild.channels, *role.guild.threads)
 
-    def _retry_posts(self, *channels: Snowflake) -> None:
+    def _retry_posts(self, *channels: GuildChannel | discord.Thread) -> None:
         """Something has changed there, which may be what held them up."""
         for channel in channels:
-            self.staff.retry_channel(channel.id)
+            self.jobs.retry(Address(channel.guild.id, identity.channel(channel.id)))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await self.desk.answer_press(interaction)
+        await self.interactions.answer_press(interaction)
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:
-        """For what goes wrong before or after the desk, which explains the rest itself."""
+        """For what goes wrong outside `Interactions`, which explains the rest itself."""
         is_cut_off = isinstance(error.__cause__, (discord.HTTPException, *CONNECTION_FAULTS))
         if is_cut_off or interaction.response.is_done():
             log.warning("A command could not be answered: %s", error)
         else:
-            await self.desk.turn_away(interaction, explain(error))
+            await self.interactions.turn_away(interaction, explain(error, Receipt()))
 
 
 def _sharding(settings: Settings) -> dict[str, Any]:

@@ -6,17 +6,20 @@ work after any restart.
 
 import re
 import secrets
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
 import discord
 from discord import ui
 
-from bot.table.messages import Menu, Message, Stamp, Tone
-from bot.table.wording.text import clipped
+from bot.chat.layout import OPTION_LENGTH, option_value
+from bot.table.messages.controls import Control, read_control
+from bot.table.messages.message import Menu, Message, Tone
+from bot.table.messages.people import Stamp
+from bot.table.messages.spans import clipped
 
 LABEL_LENGTH = 80
-OPTION_LENGTH = 100
 
 _ID = re.compile(r"ev:(?P<game>\d+):(?P<revision>-?\d+)?:(?P<number>\d+):(?P<command>.+)")
 _STYLES = {
@@ -28,26 +31,28 @@ _STYLES = {
 
 class Press(NamedTuple):
     stamp: Stamp
-    command: str
+    control: Control | None
+    """None if no release has posted such a one."""
 
 
 def view_of(message: Message) -> ui.View | None:
+    """The message must have been `fitted`."""
     if not message.controls:
         return None
-    assert message.stamp
-    game, revision = message.stamp
-    # The running number keeps ids distinct when two controls share a command.
+    game, revision = message.stamp or Stamp(game=0)
+    # The running number keeps ids distinct when two controls are the same.
     prefixes = (f"ev:{game}:{'' if revision is None else revision}:{n}:" for n in count())
     view = ui.View(timeout=None)
     for row, controls in enumerate(message.controls):
         if isinstance(controls, Menu):
-            view.add_item(_select(controls, _renewed(next(prefixes) + controls.verb), row))
+            verb, *_ = str(controls.options[0].control).split()
+            view.add_item(_select(controls, _renewed(next(prefixes) + verb), row))
             continue
         for button in controls:
             view.add_item(
                 ui.Button(
                     label=clipped(button.label, LABEL_LENGTH),
-                    custom_id=next(prefixes) + button.command,
+                    custom_id=next(prefixes) + str(button.control),
                     style=_STYLES[button.tone],
                     disabled=not button.enabled,
                     row=row,
@@ -78,7 +83,10 @@ def press_of(interaction: discord.Interaction) -> Press | None:
         return None
     stamp = Stamp(int(found["game"]), int(found["revision"]) if found["revision"] else None)
     values = data.get("values")
-    return Press(stamp, " ".join([found["command"], *(values if isinstance(values, list) else [])]))
+    with suppress(ValueError):
+        text = " ".join([found["command"], *(values if isinstance(values, list) else [])])
+        return Press(stamp, read_control(text))
+    return Press(stamp, None)
 
 
 def _renewed(custom_id: str) -> str:
@@ -93,10 +101,10 @@ def _select(menu: Menu, custom_id: str, row: int) -> ui.Select[ui.View]:
     options = [
         discord.SelectOption(
             label=clipped(option.label, OPTION_LENGTH),
-            value=option.value,
+            value=option_value(option),
             description=clipped(option.detail, OPTION_LENGTH) or None,
         )
         for option in menu.options
     ]
-    placeholder = clipped(menu.placeholder, OPTION_LENGTH)
+    placeholder = clipped(menu.title, OPTION_LENGTH)
     return ui.Select(custom_id=custom_id, placeholder=placeholder, options=options, row=row)

@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import AppCommandOptionType, AppCommandType
 
-from bot.table.wording.text import MESSAGE_LENGTH
+from bot.chat.markup import MESSAGE_LENGTH
 
 # Escapes and other code are matched only to step over them, so that users' text stays text.
 _COMMAND = re.compile(r"\\.|```.*?```|`/(?P<command>[^`\\\n]+)`|`[^`]*`", re.DOTALL)

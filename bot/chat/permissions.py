@@ -2,10 +2,10 @@
 
 import discord
 
-from bot.chat.courier import THREAD_CLOSED
-from bot.table.background.outbox import Blocked
-from bot.table.wording.text import mention
-from engine.text import listed
+from bot.chat.identity import person
+from bot.chat.transport import THREAD_CLOSED
+from bot.table.jobs.transport import Blocked
+from bot.table.messages.spans import Mention, Strong, Words, joined
 
 # The last two are asked for ahead of use, since adding them takes a new invitation to each server.
 # The bot must work without them, as older invitations lack them.
@@ -23,7 +23,7 @@ _MISSING_PERMISSIONS = 50013
 _LOCKED = "this thread is locked. Ask a moderator to unlock it"
 
 
-def obstacle(interaction: discord.Interaction) -> str | None:
+def obstacle(interaction: discord.Interaction) -> Words | None:
     """Why the bot cannot post where this interaction came from, as far as its permissions show."""
     channel, granted = interaction.channel, interaction.app_permissions
     if interaction.guild_id is None or granted.administrator:
@@ -36,11 +36,11 @@ def obstacle(interaction: discord.Interaction) -> str | None:
     else:
         needed["Send Messages"] = granted.send_messages
     needed["Attach Files"] = granted.attach_files
-    missing = [f"**{name}**" for name, is_granted in needed.items() if not is_granted]
-    return f"I lack {listed(missing)}. Ask a moderator to allow that" if missing else None
+    missing = [Strong(name) for name, is_granted in needed.items() if not is_granted]
+    return ("I lack ", joined(missing), ". Ask a moderator to allow that") if missing else None
 
 
-def reason_for(refusal: Blocked, interaction: discord.Interaction) -> str:
+def reason_for(refusal: Blocked, interaction: discord.Interaction) -> Words:
     """Why Discord refused a post although the permissions looked right."""
     error, channel = refusal.__cause__, interaction.channel
     code = error.code if isinstance(error, discord.HTTPException) else 0
@@ -48,12 +48,13 @@ def reason_for(refusal: Blocked, interaction: discord.Interaction) -> str:
         return _LOCKED
     if code == _MISSING_ACCESS and isinstance(channel, discord.Thread) and channel.is_private():
         assert interaction.client.user
-        me = mention(interaction.client.user.id)
-        return f"I am not in this private thread. Mention {me} here once to add me"
+        me = Mention(interaction.client.user.name, person(interaction.client.user.id))
+        return "I am not in this private thread. Mention ", me, " here once to add me"
     if code == _MISSING_ACCESS:
         return (
             "I have no access to this channel. "
-            "Ask a moderator to check that I am in this server and have **View Channel**"
+            "Ask a moderator to check that I am in this server and have ",
+            Strong("View Channel"),
         )
     if code == _MISSING_PERMISSIONS:
         return (

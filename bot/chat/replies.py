@@ -9,10 +9,12 @@ from typing import TypeAlias
 import discord
 
 from bot.chat.components import is_pick, view_of, with_menus_reset
-from bot.chat.courier import CONNECTION_FAULTS, files_of
+from bot.chat.layout import fitted
+from bot.chat.markup import markdown, pages
 from bot.chat.mentions import CommandMentions
-from bot.table.messages import Message
-from bot.table.wording.text import pages
+from bot.chat.transport import CONNECTION_FAULTS, files_of
+from bot.table.messages.message import Message
+from bot.table.messages.spans import Words
 
 Send: TypeAlias = Callable[[], Awaitable[object]]
 
@@ -39,19 +41,24 @@ class Reply:
         await _respond(partial(response.defer, ephemeral=True, thinking=not self._is_in_place))
 
     async def show(self, message: Message) -> None:
-        first, *rest = pages(message.text)
+        message = fitted(message)
+        first, *rest = pages(markdown(message.words))
         await _insist(partial(self._send_answer, self._mentions.apply(first), message))
         for page in rest:
-            await self.add(page)
+            await self._follow_up(page)
 
     async def refuse(self, message: Message) -> None:
         """A private form is left as it was."""
-        await (self.add(message.text) if self._is_in_place else self.show(message))
+        await (self.add(message.words) if self._is_in_place else self.show(message))
 
-    async def add(self, text: str) -> None:
+    async def add(self, words: Words) -> None:
         """Send a further message."""
-        for page in map(self._mentions.apply, pages(text)):
-            await _insist(partial(self._interaction.followup.send, page, ephemeral=True))
+        for page in pages(markdown(words)):
+            await self._follow_up(page)
+
+    async def _follow_up(self, page: str) -> None:
+        text = self._mentions.apply(page)
+        await _insist(partial(self._interaction.followup.send, text, ephemeral=True))
 
     async def _send_answer(self, text: str, message: Message) -> None:
         files, view = files_of(message), view_of(message)

@@ -11,12 +11,11 @@ import discord
 from discord.gateway import ReconnectWebSocket
 
 from bot.chat.client import EverestBot
-from bot.chat.courier import CONNECTION_FAULTS
+from bot.chat.transport import CONNECTION_FAULTS
 from bot.settings import Settings, SettingsError
 from bot.storage.database import Database
-from bot.table.pictures import Easel
 from bot.table.table import Table
-from bot.table.thinker import ProcessThinker
+from bot.table.workers.workers import Workers
 
 _AUTHENTICATION_FAILED = 4004
 _WRONG_TOKEN = (
@@ -51,10 +50,10 @@ async def serve(settings: Settings) -> None:
         handler.setFormatter(_Masking(handler.formatter, token))
         handler.addFilter(_is_worth_logging)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with closing(ProcessThinker()) as thinker, closing(Easel(in_processes=True)) as easel:
+    with closing(Workers(in_processes=True)) as workers:
         async with (
             Database(settings.database) as database,
-            EverestBot(Table(database, settings, thinker=thinker, easel=easel)) as bot,
+            EverestBot(Table(database, settings, workers=workers)) as bot,
         ):
             _favour_quick_answers()
             await _run_until_stopped(bot, token)

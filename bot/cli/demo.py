@@ -5,13 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.chat.markup import escape, markdown, pages
 from bot.cli.boards import board_from
 from bot.cli.console import output, progress_bar
-from bot.cli.local import HOST, LocalCourier, local_table, without_discord_markup
-from bot.table.messages import Message
-from bot.table.requests import exports, lobby
-from bot.table.seats import add_computer_seat
-from bot.table.wording.text import escape, unescape
+from bot.table.messages.message import Message
+from bot.table.messages.people import Destination
+from bot.table.messages.spans import plain
+from bot.table.requests.games import exports, hot_seat
+from bot.table.views.narration import Narrator
+from bot.terminal.local import HOST, LocalTransport, local_table
 from engine import Board
 from engine.computer import Level
 
@@ -27,35 +29,32 @@ def demo(players: int, seed: int, out: Path, board: str | None) -> None:
     output.print(f"{ending}\nRead the game in {out / 'channel.md'}.")
 
 
-class _Transcript(LocalCourier):
+class _Transcript(LocalTransport):
     def __init__(self, folder: Path, on_picture: Callable[[], None]) -> None:
         self.folder = folder
         self.posts: list[str] = []
         self._on_picture = on_picture
 
-    async def send(self, channel_id: int, message: Message, nonce: str) -> None:
-        post = without_discord_markup(message.text, {})
+    async def send(self, destination: Destination, message: Message, nonce: str) -> None:
+        text = markdown(message.words, small_print="*{}*")
+        *earlier, last = (page.replace("\n", "  \n") for page in pages(text))
         if picture := message.attachment:
             (self.folder / picture.name).write_bytes(picture.data)
-            post += f"\n\n![{escape(picture.alt)}]({picture.name})"
+            last += f"\n\n![{escape(picture.alt)}]({picture.name})"
             self._on_picture()
-        self.posts.append(post.strip())
+        self.posts += [*earlier, last.strip()]
 
 
 async def _play_out(file: Path, board: Board, players: int, seed: int, channel: _Transcript) -> str:
-    async with local_table(file, channel) as (table, staff):
-        async with table.create(HOST, board) as game:
-            game.row.creator_id = None
-            for _ in range(players):
-                add_computer_seat(game, Level.NORMAL)
-            lobby.begin(game, None, secret=f"demo-{seed}")
-        await staff.finish()
+    async with local_table(file, channel) as (table, jobs):
+        await hot_seat.start(table, HOST, board, [Level.NORMAL] * players, f"demo-{seed}")
+        await jobs.finish()
         export = (await exports.export(table, HOST)).attachment
-        async with table.look(HOST) as game:
-            state = game.state
+        game = await table.game(HOST)
+    state = game.state
     if not (export and state.result):
         raise RuntimeError("The computers stopped before the end of the game.")
     (channel.folder / export.name).write_bytes(export.data)
     transcript = "\n\n---\n\n".join(["# A game of Everest", *channel.posts]) + "\n"
     (channel.folder / "channel.md").write_text(transcript, encoding="utf-8")
-    return f"Turn {state.turn}: {unescape(game.narrator.outcome(state.result))}"
+    return f"Turn {state.turn}: {plain(Narrator(game).outcome(state.result))}"

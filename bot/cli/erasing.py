@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import typer
 
+from bot.chat.identity import person
 from bot.cli.console import output
 from bot.cli.keeping import failing_as
 from bot.settings import load_settings
@@ -14,7 +15,7 @@ from bot.storage.address import database_url
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.schema import latest_version, version_at
-from bot.table import erasure
+from bot.table.requests.people import erasing
 from bot.table.table import Table
 from engine.text import counted, listed
 
@@ -26,7 +27,7 @@ _DONE = "The database holds no trace of that id. Earlier backups are not changed
 
 
 def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
-    traces = _run(config, _UNTOUCHED, lambda table: erasure.traces_of(table, user_id))
+    traces = _run(config, _UNTOUCHED, lambda table: erasing.traces_of(table, person(user_id)))
     if traces.games or traces.servers:
         known_as = f", known as {listed(traces.names)}," if traces.names else ""
         output.print(
@@ -37,22 +38,26 @@ def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None)
             typer.confirm("Erase them? It cannot be undone.", abort=True, err=True)
     else:
         output.print(f"Nothing is stored under the id {user_id}.")
-    _run(config, _UNFINISHED, lambda table: erasure.erase(table, user_id, names))
+    _run(config, _UNFINISHED, lambda table: erasing.erase(table, person(user_id), names))
+    _run(config, _UNFINISHED, erasing.wipe_deleted_bytes)
     output.print(_DONE)
 
 
 def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
-    games, members = _run(config, _UNTOUCHED, lambda table: erasure.rows_of_server(table, guild_id))
+    games, members = _run(
+        config, _UNTOUCHED, lambda table: erasing.server_contents(table, guild_id)
+    )
     if games or members:
         output.print(
-            f"Server {guild_id} has {counted(games, 'game')}, "
+            f"Server {guild_id} has {counted(len(games), 'game')}, "
             f"and the reminder settings of {counted(members, 'member')}."
         )
         if not yes:
             typer.confirm("Erase all of that? It cannot be undone.", abort=True, err=True)
     else:
         output.print(f"Nothing is stored under the id {guild_id}.")
-    _run(config, _UNFINISHED, lambda table: erasure.erase_server(table, guild_id))
+    _run(config, _UNFINISHED, lambda table: erasing.erase_server(table, guild_id))
+    _run(config, _UNFINISHED, erasing.wipe_deleted_bytes)
     output.print(_DONE)
 
 

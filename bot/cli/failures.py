@@ -6,7 +6,8 @@ from typing import NoReturn
 from bot.cli.console import errors
 from bot.settings import SettingsError
 from bot.storage.errors import StorageError
-from bot.table.messages import Refusal
+from bot.table.messages.refusals import Refusal
+from bot.terminal.screen import styled
 from engine import BoardError
 
 
@@ -17,7 +18,9 @@ def report(error: Exception) -> NoReturn:
             errors.print(f"The database cannot be used: {error}.")
         case OSError() if error.filename:
             errors.print(f"{error.filename}: {error.strerror}.")
-        case SettingsError() | BoardError() | Refusal() | OSError():
+        case Refusal():
+            errors.print(styled(error.words))
+        case SettingsError() | BoardError() | OSError():
             errors.print(str(error))
         case _:
             raise error

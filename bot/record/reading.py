@@ -42,7 +42,9 @@ def _content(data: bytes) -> dict[str, object]:
             "That file is not complete JSON. It may have been cut short: export the game again."
         ) from error
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise RecordError("That is not an exported game of Everest. /game export makes one.")
+        raise RecordError(
+            "That is not an exported game of Everest. The bot's export command makes one."
+        )
     version = content.get("version")
     if isinstance(version, int) and version > VERSION:
         raise RecordError("That export is from a newer release. Upgrade Everest to open it.")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Self
 
 from sqlalchemy import func, select
@@ -16,8 +16,12 @@ from bot.storage.connecting import engine_for
 from bot.storage.errors import explained
 from bot.storage.upgrading import bring_up_to_date
 
-has_committed = ContextVar("has_committed", default=False)
-"""Whether the current task may have saved anything, so that an error can say so truthfully."""
+
+@dataclass
+class Receipt:
+    """Whether a request may have saved anything, so that an error can say so truthfully."""
+
+    may_be_saved: bool = False
 
 
 class Database:
@@ -49,8 +53,8 @@ class Database:
                 yield session
 
     @asynccontextmanager
-    async def writing(self, queue: int | None = None) -> AsyncIterator[AsyncSession]:
-        """Commits on the way out, or changes nothing. Never wait for Discord inside it.
+    async def locking(self, queue: int | None = None) -> AsyncIterator[AsyncSession]:
+        """A transaction that changes nothing unless it is committed. Never wait for a front in it.
 
         Lock a row before changing it. Where there may be no row yet, name a `queue`: the
         transactions that name the same one take turns.
@@ -59,12 +63,24 @@ class Database:
             async with (
                 self._turn_to_write,
                 AsyncSession(self._writer, expire_on_commit=False) as session,
-                session.begin(),
             ):
                 if queue is not None and not self.file:
                     await session.scalar(select(func.pg_advisory_xact_lock(queue)))
                 yield session
-                if not self.file:
-                    await session.flush()
-                    has_committed.set(True)  # The server may commit, and its answer be lost.
-        has_committed.set(True)
+
+    async def commit(self, session: AsyncSession, receipt: Receipt | None = None) -> None:
+        receipt = receipt or Receipt()
+        if not self.file:
+            await session.flush()
+            receipt.may_be_saved = True  # The server may commit, and its answer be lost.
+        await session.commit()
+        receipt.may_be_saved = True
+
+    @asynccontextmanager
+    async def writing(
+        self, queue: int | None = None, receipt: Receipt | None = None
+    ) -> AsyncIterator[AsyncSession]:
+        """As `locking`, but it commits on the way out."""
+        async with self.locking(queue) as session:
+            yield session
+            await self.commit(session, receipt)

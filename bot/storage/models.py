@@ -1,10 +1,16 @@
-"""The tables. A change here needs a migration."""
+"""The tables. A change here needs a migration.
+
+A person is stored as their front and their id there, as in `discord@42`.
+"""
 
 from datetime import datetime, time
 from enum import StrEnum
 
 from sqlalchemy import JSON, BigInteger, Dialect, Enum, Index, MetaData, String, TypeDecorator
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, SQLModel, insert
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.kinds import Decider, Pause, PostKind, Status, StepKind
 
 
 class Row(SQLModel):
@@ -23,58 +29,19 @@ def _word(choices: type[StrEnum]) -> Enum:
     return Enum(choices, native_enum=False, length=16)
 
 
+def storable(text: str) -> str:
+    """Less what PostgreSQL or UTF-8 cannot hold."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 class _Typed(TypeDecorator[str]):
-    """Text that may quote a person, less what PostgreSQL or UTF-8 cannot hold."""
+    """Text that may quote a person."""
 
     impl = String
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\0", "").encode(errors="replace").decode()
-
-
-class Status(StrEnum):
-    LOBBY = "lobby"
-    RUNNING = "running"
-    OVER = "over"
-    CANCELLED = "cancelled"
-
-
-class StepKind(StrEnum):
-    START = "start"
-    MOVE = "move"
-    UNDO = "undo"
-    REDO = "redo"
-
-
-class Decider(StrEnum):
-    PLAYER = "player"
-    PLAN = "plan"
-    COMPUTER = "computer"
-    DEADLINE = "deadline"
-    MODERATOR = "moderator"
-    TABLE = "table"
-    """Everyone's agreement, or nobody being left."""
-
-
-class Pause(StrEnum):
-    MODERATOR = "moderator"
-    UNATTENDED = "unattended"
-    CHANNEL_GONE = "channel-gone"
-    SERVER_GONE = "server-gone"
-    """The bot was removed from the game's server."""
-    UNDONE = "undone"
-    """A computer is due after an undo, and would otherwise play the same move at once."""
-
-
-class PostKind(StrEnum):
-    STORY = "story"
-    PROMPT = "prompt"
-    """Replaces the game's last prompt. Its text is written when it is sent."""
-    DIRECT = "direct"
-    """A direct message that it is somebody's turn, or else a prompt that pings them."""
-    ALERT = "alert"
-    """Other news by direct message, or else in the channel."""
+        return value and storable(value)
 
 
 class BoardRow(Row, table=True):
@@ -88,16 +55,18 @@ class BoardRow(Row, table=True):
 
 class GameRow(Row, table=True):
     __tablename__ = "game"
-    __table_args__ = (Index("ix_game_guild_id", "guild_id", "status"),)
+    __table_args__ = (Index("ix_game_server_id", "server_id", "status"),)
 
     id: int = Field(default=None, primary_key=True)
-    guild_id: int = Field(sa_type=BigInteger)
+    front: str
+    server_id: int = Field(sa_type=BigInteger)
     channel_id: int = Field(sa_type=BigInteger, index=True)
     top_channel_id: int | None = Field(default=None, sa_type=BigInteger)
     """The channel again or, for a thread, its parent. None until a command has shown which."""
     holds_channel: int | None = Field(sa_type=BigInteger, unique=True)
     """The channel again, until the game ends: being unique, it allows one game to a channel."""
-    creator_id: int | None = Field(sa_type=BigInteger)
+    creator: str | None
+    """None if it never had any people, and empty if they have all been erased."""
     status: Status = Field(default=Status.LOBBY, sa_type=_word(Status))
     created_at: datetime
     board: str = Field(foreign_key="board.digest")
@@ -110,7 +79,7 @@ class GameRow(Row, table=True):
     reminder_seconds: int
     deadline_seconds: int = 0
     hints: bool = False
-    motions: dict[str, list[int]] = Field(default_factory=dict, sa_type=JSON)
+    proposals: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
     """The open proposals, and the people who have agreed to each."""
     pause: Pause | None = Field(default=None, sa_type=_word(Pause))
 
@@ -136,7 +105,7 @@ class GameRow(Row, table=True):
 
     # These follow from the rest. They let work be found without opening any snapshot.
     computer_due: bool = Field(default=False, index=True)
-    due_user_id: int | None = Field(default=None, sa_type=BigInteger)
+    due_person: str | None = None
     deadline_at: datetime | None = None
     wake_at: datetime | None = Field(default=None, index=True)
 
@@ -148,7 +117,7 @@ class SeatRow(Row, table=True):
 
     id: int = Field(default=None, primary_key=True)
     game_id: int = Field(foreign_key="game.id", index=True)
-    user_id: int | None = Field(default=None, sa_type=BigInteger, index=True)
+    person: str | None = Field(default=None, index=True)
     computer: str | None = None
     """The level, if a computer plays this seat."""
     name: str = Field(sa_type=_Typed)
@@ -173,7 +142,7 @@ class StepRow(Row, table=True):
     """The game's head just before this step."""
     kind: StepKind = Field(sa_type=_word(StepKind))
     decider: Decider = Field(sa_type=_word(Decider))
-    user_id: int | None = Field(sa_type=BigInteger)
+    person: str | None
     seat: int | None
     action: str | None
     at: datetime
@@ -187,23 +156,25 @@ class StepRow(Row, table=True):
 
 
 class PostRow(Row, table=True):
-    """Something that a channel is owed. It is deleted once sent."""
+    """Something that a channel or a person is owed. It is deleted once sent."""
 
     __tablename__ = "post"
 
     id: int = Field(default=None, primary_key=True)
     game_id: int = Field(foreign_key="game.id")
-    guild_id: int = Field(sa_type=BigInteger)
-    channel_id: int = Field(sa_type=BigInteger, index=True)
+    server_id: int = Field(sa_type=BigInteger)
+    destination: str = Field(index=True)
+    """A channel, as in `discord#7`, or a person."""
     kind: PostKind = Field(sa_type=_word(PostKind))
     nonce: str
-    text: str = Field(default="", sa_type=_Typed)
-    shot: str | None = None
+    spans: str
+    """Its words, as JSON. A prompt is worded when it is sent, and these only lead it."""
+    picture: str | None = None
     """Which picture to draw, if any."""
+    person: str | None = None
+    """Whom a prompt mentions, if they are still due when it is sent."""
     ping: bool = False
-    """Whether a prompt pings the player who is due."""
-    mentions: list[int] = Field(default_factory=list, sa_type=JSON)
-    """Whom it alerts."""
+    """Whether that mention alerts them."""
 
 
 class PlanRow(Row, table=True):
@@ -212,7 +183,7 @@ class PlanRow(Row, table=True):
     __tablename__ = "plan"
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
-    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    person: str = Field(primary_key=True)
     turn: int = Field(primary_key=True)
     phase: str = Field(primary_key=True)
     orders: list[str] = Field(default_factory=list, sa_type=JSON)
@@ -226,7 +197,7 @@ class NoteRow(Row, table=True):
     __tablename__ = "note"
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
-    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    person: str = Field(primary_key=True)
     text: str = Field(sa_type=_Typed)
 
 
@@ -235,8 +206,8 @@ class PersonRow(Row, table=True):
 
     __tablename__ = "person"
 
-    guild_id: int = Field(sa_type=BigInteger, primary_key=True)
-    user_id: int = Field(sa_type=BigInteger, primary_key=True)
+    server_id: int = Field(sa_type=BigInteger, primary_key=True)
+    person: str = Field(primary_key=True)
     reminder_seconds: int | None = None
     """None follows each game's setting, and 0 means never."""
     quiet_from: time | None = None
@@ -244,3 +215,11 @@ class PersonRow(Row, table=True):
     time_zone: str | None = None
     direct: bool = False
     away_until: datetime | None = None
+
+
+async def insert_rows(
+    session: AsyncSession, table: type[Row], rows: list[dict[str, object]]
+) -> None:
+    """In one statement, and several times as fast as through objects."""
+    if rows:
+        await (await session.connection()).execute(insert(table), rows)

@@ -22,7 +22,7 @@ _PRAGMAS = {
     Access.SERVE: (*_DURABLE, "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"),
     Access.INSPECT: (*_DURABLE, "query_only = ON"),
     # SQLite alters a table by dropping and rebuilding it, which foreign keys would forbid.
-    Access.OVERHAUL: (*_DURABLE, "foreign_keys = OFF"),
+    Access.OVERHAUL: (*_DURABLE, "foreign_keys = OFF", "secure_delete = ON"),
 }
 
 

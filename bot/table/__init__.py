@@ -1,1 +1,1 @@
-"""Running games, free of Discord. Start with `table.py` and `game.py`."""
+"""One game, in no front's terms. Start with `table.py`; docs/architecture.md has the map."""

@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 from enum import Enum
 from math import ceil
 
-from bot.table.messages import Refusal
+from bot.table.messages.people import Person
+from bot.table.messages.refusals import Refusal
 from engine.text import counted
 
 WINDOW = timedelta(minutes=1)
@@ -24,15 +25,15 @@ class Effort(Enum):
 class Cooldowns:
     def __init__(self) -> None:
         self.enabled = True
-        self._recent: dict[tuple[int, Effort], list[datetime]] = {}
+        self._recent: dict[tuple[Person, Effort], list[datetime]] = {}
 
-    def spend(self, user_id: int, effort: Effort, now: datetime) -> None:
+    def spend(self, person: Person, effort: Effort, now: datetime) -> None:
         if not self.enabled:
             return
         self._recent = {key: uses for key, uses in self._recent.items() if now - uses[-1] < WINDOW}
-        uses = [use for use in self._recent.get((user_id, effort), ()) if now - use < WINDOW]
+        uses = [use for use in self._recent.get((person, effort), ()) if now - use < WINDOW]
         what, most = effort.value
         if len(uses) >= most:
             wait = counted(ceil((uses[0] + WINDOW - now).total_seconds()), "second")
             raise Refusal(f"That is a lot of {what} for one minute. Try again in {wait}.")
-        self._recent[user_id, effort] = [*uses, now]
+        self._recent[person, effort] = [*uses, now]

@@ -9,32 +9,29 @@ from time import thread_time
 from msgspec import structs
 
 from bot.chat.components import view_of
-from bot.cli.local import LocalCourier, local_table
-from bot.storage.models import Decider
-from bot.table.messages import Menu, Refusal, Upload
-from bot.table.pictures import Easel
-from bot.table.requests import (
-    boards,
-    controls,
-    ending,
-    exports,
-    log,
-    planning,
-    questions,
-    retrospect,
-    rewind,
-    suggestions,
-)
-from bot.table.requests.play import play
-from bot.table.requests.seating import Newcomer
-from bot.table.story import Story
-from bot.table.thinker import ProcessThinker
-from bot.table.wording import choices
-from engine import Phase, notate
+from bot.chat.identity import FRONT
+from bot.chat.layout import fitted, page_of
+from bot.chat.markup import markdown
+from bot.storage.kinds import Decider
+from bot.table.messages.controls import AllChoices, BuildSteps, BuildWay, Hint, Steer
+from bot.table.messages.message import Menu, Upload
+from bot.table.messages.people import Channel, Newcomer, Person
+from bot.table.messages.refusals import Refusal
+from bot.table.model.steps import act
+from bot.table.requests.games import boards, exports, stopping
+from bot.table.requests.moves import planning, suggestions, undoing
+from bot.table.requests.moves.playing import play
+from bot.table.requests.pressing import press
+from bot.table.requests.questions import past, position
+from bot.table.workers.workers import Workers
+from bot.terminal.local import LocalTransport, local_table
+from engine import Phase, choices, notate, offers
+from engine.actions import Build
 from engine.computer import cautious_move
+from engine.notation.describing import spelled
 from tests.bench.figures import Figure
 from tests.bench.heavy_games import put, seat_people
-from tests.bench.sample import PLAYERS, player
+from tests.bench.sample import PLAYERS, player, typing
 from tests.engine import heavy
 
 TARGET = 100
@@ -56,27 +53,27 @@ async def holds(turns, folder):
 
 async def holds_in(positions, folder):
     channel = _Channel()
-    async with _table_as_served(folder / "holds.db", channel) as (table, staff):
+    async with _table_as_served(folder / "holds.db", channel) as (table, jobs):
         for number, (name, state) in enumerate(positions.items(), start=1):
             await seat_people(table, number, state)
             held = {}
             async for label, request in _requests_in(table, number, state, channel):
                 await put(table, number, state)
-                held[label] = await _longest_hold(partial(_even_if_refused, request), staff)
+                held[label] = await _longest_hold(partial(_even_if_refused, request), jobs)
             yield _worst(name, held)
 
-        await _play_to_the_last_turn(table, staff, 1, next(iter(positions.values())))
+        await _play_to_the_last_turn(table, jobs, 1, next(iter(positions.values())))
         requests = await _looking_back(table, 1)
-        held = {label: await _longest_hold(request, staff) for label, request in requests.items()}
+        held = {label: await _longest_hold(request, jobs) for label, request in requests.items()}
         yield _worst(f"after {LONGEST_GAME} turns", held)
 
 
 @asynccontextmanager
 async def _table_as_served(file, channel):
-    with closing(ProcessThinker()) as thinker, closing(Easel(in_processes=True)) as easel:
-        async with local_table(file, channel) as (table, staff):
-            table.thinker, table.easel = thinker, easel
-            yield table, staff
+    with closing(Workers(in_processes=True)) as workers:
+        async with local_table(file, channel) as (table, jobs):
+            table.workers = workers
+            yield table, jobs
 
 
 def _worst(name, held):
@@ -85,24 +82,28 @@ def _worst(name, held):
     return Figure(f"longest hold of {len(held)}, {name} ({worst}{over})", held[worst], "ms", TARGET)
 
 
-class _Channel(LocalCourier):
+class _Channel(LocalTransport):
+    front = FRONT
+
     def __init__(self):
         self.prompt = None
 
-    async def send(self, channel_id, message, nonce):
+    async def send(self, destination, message, nonce):
+        message = fitted(message)
+        markdown(message.words)
         view_of(message)
         if message.controls:
             self.prompt = message
 
 
-async def _longest_hold(request, staff):
+async def _longest_hold(request, jobs):
     """In milliseconds of the loop's own thread, with no menu remembered from before."""
 
     async def serve():
         await request()
-        await staff.finish()
+        await jobs.finish()
 
-    choices._offered.cache_clear()
+    choices._offers.cache_clear()
     serving, longest = asyncio.create_task(serve()), 0
     while not serving.done():
         start = thread_time()
@@ -120,40 +121,46 @@ async def _even_if_refused(request):
 async def _requests_in(table, number, state, channel):
     caller = replace(player(number, state.due), is_sure=False)
     yield "the prompt", partial(put, table, number, state)
-    for command in {*_commands(channel.prompt), "more 1", "hint"}:
-        yield f"tapping {command}", partial(controls.press, table, caller, command)
-    for request in (questions.moves, questions.status, questions.goods, planning.plan):
+    for control in {*_controls(channel.prompt), AllChoices(), Hint()}:
+        yield f"tapping {control}", partial(_tap, table, caller, control)
+    for request in (position.moves, position.status, position.goods, planning.plan):
         yield request.__name__, partial(request, table, caller)
 
-    best = next(iter(choices.main_moves(state)))
+    best = offers(state).moves[0]
     start, *_, end = (city.name for city in state.board.cities[4:8])
-    texts = [notate(best), choices.spelled(state, best), "pass", "yellow", "build", "nonsense"]
+    texts = [notate(best), spelled(state, best), "pass", "yellow", "build", "nonsense"]
     texts += [f"build {start} {end}", f"link {end}", "deliver yellow", f"deliver blue {end}"]
     for text in texts:
         yield f"typing {text[:20]}", partial(play, table, caller, text)
-        yield f"suggesting {text[:20]}", partial(suggestions.moves, table, caller, "", text)
+        yield f"suggesting {text[:20]}", partial(suggestions.moves, table, caller, typing(text))
     for text in (
         "deliver yellow",
         *(f"deliver blue {c.name}" for c in state.board.cities[11:17:5]),
     ):
         yield f"planning {text}", partial(planning.plan, table, caller, moves=text)
 
-    if ways := choices.offered(state).ways:
-        one, *_, other = ways[-1].path
-        for command in (f"build-way {one} {other} 0", f"steer {one} 0", f"build-steps {one} 0 0"):
-            yield f"tapping {command}", partial(controls.press, table, caller, command)
+    if links := [move for move in offers(state).moves if isinstance(move, Build)]:
+        one, *_, other = links[-1].paths[0]
+        for control in (BuildWay(one, other, 0), Steer((one, 0)), BuildSteps((one, 0, 0))):
+            yield f"tapping {control}", partial(_tap, table, caller, control)
 
 
-def _commands(message):
+async def _tap(table, caller, control):
+    """The front fits the answer's menus to Discord, on the loop."""
+    answer = await press(table, caller, control)
+    fitted(page_of(answer, control.page) if isinstance(control, AllChoices) else answer)
+
+
+def _controls(message):
     """Every button's, and the first of each menu's."""
     for row in message.controls:
         if isinstance(row, Menu):
-            yield f"{row.verb} {row.options[0].value}"
+            yield row.options[0].control
         else:
-            yield from (button.command for button in row)
+            yield from (button.control for button in row)
 
 
-async def _play_to_the_last_turn(table, staff, number, state):
+async def _play_to_the_last_turn(table, jobs, number, state):
     for seat in state.order:
         state = state.with_player(seat, cash=2000)
     await put(table, number, structs.replace(state, turn=1, last_turn=LONGEST_GAME))
@@ -161,29 +168,32 @@ async def _play_to_the_last_turn(table, staff, number, state):
         async with table.open(player(number, 0)) as game:
             turn = game.state.turn
             while game.state.turn == turn:
-                game.act(game.state.due, cautious_move(game.state), Decider.PLAYER)
-            game.story = Story(game.row)  # Its hundreds of pictures would take minutes.
-    await staff.finish()
+                act(game, game.state.due, cautious_move(game.state), Decider.PLAYER)
+            game.journal.entries.clear()  # Its hundreds of pictures would take minutes.
+            await table.save(game)
+    await jobs.finish()
 
 
 async def _looking_back(table, number):
     caller = replace(player(number, 0), is_moderator=True)
     record = (await exports.export(table, caller)).attachment.data
-    people = [Newcomer(seat, f"Player {seat}") for seat in range(PLAYERS)]
-    elsewhere, anew = (replace(caller, channel_id=SPARE_CHANNELS + n) for n in range(2))
+    people = [Newcomer(Person(FRONT, str(seat)), f"Player {seat}") for seat in range(PLAYERS)]
+    elsewhere, anew = (
+        replace(caller, channel=Channel(FRONT, SPARE_CHANNELS + n)) for n in range(2)
+    )
     board = _upload(heavy.board_file(3))
     return {
-        "/log": partial(log.log, table, caller),
-        "/board turn": partial(retrospect.earlier_board, table, caller, 50, None, None),
-        "/replay": partial(retrospect.replay, table, caller),
+        "/log": partial(past.log, table, caller),
+        "/board turn": partial(past.earlier_board, table, caller, 50, None, None),
+        "/replay": partial(past.replay, table, caller),
         "export": partial(exports.export, table, caller),
         "import": partial(exports.import_game, table, elsewhere, _upload(record), people),
         "a board file": partial(boards.new_game, table, anew, None, None, board),
-        "undo points": partial(rewind.undo_points, table, caller, "no such move"),
-        "an undo's preview": partial(rewind.preview_undo, table, caller, 1000),
-        "an undo": partial(rewind.undo, table, caller, 1000),
-        "a redo": partial(rewind.redo, table, caller),
-        "the ending": partial(ending.end_by_moderator, table, caller),
+        "undo points": partial(undoing.undo_points, table, caller, typing("no such move")),
+        "an undo's preview": partial(undoing.preview_undo, table, caller, 1000),
+        "an undo": partial(undoing.undo, table, caller, 1000),
+        "a redo": partial(undoing.redo, table, caller),
+        "the ending": partial(stopping.end_by_moderator, table, caller),
     }
 
 

@@ -4,11 +4,14 @@ import sqlite3
 from contextlib import closing
 from typing import NamedTuple
 
+from bot.chat.identity import FRONT
+from bot.chat.layout import MENU_SIZE, OPTION_LENGTH
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table.messages import Caller
-from bot.table.requests import lobby
-from bot.table.requests.play import play
+from bot.table.messages.message import Typing
+from bot.table.messages.people import Caller, Channel, Person
+from bot.table.requests.games import lobby
+from bot.table.requests.moves.playing import play
 from bot.table.table import Table
 from engine import State, notate
 from engine.computer import choose
@@ -31,9 +34,12 @@ def server_of(game):
 
 def player(game, seat):
     """A game's id is also its channel's."""
-    return Caller(
-        server_of(game), game, game * PLAYERS + seat, f"Player {game}.{seat}", is_sure=True
-    )
+    person, channel = Person(FRONT, str(game * PLAYERS + seat)), Channel(FRONT, game)
+    return Caller(person, f"Player {game}.{seat}", server_of(game), channel, is_sure=True)
+
+
+def typing(text):
+    return Typing(text, MENU_SIZE, OPTION_LENGTH)
 
 
 def table_on(database):
@@ -48,8 +54,7 @@ async def open_game(table, secret=SECRET, game=1):
 
 
 async def state_of(table, game=1):
-    async with table.look(player(game, 0)) as seen:
-        return seen.state
+    return (await table.game(player(game, 0))).state
 
 
 async def play_sample(file):
@@ -77,8 +82,9 @@ def add_copies(file, finished, running=()):
 
 
 def _copy_game(database, game, revision):
-    place = {"id": game, "channel_id": game, "guild_id": server_of(game)}
-    seats = {"id": "NULL", "game_id": game, "user_id": f"user_id + {(game - 1) * PLAYERS}"}
+    place = {"id": game, "channel_id": game, "server_id": server_of(game)}
+    person = f"'{FRONT}@' || (substr(person, {len(FRONT) + 2}) + {(game - 1) * PLAYERS})"
+    seats = {"id": "NULL", "game_id": game, "person": person}
     steps = "game_id = 1"
     if revision is not None:
         place |= {"status": "'RUNNING'", "holds_channel": game, "revision": revision}

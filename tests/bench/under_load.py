@@ -47,9 +47,9 @@ async def running(file, games):
 
 async def command(discord, game, seat, name, **options):
     caller = player(game, seat)
-    channel = discord.channel(id=game, guild_id=caller.guild_id)
+    channel = discord.channel(id=game, guild_id=caller.server)
     return await discord.slash(
-        channel, discord.user(caller.name, id=caller.user_id), name, **options
+        channel, discord.user(caller.name, id=int(caller.person.id)), name, **options
     )
 
 

@@ -7,8 +7,8 @@ from sqlmodel import col, delete
 
 from bot.storage.database import Database
 from bot.storage.models import PostRow
-from bot.table.requests.planning import plan
-from bot.table.requests.play import play
+from bot.table.requests.moves.planning import plan
+from bot.table.requests.moves.playing import play
 from engine import Phase, notate
 from engine.base.finance import MOST_SHARES
 from engine.computer import choose

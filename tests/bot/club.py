@@ -9,10 +9,11 @@ import discord
 import simcord
 from simcord.builders import ChannelHandle
 
+from bot.chat import identity
 from bot.chat.client import EverestBot
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table.messages import Caller
+from bot.table.messages.people import Caller
 from bot.table.table import Table
 from engine import notate
 from engine.computer import choose
@@ -160,15 +161,22 @@ class Club:
             await self.say(self.people[0], "game start")
 
     def sealed(self, secret):
-        return patch("bot.table.game.new_secret", return_value=secret)
+        return patch("bot.table.model.timeline.new_secret", return_value=secret)
 
     async def game(self):
-        async with self.table.look(self.caller()) as game:
-            return game
+        return await self.table.game(self.caller())
 
     def caller(self, person=None):
         person = person or self.spectator
-        return Caller(self.guild.id, self.channel.id, person.id, person.name)
+        return Caller(
+            identity.person(person.id),
+            person.name,
+            self.guild.id,
+            identity.channel(self.channel.id),
+        )
+
+    async def names(self):
+        return [name.text for name in (await self.game()).seats.names]
 
     async def state(self):
         return (await self.game()).state
@@ -188,7 +196,9 @@ class Club:
 
     def person(self, game, seat):
         everyone = [*self.people, self.spectator, self.moderator]
-        return next(each for each in everyone if each.id == game.seats[seat].user_id)
+        return next(
+            each for each in everyone if identity.person(each.id) == game.seats[seat].person
+        )
 
     async def play(self, *moves):
         """Make moves, each with its own slash command, for whoever is due."""

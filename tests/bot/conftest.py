@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from bot.table import pictures
+from bot.table.workers import workers
 from render import draw_board
 from tests.bot.club import Club
 
@@ -33,4 +33,4 @@ def each_picture_is_drawn_once(monkeypatch):
             _DRAWN[key] = draw_board(*args, **kwargs)
         return _DRAWN[key]
 
-    monkeypatch.setattr(pictures, "draw_board", remembering)
+    monkeypatch.setattr(workers, "draw_board", remembering)

@@ -1,7 +1,8 @@
 """Playing a move with buttons and menus alone."""
 
-from bot.table.wording.choices import describe, detour, main_moves
-from engine import actions
+from bot.table.views.choices import detour
+from engine import actions, offers
+from engine.notation import describe
 from engine.rules.build import construct
 from engine.steering import Draft
 from engine.ways import cheapest_ways
@@ -64,8 +65,8 @@ def as_offered(state, move):
     """Menus offer one route for each outcome, which may not be this one."""
     if isinstance(move, actions.Build) and (way := _way_for(state, move)):
         return way.build
-    if isinstance(move, actions.Deliver) and move not in main_moves(state):
-        return next(m for m in main_moves(state) if describe(state, m) == describe(state, move))
+    if isinstance(move, actions.Deliver) and move not in offers(state).moves:
+        return next(m for m in offers(state).moves if describe(state, m) == describe(state, move))
     return move
 
 

@@ -3,8 +3,6 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from bot.table.wording.choices import UNLISTED_ROUTES
-from bot.table.wording.keypads import all_choices, keypad
 from engine import Colour, Phase, SecretChance, Side, apply
 from engine.actions import Deliver, Pass
 from engine.computer import choose
@@ -85,15 +83,6 @@ def test_with_millions_of_routes_every_offer_is_legal_and_some_are_long():
     for move in moves:
         apply(state, state.seat, move, SecretChance("any"))
     assert max(len(move.route) for move in moves) > 10
-
-
-@pytest.mark.parametrize(("discs", "is_said"), [(0, False), (20, True)])
-def test_menus_say_when_they_leave_routes_out(discs, is_said):
-    state = heavy.web(Phase.MOVE, oxygen=discs)
-
-    for menu in (keypad(state)[0], *all_choices(state)):
-        assert (UNLISTED_ROUTES in menu.placeholder) is is_said
-        assert len(menu.placeholder) <= 150
 
 
 def test_a_cube_that_no_city_in_a_web_accepts_forces_a_pass():

@@ -10,9 +10,9 @@ from bot.storage.database import Database
 
 # The bot deletes a post once it is sent. This keeps a copy, made in the bot's own transaction.
 _COPY_EVERY_POST = """
-CREATE TABLE owed (channel_id, kind, nonce);
+CREATE TABLE owed (destination, kind, nonce);
 CREATE TRIGGER copy_post AFTER INSERT ON post BEGIN
-    INSERT INTO owed VALUES (new.channel_id, new.kind, new.nonce);
+    INSERT INTO owed VALUES (new.destination, new.kind, new.nonce);
 END;
 """
 
@@ -42,14 +42,14 @@ def audit_moves(file, channel, attempts):
     """Attempts in a channel come one at a time, so each saved move belongs to the latest."""
     steps = sql(
         file,
-        "SELECT step.at, user_id FROM step JOIN game ON game.id = game_id "
+        "SELECT step.at, person FROM step JOIN game ON game.id = game_id "
         "WHERE channel_id = ? AND kind = 'MOVE' AND decider = 'PLAYER'",
         channel.id,
     )
     times, saved = [attempt.at for attempt in attempts], Counter()
-    for at, user_id in steps:
+    for at, person in steps:
         number = bisect(times, datetime.fromisoformat(f"{at}Z").timestamp()) - 1
-        assert attempts[number].user.id == user_id
+        assert f"discord@{attempts[number].user.id}" == person
         saved[number] += 1
 
     tally = Counter()
@@ -64,8 +64,8 @@ def audit_moves(file, channel, attempts):
 
 def audit_posts(file, channel):
     """Every story is owed. A prompt is owed unless there is a later one, or nobody to ask."""
-    query = "SELECT nonce, kind FROM owed WHERE channel_id = ? ORDER BY rowid"
-    kinds = dict(sql(file, query, channel.id))
+    query = "SELECT nonce, kind FROM owed WHERE destination = ? ORDER BY rowid"
+    kinds = dict(sql(file, query, f"discord#{channel.id}"))
     arrived = [post.nonce for post in channel.posts]
     query = "SELECT id FROM game WHERE holds_channel = ?"
     needs_prompt = bool(sql(file, query, channel.id))

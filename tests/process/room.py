@@ -49,12 +49,14 @@ class Room:
 
     @property
     def owed(self):
-        return self.sql(f"SELECT id FROM post WHERE channel_id = {self.channel.id}")
+        """To the channel, or to its players."""
+        games = f"SELECT id FROM game WHERE channel_id = {self.channel.id}"
+        return self.sql(f"SELECT id FROM post WHERE game_id IN ({games})")
 
     @property
     def due(self):
-        [(user_id,)] = self.sql("SELECT due_user_id FROM game WHERE id = :game")
-        return next(user for user in (self.ann, self.bo) if user.id == user_id)
+        [(person,)] = self.sql("SELECT due_person FROM game WHERE id = :game")
+        return next(user for user in (self.ann, self.bo) if f"discord@{user.id}" == person)
 
     @property
     def revision(self):

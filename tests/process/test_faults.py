@@ -207,7 +207,7 @@ async def test_a_full_disk_that_outlasts_a_nonce_doubles_no_post(bot, monkeypatc
 
     with full_disk(bot):
         release.set()
-        await until(lambda: f"deliver({room.channel.id}): trying again" in bot.log)
+        await until(lambda: f"id={room.channel.id}))): trying again" in bot.log)
 
     assert (await room.settled()).story[1:] == JOINS[:1]
 
@@ -234,8 +234,8 @@ async def test_an_unexpected_error_changes_nothing_and_can_be_found_in_the_log(b
     for user in (room.ann, room.bo):
         await room.say(user, "remind", after="2h")
     await room.settled()
-    room.sql(f"UPDATE person SET away_until = 'soon' WHERE user_id = {room.ann.id}")
-    room.sql(f"UPDATE person SET away_until = 'soon' WHERE user_id = {room.bo.id}")
+    room.sql(f"UPDATE person SET away_until = 'soon' WHERE person = 'discord@{room.ann.id}'")
+    room.sql(f"UPDATE person SET away_until = 'soon' WHERE person = 'discord@{room.bo.id}'")
 
     answer = await room.say(room.due, "shares", count=1)
 

@@ -41,8 +41,7 @@ async def play_to_a_finisher(room, enter):
     async with Database(str(room.bot.database)) as database:
 
         async def position():
-            async with Table(database, Settings.model_construct()).look(game_id) as game:
-                return game.state
+            return (await Table(database, Settings.model_construct()).game(game_id)).state
 
         state = await position()
         while not state.result:

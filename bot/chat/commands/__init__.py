@@ -3,9 +3,9 @@
 from discord import app_commands
 
 from bot.chat.commands import admin, game, moves, personal, questions
-from bot.chat.desk import Desk
+from bot.chat.interactions import Interactions
 
 
-def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     for module in (game, moves, questions, personal, admin):
-        module.add_commands(tree, desk)
+        module.add_commands(tree, front)

@@ -4,12 +4,14 @@ from discord import Attachment, Interaction, Member, app_commands
 from discord.app_commands import Choice, autocomplete, choices, describe
 
 from bot.chat.commands.options import choices_of, newcomer, upload
-from bot.chat.desk import Desk
-from bot.table.requests import ending, exports, pausing, rewind, seating, suggestions
+from bot.chat.identity import player_named
+from bot.chat.interactions import Interactions
+from bot.table.requests.games import exports, seats, stopping
+from bot.table.requests.moves import playing, suggestions, undoing
 from engine.computer import Level
 
 
-def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     group = app_commands.Group(name="admin", description="For moderators")
 
     @group.command()
@@ -18,27 +20,27 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         interaction: Interaction, moves: int | None = None, to: str | None = None
     ) -> None:
         """Take moves back, after a preview."""
-        await desk.answer(interaction, rewind.preview_undo, moves, to)
+        await front.answer(interaction, undoing.preview_undo, moves, to)
 
     @undo.autocomplete("to")
     async def undo_points(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, rewind.undo_points, typed)
+        return await front.suggest(interaction, undoing.undo_points, typed)
 
     @group.command()
     async def redo(interaction: Interaction) -> None:
         """Reverse the latest undo."""
-        await desk.answer(interaction, rewind.redo)
+        await front.answer(interaction, undoing.redo)
 
     @group.command()
     async def end(interaction: Interaction) -> None:
         """End this channel's game with no winner."""
-        await desk.answer(interaction, ending.end_by_moderator)
+        await front.answer(interaction, stopping.end_by_moderator)
 
     async def players(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, seating.seat_options, typed)
+        return await front.suggest(interaction, seats.players, typed)
 
     async def legal_moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, suggestions.moves_for_another, typed)
+        return await front.suggest(interaction, suggestions.moves_for_another, typed)
 
     @group.command()
     @describe(player="Whose seat", person="Who takes it", computer="Or a computer of this level")
@@ -52,31 +54,33 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     ) -> None:
         """Give a player's seat to someone else."""
         level = Level(computer) if computer else None
-        await desk.answer(interaction, seating.replace, player, newcomer(person), level)
+        await front.answer(
+            interaction, seats.replace, player_named(player), newcomer(person), level
+        )
 
     @group.command()
     @describe(player="Who goes out")
     @autocomplete(player=players)
     async def remove(interaction: Interaction, player: str) -> None:
         """Take a player out of the game."""
-        await desk.answer(interaction, seating.remove, player)
+        await front.answer(interaction, seats.remove, player_named(player))
 
     @group.command(name="move-for")
     @describe(move="The move as text: bid 3", player="Only if it is this player's turn")
     @autocomplete(move=legal_moves, player=players)
     async def move_for(interaction: Interaction, move: str, player: str | None = None) -> None:
         """Make a move for the player who is due."""
-        await desk.answer(interaction, seating.move_for, move, player)
+        await front.answer(interaction, playing.move_for, move, player and player_named(player))
 
     @group.command()
     async def pause(interaction: Interaction) -> None:
         """Stop moves, reminders and deadlines."""
-        await desk.answer(interaction, pausing.pause)
+        await front.answer(interaction, stopping.pause)
 
     @group.command()
     async def resume(interaction: Interaction) -> None:
         """Go on after a pause."""
-        await desk.answer(interaction, pausing.resume_by_moderator)
+        await front.answer(interaction, stopping.resume_by_moderator)
 
     @group.command(name="import")
     @describe(
@@ -93,6 +97,6 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     ) -> None:
         """Load an exported game into this channel."""
         people = [newcomer(member) for member in (seat1, seat2, seat3, seat4)]
-        await desk.answer(interaction, exports.import_game, upload(file), people)
+        await front.answer(interaction, exports.import_game, upload(file), people)
 
     tree.add_command(group)

@@ -4,13 +4,14 @@ from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice, choices, describe
 
 from bot.chat.commands.options import choices_of, upload
-from bot.chat.desk import Desk
-from bot.table.requests import agreeing, boards, exports, lobby, retrospect, seating
+from bot.chat.interactions import Interactions
+from bot.table.requests.games import boards, exports, lobby, proposals, seats
+from bot.table.requests.questions import past
 from engine.computer import Level
 from render import SeatColour
 
 
-def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     group = app_commands.Group(name="game", description="Set up and manage this channel's game")
 
     @group.command()
@@ -22,48 +23,48 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         file: Attachment | None = None,
     ) -> None:
         """Open a game in this channel, and take a seat."""
-        await desk.answer(
+        await front.answer(
             interaction, boards.new_game, colour, board, upload(file) if file else None
         )
 
     @new.autocomplete("board")
     async def board_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, boards.board_options, typed)
+        return await front.suggest(interaction, boards.board_names, typed)
 
     @group.command()
     @describe(colour="Your colour")
     async def join(interaction: Interaction, colour: SeatColour | None = None) -> None:
         """Take a seat in the game that is gathering here."""
-        await desk.answer(interaction, lobby.join, colour)
+        await front.answer(interaction, lobby.join, colour)
 
     @group.command()
     @describe(computer="Free the last computer's seat instead")
     async def leave(interaction: Interaction, computer: bool = False) -> None:
         """Give up your seat before the game starts."""
-        await desk.answer(interaction, lobby.remove_computer if computer else lobby.leave)
+        await front.answer(interaction, lobby.remove_computer if computer else lobby.leave)
 
     @group.command()
     async def start(interaction: Interaction) -> None:
         """Start the game with the players who have joined, or resume it after a pause."""
-        await desk.answer(interaction, lobby.start)
+        await front.answer(interaction, lobby.start)
 
     @group.command(name="add-computer")
     @describe(level="How well it plays (normal by default)")
     @choices(level=choices_of(Level))
     async def add_computer(interaction: Interaction, level: str = Level.NORMAL.value) -> None:
         """Give a seat to a computer player."""
-        await desk.answer(interaction, lobby.add_computer, Level(level))
+        await front.answer(interaction, lobby.add_computer, Level(level))
 
     @group.command()
     async def resign(interaction: Interaction) -> None:
         """Leave a game that has started."""
-        await desk.answer(interaction, seating.resign)
+        await front.answer(interaction, seats.resign)
 
     @group.command()
     @describe(agree="Answer someone's proposal to end it")
     async def end(interaction: Interaction, agree: bool | None = None) -> None:
         """Call off a lobby, or propose ending the game with no winner."""
-        await desk.answer(interaction, agreeing.end, agree)
+        await front.answer(interaction, proposals.end, agree)
 
     @group.command()
     @describe(
@@ -80,16 +81,16 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         agree: bool | None = None,
     ) -> None:
         """See or change this game's settings."""
-        await desk.answer(interaction, agreeing.settings, reminder, deadline, hints, agree)
+        await front.answer(interaction, proposals.settings, reminder, deadline, hints, agree)
 
     @group.command()
     async def export(interaction: Interaction) -> None:
         """Get this game as a file."""
-        await desk.answer(interaction, exports.export)
+        await front.answer(interaction, exports.export)
 
     @group.command()
     async def replay(interaction: Interaction) -> None:
         """Watch this game as an animation."""
-        await desk.answer(interaction, retrospect.replay)
+        await front.answer(interaction, past.replay)
 
     tree.add_command(group)

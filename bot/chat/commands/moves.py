@@ -1,26 +1,32 @@
 """A command for each kind of move."""
 
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, autocomplete, describe
 
-from bot.chat.desk import Desk
-from bot.table.requests import suggestions
-from bot.table.requests.play import play
-from bot.table.requests.taking_back import take_back
+from bot.chat.interactions import Interactions
+from bot.table.requests.moves import suggestions, taking_back
+from bot.table.requests.moves.playing import play
 
 Value = TypeVar("Value", int, str)
 
 
-def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     def legal(
         verb: str, kind: type[Value]
     ) -> Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[Value]]]]:
         async def complete(interaction: Interaction, typed: str) -> list[Choice[Value]]:
-            choices = await desk.suggest(interaction, suggestions.moves, verb, str(typed))
-            return [Choice(name=choice.name, value=kind(choice.value)) for choice in choices]
+            of_this_verb = partial(suggestions.moves, verb=verb)
+            choices = await front.suggest(interaction, of_this_verb, str(typed))
+            typed_values = ((choice.name, kind(choice.value)) for choice in choices)
+            # The Android client checks a number against its label.
+            return [
+                Choice(name=str(value) if isinstance(value, int) else label, value=value)
+                for label, value in typed_values
+            ]
 
         return complete
 
@@ -29,94 +35,94 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     @autocomplete(count=legal("shares", int))
     async def shares(interaction: Interaction, count: int) -> None:
         """Issue shares at $5 each."""
-        await desk.answer(interaction, play, f"shares {count}")
+        await front.answer(interaction, play, f"shares {count}")
 
     @tree.command()
     @describe(dollars="More than the high bid")
     @autocomplete(dollars=legal("bid", int))
     async def bid(interaction: Interaction, dollars: int) -> None:
         """Bid for player order."""
-        await desk.answer(interaction, play, f"bid {dollars}")
+        await front.answer(interaction, play, f"bid {dollars}")
 
     @tree.command()
     async def drop(interaction: Interaction) -> None:
         """Drop out of the auction."""
-        await desk.answer(interaction, play, "drop")
+        await front.answer(interaction, play, "drop")
 
     @tree.command()
     @describe(action="One that nobody has taken this turn")
     @autocomplete(action=legal("action", str))
     async def action(interaction: Interaction, action: str) -> None:
         """Select your action for this turn."""
-        await desk.answer(interaction, play, f"action {action}")
+        await front.answer(interaction, play, f"action {action}")
 
     @tree.command()
     @describe(colour="One of the cubes that you drew", city="Any city")
     async def resupply(interaction: Interaction, colour: str, city: str) -> None:
         """Place one of the cubes that Resupply drew."""
-        await desk.answer(interaction, play, f"resupply {colour} {city}")
+        await front.answer(interaction, play, f"resupply {colour} {city}")
 
     @resupply.autocomplete("colour")
     async def drawn_colours(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, suggestions.resupply_colours, typed)
+        return await front.suggest(interaction, suggestions.resupply_colours, typed)
 
     @resupply.autocomplete("city")
     async def cities(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, suggestions.resupply_cities, typed)
+        return await front.suggest(interaction, suggestions.resupply_cities, typed)
 
     @tree.command()
     @describe(camp="A Base Camp")
     @autocomplete(camp=legal("climber", str))
     async def climber(interaction: Interaction, camp: str) -> None:
         """Start one of your climbers at a Base Camp."""
-        await desk.answer(interaction, play, f"climber {camp}")
+        await front.answer(interaction, play, f"climber {camp}")
 
     @tree.command()
     @describe(path="Two cities, or a city and each hex on the way: Khumbu F12 Icefall")
     @autocomplete(path=legal("build", str))
     async def build(interaction: Interaction, path: str) -> None:
         """Lay track."""
-        await desk.answer(interaction, play, f"build {path}")
+        await front.answer(interaction, play, f"build {path}")
 
     @tree.command()
     @describe(side="Nepal or Tibet")
     @autocomplete(side=legal("claim", str))
     async def claim(interaction: Interaction, side: str) -> None:
         """Claim a Summit route."""
-        await desk.answer(interaction, play, f"claim {side}")
+        await front.answer(interaction, play, f"claim {side}")
 
     @tree.command()
     @describe(delivery="A cube and where it goes: red Geneva Spur")
     @autocomplete(delivery=legal("deliver", str))
     async def deliver(interaction: Interaction, delivery: str) -> None:
         """Carry a cube with one of your climbers."""
-        await desk.answer(interaction, play, f"deliver {delivery}")
+        await front.answer(interaction, play, f"deliver {delivery}")
 
     @tree.command()
     @describe(to="The city one link down")
     @autocomplete(to=legal("plod", str))
     async def plod(interaction: Interaction, to: str) -> None:
         """Slow Plod: take a climber one link down, with no cube."""
-        await desk.answer(interaction, play, f"plod {to}")
+        await front.answer(interaction, play, f"plod {to}")
 
     @tree.command()
     async def engine(interaction: Interaction) -> None:
         """Improve your engine instead of moving."""
-        await desk.answer(interaction, play, "engine")
+        await front.answer(interaction, play, "engine")
 
     @tree.command(name="pass")
     async def pass_(interaction: Interaction) -> None:
         """Issue no shares, use Turn Order Pass, finish building or skip a move."""
-        await desk.answer(interaction, play, "pass")
+        await front.answer(interaction, play, "pass")
 
     @tree.command()
     @describe(notation="Any move, in your own words: bid 3, take Sherpa, red to Icefall")
     @autocomplete(notation=legal("", str))
     async def move(interaction: Interaction, notation: str) -> None:
         """Make any move by typing it."""
-        await desk.answer(interaction, play, notation)
+        await front.answer(interaction, play, notation)
 
     @tree.command()
     async def undo(interaction: Interaction) -> None:
         """Take back your latest move, if nobody has decided anything since."""
-        await desk.answer(interaction, take_back)
+        await front.answer(interaction, taking_back.take_back)

@@ -7,8 +7,10 @@ import aiohttp
 import discord
 from discord.app_commands import Choice
 
-from bot.table.messages import Refusal, Upload
-from bot.table.requests.seating import Newcomer
+from bot.chat.identity import person
+from bot.table.messages.message import Upload
+from bot.table.messages.people import Newcomer
+from bot.table.messages.refusals import Refusal
 
 
 def choices_of(members: Iterable[StrEnum]) -> list[Choice[str]]:
@@ -16,7 +18,7 @@ def choices_of(members: Iterable[StrEnum]) -> list[Choice[str]]:
 
 
 def newcomer(member: discord.Member | None) -> Newcomer | None:
-    return Newcomer(member.id, member.display_name, member.bot) if member else None
+    return Newcomer(person(member.id), member.display_name, member.bot) if member else None
 
 
 def upload(file: discord.Attachment) -> Upload:

@@ -3,12 +3,13 @@
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, choices, describe
 
-from bot.chat.desk import Desk
-from bot.table.requests import availability, planning, privacy
-from bot.table.requests.notes import notes
+from bot.chat.interactions import Interactions
+from bot.chat.markup import without_timestamp
+from bot.table.requests.moves import planning
+from bot.table.requests.people import availability, notes, privacy
 
 
-def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     @tree.command()
     @describe(
         shares="Shares to issue next time",
@@ -17,6 +18,7 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         no_build="Skip your next build",
         moves="Your next moves: deliver red Icefall; engine",
         cancel="Drop everything that you have planned",
+        confirm="Go on with a plan that an undo put on hold",
     )
     async def plan(
         interaction: Interaction,
@@ -26,9 +28,10 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
         no_build: bool | None = None,
         moves: app_commands.Range[str, 1, 400] | None = None,
         cancel: bool = False,
+        confirm: bool = False,
     ) -> None:
         """Answer ahead, privately, so that nobody waits for you."""
-        await desk.answer(
+        await front.answer(
             interaction,
             planning.plan,
             shares=shares,
@@ -37,13 +40,14 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
             no_build=no_build,
             moves=moves,
             cancel=cancel,
+            confirm=confirm,
         )
 
     @tree.command(name="notes")
     @describe(add="A note to keep", clear="Delete your notes on this game first")
     async def notes_(interaction: Interaction, add: str | None = None, clear: bool = False) -> None:
         """Your private notes on this game."""
-        await desk.answer(interaction, notes, add, clear)
+        await front.answer(interaction, notes.notes, add, clear)
 
     @tree.command()
     @describe(
@@ -64,19 +68,19 @@ def add_commands(tree: app_commands.CommandTree, desk: Desk) -> None:
     ) -> None:
         """Choose where you are told of your turn, and when you are reminded."""
         direct = None if by is None else by == "dm"
-        await desk.answer(interaction, availability.remind, after, quiet, zone, direct)
+        await front.answer(interaction, availability.remind, after, quiet, zone, direct)
 
     @remind.autocomplete("zone")
     async def zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await desk.suggest(interaction, availability.zone_options, typed)
+        return await front.suggest(interaction, availability.zones, typed)
 
     @tree.command()
     @describe(until="5 Jan, 2027-01-05, 3 days, or back")
     async def away(interaction: Interaction, until: app_commands.Range[str, 1, 60]) -> None:
         """Tell your tables that you are away, and silence your reminders."""
-        await desk.answer(interaction, availability.away, until)
+        await front.answer(interaction, availability.away, without_timestamp(until))
 
     @tree.command(name="privacy")
     async def privacy_(interaction: Interaction) -> None:
         """What is stored about you, how to erase it, and how to report a problem."""
-        await desk.answer(interaction, privacy.privacy)
+        await front.answer(interaction, privacy.privacy)

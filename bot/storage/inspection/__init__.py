@@ -10,7 +10,8 @@ from bot.storage.address import sqlite_file
 from bot.storage.connecting import is_missing, transaction
 from bot.storage.errors import StorageError
 from bot.storage.inspection import contents, files, server
-from bot.storage.models import GameRow, Status
+from bot.storage.kinds import Status
+from bot.storage.models import GameRow
 from bot.storage.schema import latest_version, version_of
 
 

@@ -142,7 +142,8 @@ def _not_enough(words: list[Word], intents: list[Intent], state: State) -> Illeg
 def _what_is_missing(words: list[Word], possible: Kind) -> str:
     """What an unknown word would have to be, going by the others."""
     known = [word for word in words if word.is_known]
-    intents = intents_of(known, possible)
+    # One word may be small talk, but several are a move, even if it is not the time for it.
+    intents = intents_of(known, possible) or (intents_of(known, ANY) if known[1:] else [])
     kinds = {intent.kind for intent in intents}
     if kinds == {Kind.ACTION} and not intents[0].special:
         return f"an action: choose {listed((special.label for special in Special), 'or')}"

@@ -5,8 +5,11 @@ from dataclasses import replace
 import pytest
 from discord import app_commands
 
-from bot.table.messages import Refusal, Stamp
-from bot.table.requests.controls import press
+from bot.chat import identity
+from bot.table.messages.controls import Play, read_control
+from bot.table.messages.people import Stamp
+from bot.table.messages.refusals import Refusal
+from bot.table.requests.pressing import press
 from tests.bot.club import TO_BUILDING
 
 SECRET = "not-for-players"
@@ -89,19 +92,20 @@ async def test_no_control_reaches_a_game_for_an_outsider(club, building, who):
     owner = replace(club.caller(building[0]), is_moderator=True)
     caller = {
         "spectator": club.caller(club.spectator),
-        "another channel": replace(owner, channel_id=1),
-        "another server": replace(owner, guild_id=1),
+        "another channel": replace(owner, channel=identity.channel(1)),
+        "another server": replace(owner, server=1),
     }[who]
 
     for command in (*CONTROLS, "plan", "plan cancel", "sure resign", "hint"):
         try:
-            answer = (await press(club.table, replace(caller, stamp=game.stamp), command)).text
+            pressing = replace(caller, stamp=game.stamp)
+            answer = str(await press(club.table, pressing, read_control(command)))
         except Refusal as refusal:
             answer = str(refusal)
         assert "✓" not in answer, command
         assert "$987" not in answer, command
 
-    assert (await club.game()).row.revision == game.row.revision
+    assert (await club.game()).timeline.revision == game.timeline.revision
     assert "$987" in (await club.say(building[0], "plan")).content
 
 
@@ -109,10 +113,10 @@ async def test_a_control_from_one_game_does_nothing_in_another(club, building):
     old = await club.game()
     club.channel = club.guild.create_text_channel("second")
     await club.start()
-    caller = replace(club.caller(await club.due()), stamp=Stamp(old.row.id, 0))
+    caller = replace(club.caller(await club.due()), stamp=Stamp(old.id, 0))
 
-    assert "nothing changed" in (await press(club.table, caller, "play shares 1")).text
-    assert (await club.game()).row.revision == 0
+    assert "nothing changed" in str(await press(club.table, caller, Play("shares 1")))
+    assert (await club.game()).timeline.revision == 0
 
 
 async def test_another_servers_games_stay_out_of_mygames_and_stats(club, building):

@@ -9,7 +9,7 @@ async def test_only_moderators_may_use_admin(club, command):
     await club.play("shares 1")
 
     assert "That is for moderators" in (await club.say(club.people[0], command)).content
-    assert (await club.game()).row.revision == 1
+    assert (await club.game()).timeline.revision == 1
 
 
 async def test_a_configured_role_makes_a_moderator(club):
@@ -110,7 +110,7 @@ async def test_redo_reverses_undos_one_by_one(club):
     await club.say(club.moderator, "admin redo")
     assert await club.state() == latest
     assert "no undo to reverse" in (await club.say(club.moderator, "admin redo")).content
-    assert (await club.game()).row.revision == 6
+    assert (await club.game()).timeline.revision == 6
 
 
 async def test_redo_asks_first_if_newer_moves_would_go(club):
@@ -134,7 +134,7 @@ async def test_undoing_an_ending_draws_a_new_secret(club):
 
     await club.undo()
 
-    old, new = (await club.game()).row.secrets
+    old, new = (await club.game()).timeline.secrets
     assert new != old
     assert new not in club.story
     assert club.story.count("Its SHA-256 is") == 2

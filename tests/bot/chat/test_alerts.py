@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.table import thinker
-from bot.table.background import computers
+from bot.table.jobs import computers
+from bot.table.workers import workers
 from engine import Phase, legal_moves, notate
 
 
@@ -219,7 +219,7 @@ def fail(*_):
 
 
 async def test_a_computer_that_fails_makes_a_cautious_move(club, monkeypatch, caplog):
-    monkeypatch.setattr(thinker, "choose", fail)
+    monkeypatch.setattr(workers, "choose", fail)
 
     await against_a_computer(club)
 
@@ -229,7 +229,7 @@ async def test_a_computer_that_fails_makes_a_cautious_move(club, monkeypatch, ca
 
 
 async def test_a_computer_that_cannot_move_at_all_pauses_the_game(club, monkeypatch, caplog):
-    monkeypatch.setattr(thinker, "choose", fail)
+    monkeypatch.setattr(workers, "choose", fail)
     monkeypatch.setattr(computers, "cautious_move", fail)
 
     await against_a_computer(club)

@@ -1,9 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.storage.models import Decider, StepKind
-from bot.table.wording.choices import describe
+from bot.storage.kinds import Decider, StepKind
+from bot.table.model.timeline import Outcome
 from engine import Colour, Phase, legal_moves, parse_action
+from engine.notation import describe
 from tests.bot.club import TO_BUILDING, controls_of, labels_of
 
 
@@ -63,7 +64,7 @@ async def test_someone_elses_button_changes_nothing(club):
     for intruder in (second, club.spectator):
         answer = await club.tap(intruder, club.prompt, "3 shares")
         assert "Board" in labels_of(answer)
-    assert (await club.game()).row.revision == 0
+    assert (await club.game()).timeline.revision == 0
     assert f"**{first.name}**'s turn" in (await club.tap(second, club.prompt, "1 share")).content
 
 
@@ -179,9 +180,11 @@ async def test_past_twenty_five_outcomes_every_one_is_reachable_in_two_taps(club
     state = replace(state, links=web, cubes=dict.fromkeys(state.cubes, tuple(Colour)))
     state = state.with_player(state.due, engine=3, cash=20)
     async with club.table.open(club.caller()) as game:
-        game.add_step(StepKind.MOVE, Decider.MODERATOR, None, state)
-        game.story.prompt()
-    await club.bot.staff.finish()
+        game.timeline.add(StepKind.MOVE, Outcome(state), Decider.MODERATOR, None)
+        game.set_position(state)
+        game.journal.prompt()
+        await club.table.save(game)
+    await club.bot.jobs.finish()
     mover = await club.due()
 
     assert {"Pass this move", "Improve your engine to 4: $1 more each turn"} < {

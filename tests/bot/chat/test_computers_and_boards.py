@@ -1,8 +1,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from bot.table.autopilot import plans_in
-from bot.table.thinker import ProcessThinker
+from bot.table.workers.workers import Workers
 from engine import Phase, SecretChance, new_game, shipped_board
 from engine.computer import Level, choose
 
@@ -30,10 +29,10 @@ async def test_computers_take_their_turns_and_each_phase_gets_its_board(club):
 
 async def test_a_restart_in_mid_thought_resumes(club):
     await club.start()
-    await club.bot.staff.stop()
+    await club.bot.jobs.stop()
     due = await club.due()
     await club.say(club.moderator, "admin replace", player=due.name, computer="normal")
-    assert (await club.game()).row.computer_due
+    assert (await club.game()).due.computer
 
     await club.restart()
 
@@ -46,7 +45,7 @@ async def test_an_undone_computer_waits_to_be_resumed(club):
     await club.say(club.moderator, "admin replace", player=first.name, computer="hard")
 
     await club.undo()
-    assert (await club.game()).row.head == 0
+    assert (await club.game()).timeline.head == 0
 
     await club.tap(second, club.prompt, "Resume")
     assert await club.due() is second
@@ -80,11 +79,14 @@ async def test_a_hint_comes_with_a_reason_where_the_settings_allow(club):
 
 
 async def test_the_worker_process_gives_the_same_advice():
-    state, thinker = new_game(shipped_board(), 3, SecretChance("worker")), ProcessThinker()
+    state, workers = (
+        new_game(shipped_board(), 3, SecretChance("worker")),
+        Workers(in_processes=True),
+    )
     try:
-        assert await thinker.advise(1, state, Level.NORMAL, 5) == choose(state, Level.NORMAL, 5)
+        assert await workers.advise(1, state, Level.NORMAL, 5) == choose(state, Level.NORMAL, 5)
     finally:
-        thinker.close()
+        workers.close()
 
 
 async def test_a_game_on_an_attached_board_keeps_its_names_as_text(club):
@@ -133,10 +135,10 @@ async def test_the_creator_adds_and_removes_computers_and_a_double_tap_acts_once
 
     await club.tap(ann, lobby, "Add a computer")
     await club.tap(ann, lobby, "Add a computer")
-    assert (await club.game()).names == ["Ann", "Yak"]
+    assert await club.names() == ["Ann", "Yak"]
 
     await club.tap(ann, club.prompt, "Remove a computer")
-    assert (await club.game()).names == ["Ann"]
+    assert await club.names() == ["Ann"]
 
 
 async def test_a_paused_game_also_ends_with_its_last_person_and_keeps_no_plans(club):
@@ -149,4 +151,4 @@ async def test_a_paused_game_also_ends_with_its_last_person_and_keeps_no_plans(c
 
     async with club.table.look(club.caller()) as game:
         assert game.state.result
-        assert await plans_in(game) == []
+        assert await game.plans() == {}

@@ -1,11 +1,9 @@
 """A client may send a suggestion's label in place of its value, so both must do the same."""
 
-from contextlib import asynccontextmanager
 from unittest.mock import patch
 
-from sqlmodel import SQLModel
-
-from bot.table.messages import Refusal
+from bot.storage.models import Row
+from bot.table.messages.refusals import Refusal
 from engine import Phase, actions, legal_moves
 from engine.rules.build import claims
 from tests.bot import real_discord
@@ -15,19 +13,15 @@ WOULD_SAVE = "Would save"
 
 def saving_nothing(database):
     """Each change is refused at the last moment, with a hash of what it would have saved."""
-    writing = database.writing
 
-    @asynccontextmanager
-    async def rehearsing(**how):
-        async with writing(**how) as session:
-            yield session
-            await session.flush()
-            # Posts have random nonces.
-            tables = (table for table in SQLModel.metadata.sorted_tables if table.name != "post")
-            rows = [(await session.exec(table.select())).all() for table in tables]
-            raise Refusal(f"{WOULD_SAVE} {hash(repr([list(map(tuple, r)) for r in rows]))}")
+    async def rehearsing(session, _receipt=None):
+        await session.flush()
+        # Posts have random nonces.
+        tables = (table for table in Row.metadata.sorted_tables if table.name != "post")
+        rows = [(await session.exec(table.select())).all() for table in tables]
+        raise Refusal(f"{WOULD_SAVE} {hash(repr([list(map(tuple, r)) for r in rows]))}")
 
-    return patch.object(database, "writing", rehearsing)
+    return patch.object(database, "commit", rehearsing)
 
 
 class Survey:

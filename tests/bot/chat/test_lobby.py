@@ -9,7 +9,7 @@ async def test_the_creator_is_seated_and_needs_company_to_start(club):
 
     assert "needs 2 to 4 players" in (await club.say(ann, "game start")).content
     assert "already in" in (await club.say(ann, "game join")).content
-    assert (await club.game()).names == ["Ann"]
+    assert await club.names() == ["Ann"]
 
 
 async def test_a_channel_holds_one_game_at_a_time(club):
@@ -45,7 +45,7 @@ async def test_the_game_passes_on_when_its_creator_leaves(club):
     await club.say(club.people[0], "game leave")
 
     assert "has started" in (await club.say(club.people[1], "game start")).content
-    assert (await club.game()).names == ["Bo", "Cy"]
+    assert await club.names() == ["Bo", "Cy"]
 
 
 async def test_the_last_to_leave_frees_the_channel(club):
@@ -75,7 +75,7 @@ async def test_a_thread_and_a_forum_post_each_hold_a_game_of_their_own(club):
         await club.start()
         await club.play("shares 2")
         assert "issues 2 shares for $10." in club.story
-    assert (await club.game()).row.id == 3
+    assert (await club.game()).id == 3
 
 
 async def test_commands_are_registered_again_only_when_they_change(club):

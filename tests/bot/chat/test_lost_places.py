@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.storage.models import Pause
-from bot.table.requests import lobby
+from bot.chat import identity
+from bot.storage.kinds import Pause
+from bot.table.jobs import places
+from bot.table.requests.games import lobby
 
 
 async def test_games_wait_while_the_bot_is_out_of_their_server(club):
@@ -15,8 +17,8 @@ async def test_games_wait_while_the_bot_is_out_of_their_server(club):
 
     await club.bot.on_guild_remove(server)
     await club.wait(days=9)
-    assert (await club.game()).row.pause is Pause.SERVER_GONE
-    assert (await club.game()).row.revision == 0
+    assert (await club.game()).pauses.reason is Pause.SERVER_GONE
+    assert (await club.game()).timeline.revision == 0
 
     await club.bot.on_guild_join(server)
     await club.wait(hours=1)
@@ -34,32 +36,33 @@ async def test_a_moderators_pause_outlasts_the_bots_absence(club):
     await club.bot.on_guild_remove(server)
     await club.bot.on_guild_join(server)
 
-    assert (await club.game()).row.pause is Pause.MODERATOR
+    assert (await club.game()).pauses.reason is Pause.MODERATOR
 
 
 @pytest.mark.parametrize("is_seen", [True, False], ids=["seen", "while the bot was down"])
 async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(club, is_seen):
     await club.restart(games_per_server=1)
     ann, parent = club.people[0], 404
-    in_a_thread = replace(club.caller(ann), channel_id=405, top_channel_id=parent)
+    in_a_thread = replace(club.caller(ann), channel=identity.channel(405), top_channel_id=parent)
     club.env.inject_error("POST", "/channels/405/messages", status=403, code=160005, times=9)
     await lobby.new(club.table, in_a_thread)
     assert "at its limit" in (await club.say(ann, "game new")).content
 
     if is_seen:
-        await club.bot.staff.forget_channel(parent)
+        await places.lose_channel(club.table, identity.channel(parent))
     else:
         await club.bot.on_guild_available(club.bot.get_guild(club.guild.id))
 
     assert "You are in" in (await club.say(ann, "game new")).content
     async with club.table.look(in_a_thread) as kept:
-        assert kept.names == ["Ann"]
+        assert [seat.name for seat in kept.seats] == ["Ann"]
 
 
 async def test_reminders_of_a_pause_go_on_when_the_bot_returns(club):
     await club.start()
     async with club.table.open(club.caller()) as game:
         game.stall()
+        await club.table.save(game)
     server = club.bot.get_guild(club.guild.id)
 
     await club.bot.on_guild_remove(server)

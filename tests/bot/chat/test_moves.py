@@ -24,7 +24,7 @@ async def test_a_move_out_of_turn_says_whose_turn_it_is(club):
 
     assert f"It is **{first.name}**'s turn to issue shares." in answer.content
     assert "not in this game" in (await club.say(club.spectator, "pass")).content
-    assert (await club.game()).row.revision == 0
+    assert (await club.game()).timeline.revision == 0
 
 
 @pytest.mark.parametrize(

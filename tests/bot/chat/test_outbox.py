@@ -21,8 +21,10 @@ async def test_posts_wait_out_an_outage_and_only_the_latest_prompt_is_sent(club)
 async def test_posts_owed_by_another_process_are_found_by_the_sweep(club):
     await club.start()
     elsewhere = Database(str(club.file))
-    async with elsewhere, Table(elsewhere, club.settings).open(club.caller()) as game:
-        game.story.say("From elsewhere.")
+    table = Table(elsewhere, club.settings)
+    async with elsewhere, table.open(club.caller()) as game:
+        game.journal.say("From elsewhere.")
+        await table.save(game)
 
     await club.wait(seconds=30)
 

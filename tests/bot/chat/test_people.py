@@ -90,7 +90,7 @@ async def test_a_newcomer_gets_the_seat_but_not_its_plans_or_notes(club):
     assert "not in this game" in (await club.say(leaver, "pass")).content
     assert "Go for Tibet" in (await club.say(leaver, "notes")).content
     await club.undo()
-    assert "Sam" in (await club.game()).names
+    assert "Sam" in await club.names()
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ async def test_a_replacement_that_makes_no_sense_is_refused(club, player, who, r
     assert (
         reason in (await club.say(club.moderator, "admin replace", player=player, **person)).content
     )
-    assert (await club.game()).names == ["Ann", "Bo"]
+    assert await club.names() == ["Ann", "Bo"]
 
 
 async def test_a_moderator_moves_for_the_player_who_is_due(club):
@@ -161,4 +161,4 @@ async def test_people_with_one_name_are_told_apart_by_colour(club):
 
     await club.start()
 
-    assert (await club.game()).names == ["Ann (green)", "Ann (orange)"]
+    assert await club.names() == ["Ann (green)", "Ann (orange)"]

@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.table import history
-from bot.table.wording.results import final_standings
-from bot.table.wording.text import escape, unescape
+from bot.chat.markup import escape, markdown
+from bot.table.messages.spans import Name
+from bot.table.model import loading
+from bot.table.views.results import final_standings
 
 
 async def test_the_opening_and_help_explain_finishing_in_the_same_turn(club):
@@ -20,7 +21,7 @@ async def test_the_result_says_what_decided_between_finishers(club, income, word
     await club.start()
     state = replace((await club.state()).with_player(1, income=income), finishers=(0, 1))
 
-    *_, verdict = final_standings(state, ["Ann", "Bo"])
+    *_, verdict = map(markdown, final_standings(state, [Name("Ann"), Name("Bo")]))
 
     assert verdict.startswith("**Ann** and **Bo** finished in the same turn")
     assert words in verdict
@@ -72,7 +73,7 @@ async def test_a_bug_while_loading_a_game_is_not_called_damage(club, monkeypatch
     def decode_state(*_, **__):
         raise bug("a bug")
 
-    monkeypatch.setattr(history, "decode_state", decode_state)
+    monkeypatch.setattr(loading, "decode_state", decode_state)
     answer = await club.say(club.spectator, "status")
 
     assert answer.content.startswith("Something went wrong, and nothing changed.")
@@ -82,7 +83,7 @@ async def test_a_bug_while_loading_a_game_is_not_called_damage(club, monkeypatch
     ("name", "escaped"), [("1. Camp", r"1\. Camp"), ("12.", r"12\."), ("1.5 km", "1.5 km")]
 )
 def test_a_name_does_not_begin_a_list(name, escaped):
-    assert (escape(name), unescape(escaped)) == (escaped, name)
+    assert escape(name) == escaped
 
 
 async def test_a_name_that_is_another_players_colour_is_asked_about(club):
@@ -105,7 +106,7 @@ async def test_votes_and_computers_seats_need_no_buttons(club):
     await club.say(ann, "game add-computer")
     await club.say(ann, "game leave", computer=True)
     await club.begin()
-    assert (await club.game()).names == ["Ann", "Bo"]
+    assert await club.names() == ["Ann", "Bo"]
 
     assert "Nobody has proposed" in (await club.say(bo, "game end", agree=False)).content
     await club.say(ann, "game end")
@@ -122,7 +123,7 @@ async def test_a_moderators_doubtful_move_is_offered_as_a_button(club):
     await club.start()
 
     question = await club.say(club.moderator, "admin move-for", move="2 shares?")
-    assert (await club.game()).row.revision == 0
+    assert (await club.game()).timeline.revision == 0
     await club.tap(club.moderator, question, "2 shares")
 
     assert "issues 2 shares for $10 (by a moderator)" in club.story

@@ -29,7 +29,7 @@ async def test_a_person_is_erased_only_after_confirming(club):
 
     after = repr(await contents(str(club.file)))
     assert not any(trace in after for trace in (str(cy.id), "'Cy'", "Go north", "Tokyo"))
-    assert (await club.game()).names == ["Ann", "Bo", "Yak"]
+    assert await club.names() == ["Ann", "Bo", "Yak"]
 
 
 async def test_whoever_inherits_an_erased_persons_lobby_is_told(club):

@@ -100,7 +100,7 @@ async def test_an_acknowledgement_that_arrives_twice_still_counts(club):
     answer = await club.tap(await club.due(), club.prompt, "6 shares")
 
     assert "issues 6 shares" in answer.content
-    assert (await club.game()).row.revision == 2
+    assert (await club.game()).timeline.revision == 2
 
 
 async def test_only_posts_that_ping_notify(club):

@@ -74,8 +74,8 @@ async def test_an_import_plays_on_with_new_people_and_a_new_secret(club):
     await import_into_a_new_channel(club, data, seat1=cy, seat2=di)
 
     game = await club.game()
-    assert (game.state, game.names) == (state, ["Cy", "Di"])
-    assert "left-behind" not in game.row.secrets
+    assert (game.state, await club.names()) == (state, ["Cy", "Di"])
+    assert "left-behind" not in game.timeline.secrets
     await club.play_until(lambda state: state.turn == 3)
     await club.say(club.moderator, "admin end")
     verdict = verify(read_record(await exported(club)))

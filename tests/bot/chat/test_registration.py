@@ -6,11 +6,11 @@ import pytest
 import simcord
 
 from bot.chat.client import EverestBot
+from bot.chat.markup import escape
 from bot.chat.mentions import CommandMentions
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.table.table import Table
-from bot.table.wording.text import escape
 from tests.bot import real_discord
 
 REGISTERED = [

@@ -1,23 +1,23 @@
 import pytest
 
-from bot.table.requests.rulebook import topics
+from bot.table.requests.questions.manual import topics
 from engine.base.refusals import Rule
 from engine.base.tiles import BOX
 
 
 @pytest.mark.parametrize("rule", Rule)
 def test_every_refusal_has_a_topic(rule):
-    assert topics()[rule].text
+    assert topics()[rule].body
 
 
 def test_every_topic_fits_one_message():
-    assert max(len(topic.title + topic.text) for topic in topics().values()) < 1990
+    assert max(len(topic.title + topic.body) for topic in topics().values()) < 1990
 
 
 def test_the_tile_list_is_the_engines_box():
     for name, tracks, copies in BOX:
         edges = ", ".join(f"{one}-{other}" for one, other in tracks)
-        assert f"- {copies} {name}: {edges}" in topics()["tiles"].text.splitlines()
+        assert f"- {copies} {name}: {edges}" in topics()["tiles"].body.splitlines()
 
 
 async def test_rules_needs_no_game_and_offers_the_other_topics(club):

@@ -96,7 +96,7 @@ async def test_there_is_no_deadline_unless_one_is_set(club):
 
     await club.wait(days=80)
 
-    assert (await club.game()).row.revision == 0
+    assert (await club.game()).timeline.revision == 0
 
 
 async def test_a_deadline_makes_the_cautious_move_and_says_so(club):
@@ -196,7 +196,7 @@ async def test_resuming_does_not_forget_that_people_played_this_turn(club):
     await club.wait(days=2)
 
     assert (await club.state()).turn == 2
-    assert (await club.game()).row.pause is None
+    assert (await club.game()).pauses.reason is None
 
 
 async def test_a_notice_never_takes_away_an_unanswered_ping(club):
@@ -233,3 +233,9 @@ async def test_a_deadline_pauses_the_game_if_the_prompt_never_arrived(club):
 
     assert await club.due() is second
     assert "could not post here, so I have paused" in club.story
+
+
+async def test_away_takes_a_pasted_timestamp(club):
+    answer = await club.say(club.spectator, "away", until="<t:1799416800:R>")
+
+    assert "away until <t:1799416800:f>" in answer.content

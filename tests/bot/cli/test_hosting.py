@@ -1,11 +1,12 @@
 import tomllib
 from pathlib import Path
 
-from bot.cli.local import HOST
 from bot.settings import Settings, load_settings
 from bot.storage.database import Database
-from bot.table.requests.boards import board_options
+from bot.table.messages.message import Typing
+from bot.table.requests.games.boards import board_names
 from bot.table.table import Table
+from bot.terminal.local import HOST
 
 EXAMPLE = Path(__file__).parents[3] / "config.example.toml"
 
@@ -54,6 +55,6 @@ async def test_an_empty_boards_setting_offers_nothing_from_the_working_directory
     Path("config.toml").write_text('boards = ""')
     table = Table(Database("everest.db"), load_settings())
 
-    offered = await board_options(table, HOST, "")
+    offered = await board_names(table, HOST, Typing("", 25, 100))
 
     assert [option.value for option in offered] == ["everest", "short"]

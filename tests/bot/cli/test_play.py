@@ -42,3 +42,16 @@ def test_the_bots_own_database_is_not_played_in(everest):
 
     assert run.status == 1
     assert "holds the Discord bot's games" in run.err
+
+
+def test_the_terminal_names_its_own_commands_and_shows_names_as_they_are(everest):
+    typed = "dance\nshares 2\nshares 2\npass\nmoves\n"
+
+    run = everest("play", "--seats", "*Ann*,<@1>", "--seed", 1, typed=typed)
+
+    out = " ".join(run.out.split())
+    assert 'To type it, use "shares" or "pass".' in out
+    assert '"drop" does that too' in out
+    assert "*Ann* issues 2 shares" in out
+    assert "<@1> issues 2 shares" in out
+    assert " /" not in out

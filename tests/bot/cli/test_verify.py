@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,15 +10,16 @@ from bot.record.reading import RecordError, read_record
 from bot.record.verifying import verify
 from bot.settings import Settings
 from bot.storage.database import Database
-from bot.table.messages import Caller
-from bot.table.requests import ending, exports, lobby
-from bot.table.requests.play import play
+from bot.table.messages.people import Person
+from bot.table.requests.games import exports, lobby, stopping
+from bot.table.requests.moves.playing import play
 from bot.table.table import Table
+from bot.terminal.local import HOST
 from engine import notate
 from engine.chance import fingerprint
 from engine.computer import choose
 
-PEOPLE = [Caller(1, 1, 1, "Ann", is_moderator=True), Caller(1, 1, 2, "Zoë")]
+PEOPLE = [replace(HOST, name="Ann"), replace(HOST, person=Person("terminal", "2"), name="Zoë")]
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +39,7 @@ def games(tmp_path_factory):
                     break
                 await play(table, PEOPLE[state.due], notate(choose(state).move))
             running = await exports.export(table, PEOPLE[0])
-            await ending.end_by_moderator(table, PEOPLE[0])
+            await stopping.end_by_moderator(table, PEOPLE[0])
             over = await exports.export(table, PEOPLE[0])
         return {"running": running.attachment.data, "over": over.attachment.data}
 

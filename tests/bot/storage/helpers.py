@@ -3,25 +3,60 @@ from datetime import datetime
 import asyncpg
 from sqlalchemy import MetaData
 
+from bot.chat.identity import FRONT, channel, person
 from bot.storage.access import Access
 from bot.storage.address import database_url
 from bot.storage.connecting import transaction
-from bot.table.messages import Caller
-from bot.table.requests import lobby
-from bot.table.requests.play import play
+from bot.table.jobs.jobs import Jobs
+from bot.table.messages.people import Caller
+from bot.table.messages.spans import plain
+from bot.table.model.posts import read_words
+from bot.table.requests.games import lobby
+from bot.table.requests.moves.playing import play
 from engine import notate
 from engine.computer import cautious_move
 
-ANN = Caller(1, 2**62, 2**62 + 1001, "Ann")
-BO = Caller(1, 2**62, 2**62 + 1002, "Bo")
+ANN = Caller(person(2**62 + 1001), "Ann", 1, channel(2**62))
+BO = Caller(person(2**62 + 1002), "Bo", 1, channel(2**62))
+
+
+class Inbox:
+    """A transport that keeps what it is sent, by nonce."""
+
+    front = FRONT
+
+    def __init__(self):
+        self.messages, self.destinations = {}, {}
+
+    def serves(self, server):
+        return True
+
+    async def send(self, destination, message, nonce):
+        self.messages[nonce], self.destinations[nonce] = message, destination
+
+    async def retract(self, channel, message_id):
+        pass
+
+
+async def delivered(table):
+    inbox = Inbox()
+    jobs = Jobs(table, inbox)
+    await jobs.resume()
+    await jobs.finish()
+    await jobs.stop()
+    return inbox
+
+
+def names(game):
+    return [name.text for name in game.seats.names]
 
 
 async def started(table, *people):
     """Returns who is due."""
     first, *others = people or (ANN, BO)
     await lobby.new(table, first)
-    for person in others:
-        await lobby.join(table, person)
+    for other in others:
+        await lobby.join(table, other)
     await lobby.start(table, first, secret="test")
     return await due(table, first)
 
@@ -29,25 +64,29 @@ async def started(table, *people):
 async def due(table, onlooker=ANN):
     async with table.look(onlooker) as game:
         seat = game.seats[game.state.seat]
-    return Caller(onlooker.guild_id, onlooker.channel_id, seat.user_id, seat.name, is_sure=True)
+    return Caller(seat.person, seat.name, onlooker.server, onlooker.channel, is_sure=True)
 
 
 async def make_a_move(table, onlooker=ANN):
     async with table.look(onlooker) as game:
         move = notate(cautious_move(game.state))
     answer = await play(table, await due(table, onlooker), move)
-    assert answer.text.startswith("✓")
+    assert str(answer).startswith("✓")
 
 
 async def revision(table, onlooker=ANN):
     async with table.look(onlooker) as game:
-        return game.row.revision
+        return game.timeline.revision
+
+
+async def texts_owed(address):
+    return [plain(read_words(post["spans"])) for post in (await contents(address))["post"]]
 
 
 async def contents(address):
     """Every row of every table, the same from either kind of database."""
 
-    def plain(value):
+    def naive(value):
         return value.replace(tzinfo=None) if isinstance(value, datetime) else value
 
     def read(connection):
@@ -55,7 +94,7 @@ async def contents(address):
         metadata.reflect(connection)
         return {
             name: [
-                {column: plain(value) for column, value in row._asdict().items()}
+                {column: naive(value) for column, value in row._asdict().items()}
                 for row in connection.execute(table.select().order_by(*table.primary_key))
             ]
             for name, table in metadata.tables.items()

@@ -10,42 +10,47 @@ import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from bot.cli.local import LocalCourier
+from bot.chat.transport import DiscordTransport
 from bot.settings import load_settings
 from bot.storage.database import Database
-from bot.table.background.staff import Staff
-from bot.table.messages import Caller, Refusal, Stamp
-from bot.table.requests.play import play
+from bot.table.jobs.jobs import Jobs
+from bot.table.messages.people import Caller, Stamp
+from bot.table.messages.refusals import Refusal
+from bot.table.requests.moves.playing import play
 from bot.table.table import Table
 from engine import notate
 from engine.computer import cautious_move
 
 
-class Recorder(LocalCourier):
-    def __init__(self):
+class Recorder(DiscordTransport):
+    def __init__(self, settings):
+        super().__init__(None, settings, None)
         self.sent = []
 
-    async def send(self, channel_id, message, nonce):
-        self.sent.append({"channel": channel_id, "text": message.text, "nonce": nonce})
+    async def send(self, destination, message, nonce):
+        self.sent.append({"channel": destination.id, "text": str(message), "nonce": nonce})
+
+    async def retract(self, channel, message_id):
+        pass
 
 
 async def deliver(table, hours_later):
-    courier = Recorder()
+    recorder = Recorder(table.settings)
     table.clock = lambda: datetime.now(UTC) + timedelta(hours=hours_later)
-    staff = Staff(table, courier)
-    await staff.resume()
-    await staff.ring_alarms()
-    await staff.finish()
-    await staff.stop()
-    return courier.sent
+    jobs = Jobs(table, recorder)
+    await jobs.resume()
+    await jobs.ring_alarms()
+    await jobs.finish()
+    await jobs.stop()
+    return recorder.sent
 
 
 async def attempt(table, game_id, revision):
     """Try a few times at once to make the move that follows a revision. Returns how many did."""
     async with table.look(game_id) as game:
-        row, seat = game.row, game.seats[game.state.seat]
+        seat = game.seats[game.state.seat]
     stamp = Stamp(game_id, revision)
-    caller = Caller(row.guild_id, row.channel_id, seat.user_id, seat.name, False, stamp, True)
+    caller = Caller(seat.person, seat.name, game.server, game.channel, stamp=stamp, is_sure=True)
 
     async def once():
         with suppress(Refusal):

@@ -4,15 +4,18 @@ from dataclasses import replace
 import pytest
 from sqlmodel import select
 
+from bot.chat.identity import channel, person
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.models import GameRow
-from bot.table.messages import Message, Refusal
-from bot.table.requests import availability, lobby
-from bot.table.requests.play import play
+from bot.table.messages.message import Message
+from bot.table.messages.refusals import Refusal
+from bot.table.requests.games import lobby
+from bot.table.requests.moves.playing import play
+from bot.table.requests.people import availability
 from bot.table.table import Table
-from tests.bot.storage.helpers import ANN, BO, make_a_move, started
+from tests.bot.storage.helpers import ANN, BO, make_a_move, names, started
 
 
 @pytest.fixture
@@ -37,7 +40,7 @@ async def test_of_many_moves_at_once_only_one_acts_on_the_position(tables):
 async def test_of_many_joins_at_once_only_three_get_seats(tables):
     await lobby.new(tables[0], ANN)
 
-    joins = (lobby.join(tables[n % 2], replace(BO, user_id=n + 1)) for n in range(12))
+    joins = (lobby.join(tables[n % 2], replace(BO, person=person(n + 1))) for n in range(12))
     await asyncio.gather(*joins, return_exceptions=True)
 
     async with tables[0].look(ANN) as game:
@@ -56,7 +59,7 @@ async def test_a_failure_part_way_through_saves_nothing(tables):
 
     async def fail_after_changes():
         async with tables[0].open(ANN) as game:
-            game.seats[1].name = "Changed"
+            game.seats.rename(1, "Changed")
             await game.session.flush()
             raise ZeroDivisionError
 
@@ -64,7 +67,7 @@ async def test_a_failure_part_way_through_saves_nothing(tables):
         await fail_after_changes()
 
     async with tables[1].look(ANN) as game:
-        assert game.names == ["Ann", "Bo"]
+        assert names(game) == ["Ann", "Bo"]
 
 
 async def test_a_look_sees_one_moment_whatever_is_played_meanwhile(tables):
@@ -101,14 +104,14 @@ async def test_transactions_in_one_queue_take_turns(tables):
     await asyncio.gather(*(count_without_locking_the_row(each.database) for each in tables * 5))
 
     async with tables[0].look(ANN) as game:
-        assert game.row.reminders_sent == 10
+        assert (await game.session.exec(select(GameRow.reminders_sent))).one() == 10
 
 
 async def test_games_begun_at_once_share_a_new_board_and_respect_the_cap(tables):
     for table in tables:
         table.settings = Settings(games_per_server=3)
 
-    attempts = (lobby.new(tables[n % 2], replace(ANN, channel_id=n)) for n in range(8))
+    attempts = (lobby.new(tables[n % 2], replace(ANN, channel=channel(n))) for n in range(8))
     answers = await asyncio.gather(*attempts, return_exceptions=True)
 
     assert sum(isinstance(answer, Message) for answer in answers) == 3
@@ -121,6 +124,6 @@ async def test_a_persons_first_wishes_given_at_once_are_all_kept(tables):
         availability.remind(tables[1], ANN, zone="Asia/Kathmandu"),
     )
 
-    wishes = (await availability.remind(tables[0], ANN)).text
+    wishes = str(await availability.remind(tables[0], ANN))
     assert "direct message" in wishes
     assert "Kathmandu" in wishes

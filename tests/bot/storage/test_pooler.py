@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import make_url, text
 
+from bot.chat.identity import channel
 from bot.storage import connecting
 from bot.storage.access import Access
 from bot.storage.errors import StorageError
@@ -25,8 +26,8 @@ def address(postgres):
 
 
 async def test_several_games_are_played_at_once_checked_and_backed_up(address, table, command):
-    async def play(channel):
-        people = [replace(person, channel_id=channel) for person in (ANN, BO)]
+    async def play(number):
+        people = [replace(person, channel=channel(number)) for person in (ANN, BO)]
         await started(table, *people)
         for _ in range(3):
             await make_a_move(table, people[0])

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import make_url
 
-from bot.storage.database import has_committed
+from bot.chat.identity import channel
+from bot.storage.database import Receipt
 from bot.storage.errors import StorageError
-from tests.bot.storage.helpers import ANN, BO, make_a_move, on_the_server, revision, started
+from tests.bot.storage.helpers import ANN, BO, make_a_move, names, on_the_server, revision, started
 
 DROP_CONNECTIONS = """
 SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
@@ -17,7 +18,7 @@ WHERE datname = current_database() AND application_name = 'everest'
 
 
 async def test_one_locked_game_holds_up_no_other(postgres, table):
-    elsewhere = [replace(person, channel_id=7) for person in (ANN, BO)]
+    elsewhere = [replace(person, channel=channel(7)) for person in (ANN, BO)]
     await started(table)
     await started(table, *elsewhere)
 
@@ -33,31 +34,35 @@ async def test_connections_lost_while_idle_are_replaced_unnoticed(postgres, tabl
 
 
 async def test_a_connection_lost_during_a_change_saves_nothing(postgres, table):
+    receipt = Receipt()
+
     async def rename():
-        async with table.open(ANN) as game:
-            game.seats[1].name = "Changed"
+        async with table.open(replace(ANN, receipt=receipt)) as game:
+            game.seats.rename(1, "Changed")
             await on_the_server(postgres, DROP_CONNECTIONS)
+            await table.save(game)
 
     await started(table)
-    has_committed.set(False)
 
     with pytest.raises(StorageError):
         await rename()
 
-    assert not has_committed.get()
+    assert not receipt.may_be_saved
     async with table.look(ANN) as game:
-        assert game.names == ["Ann", "Bo"]
+        assert names(game) == ["Ann", "Bo"]
 
 
 async def test_a_commit_with_no_answer_is_not_said_to_have_changed_nothing(postgres, table):
+    receipt = Receipt()
+
     async def commit_to_nobody():
-        async with table.database.writing(queue=1):
+        async with table.database.writing(queue=1, receipt=receipt):
             await on_the_server(postgres, DROP_CONNECTIONS)
 
     with pytest.raises(StorageError):
         await commit_to_nobody()
 
-    assert has_committed.get()
+    assert receipt.may_be_saved
 
 
 async def test_play_resumes_once_the_server_takes_connections_again(postgres, table):

@@ -12,7 +12,7 @@ from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.models import Row
 from bot.table.table import Table
-from tests.bot.storage.helpers import ANN, contents, execute, make_a_move, started
+from tests.bot.storage.helpers import ANN, contents, execute, make_a_move, names, started
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -67,7 +67,7 @@ async def test_a_migration_is_backed_up_first_and_the_game_plays_on(
     async with Database(address) as database:
         upgraded = Table(database, table.settings)
         async with upgraded.look(ANN) as game:
-            assert game.names == ["Ann!", "Bo!"]
+            assert names(game) == ["Ann!", "Bo!"]
         await make_a_move(upgraded)
     await open_and_close(address)
 
@@ -112,7 +112,7 @@ async def test_check_and_erase_do_not_migrate(table, address, next_release, comm
     next_release()
 
     assert "older release" in (await command("check")).out
-    assert "not up to date" in (await command("erase", ANN.user_id, "--yes")).err
+    assert "not up to date" in (await command("erase", ANN.person.id, "--yes")).err
     assert await contents(address) == before
 
 

@@ -10,6 +10,7 @@ from subprocess import PIPE
 
 import pytest
 
+from bot.chat.identity import channel
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.table.table import Table
@@ -67,7 +68,7 @@ async def test_each_sends_only_its_own_servers_posts_and_reminders(pair, table, 
     servers = [2**62 + number * 2**22 - 1 for number in range(4)]
     for server in servers:
         await started(
-            table, *(replace(each, guild_id=server, channel_id=server) for each in (ANN, BO))
+            table, *(replace(each, server=server, channel=channel(server)) for each in (ANN, BO))
         )
     theirs = [{each for each in servers if (each >> 22) % 3 in shards} for shards in SHARDS]
     stories = [post for post in (await contents(postgres))["post"] if post["kind"] == "STORY"]

@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 from bot.storage.database import Database
-from bot.table.messages import DamagedGame
-from bot.table.requests import ending, lobby
-from bot.table.requests.play import play
+from bot.table.messages.refusals import DamagedGame
+from bot.table.requests.games import lobby, stopping
+from bot.table.requests.moves.playing import play
 from tests.bench.sample import open_game, player, table_on
 
 
 @pytest.mark.parametrize(
     "damage",
     [
-        "UPDATE game SET motions = '{'",
+        "UPDATE game SET proposals = '{'",
         "UPDATE game SET pause = 'lunch'",
         "UPDATE game SET waiting_since = 'soon'",
         "UPDATE game SET pictured = '?'",
@@ -34,5 +34,5 @@ async def test_any_damaged_game_says_so_and_can_be_set_aside(tmp_path, damage):
         with pytest.raises(DamagedGame):
             await play(table, moderator, "pass")
 
-        assert "set aside" in (await ending.end_by_moderator(table, moderator)).text
-        assert "You are in" in (await lobby.new(table, moderator)).text
+        assert "set aside" in str(await stopping.end_by_moderator(table, moderator))
+        assert "You are in" in str(await lobby.new(table, moderator))

@@ -1,10 +1,12 @@
+import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.table.messages import Refusal
-from bot.table.wording.times import read_date
+from bot.chat.markup import markdown
+from bot.table.messages.refusals import Refusal
+from bot.table.times import read_date
 
 MONDAY_NOON = datetime(2027, 1, 4, 12, tzinfo=UTC)
 
@@ -27,7 +29,7 @@ READINGS = {
     "2027-01-08T09:00:00+02:00 | Fri, 08 Jan 2027 09:00:00 +0200",
     "08 Jan 08:00": "8 Jan 9am CET | 8 Jan 9am (CET) | friday 9am Europe/Berlin | 8 jan 9a germany",
     "08 Jan 14:00": "8 Jan 9am EST | 9am ET friday | 8 Jan 9am New York time | 8 Jan 9am GMT-5 | "
-    "8 Jan 9am -0500 | 8 Jan 14:00Z | 8 Jan 7am MST | <t:1799416800:f>",
+    "8 Jan 9am -0500 | 8 Jan 14:00Z | 8 Jan 7am MST",
     "30 Mar 13:00": "30 Mar 9am EST | 30 Mar 2pm BST | 30 Mar 1pm GMT",
 }
 REFUSALS = {
@@ -62,8 +64,10 @@ def test_dates_as_people_type_them(text, moment):
 
 @pytest.mark.parametrize(("text", "reason"), rows(REFUSALS))
 def test_no_part_of_a_date_is_guessed_or_dropped(text, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(Refusal) as refusal:
         read(text)
+
+    assert re.search(reason, markdown(refusal.value.words))
 
 
 def test_a_long_text_is_refused_whatever_it_starts_with():

@@ -1,10 +1,12 @@
+import re
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.table.messages import Refusal
-from bot.table.wording.times import read_date, read_duration, read_hours, read_zone, zone_named
+from bot.chat.markup import markdown
+from bot.table.messages.refusals import Refusal
+from bot.table.times import read_date, read_duration, read_hours, read_zone, zone_named
 
 MONDAY_NOON = datetime(2026, 12, 28, 12, tzinfo=UTC)
 
@@ -64,8 +66,10 @@ def test_a_date_begins_in_the_readers_own_zone():
     ],
 )
 def test_unclear_dates_are_refused(text, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(Refusal) as refusal:
         read_date(text, MONDAY_NOON, UTC)
+
+    assert re.search(reason, markdown(refusal.value.words))
 
 
 @pytest.mark.parametrize("text", ["22-8", "22:00 - 08:00", "10pm to 8am", "22.00-8.00"])

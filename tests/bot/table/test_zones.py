@@ -1,9 +1,11 @@
+import re
 from datetime import datetime, timedelta
 
 import pytest
 
-from bot.table.messages import Refusal
-from bot.table.wording.times import read_zone, zone_named, zones_matching
+from bot.chat.markup import markdown
+from bot.table.messages.refusals import Refusal
+from bot.table.times import read_zone, zone_named, zones_matching
 
 
 @pytest.mark.parametrize(
@@ -41,8 +43,10 @@ def test_zones_as_people_type_them(text, zone):
     ],
 )
 def test_a_name_that_zones_share_is_asked_about(text, question):
-    with pytest.raises(Refusal, match=question):
+    with pytest.raises(Refusal) as refusal:
         read_zone(text)
+
+    assert re.search(question, markdown(refusal.value.words))
 
 
 @pytest.mark.parametrize(

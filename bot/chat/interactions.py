@@ -1,0 +1,164 @@
+"""Where interactions meet the table: acknowledge, ask, and always answer."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Concatenate, ParamSpec
+
+import discord
+from discord.app_commands import Choice
+
+from bot.chat import identity
+from bot.chat.components import Press, press_of
+from bot.chat.layout import MENU_SIZE, OPTION_LENGTH, page_of
+from bot.chat.mentions import CommandMentions
+from bot.chat.permissions import obstacle, reason_for
+from bot.chat.replies import Reply
+from bot.storage.database import Receipt
+from bot.storage.errors import StorageError
+from bot.table.jobs.jobs import Jobs
+from bot.table.messages.controls import AllChoices
+from bot.table.messages.message import Menu, Message, Suggestion, Typing
+from bot.table.messages.people import Caller
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Words, clipped
+from bot.table.model.posts import Address
+from bot.table.requests.failures import explain
+from bot.table.requests.pressing import press
+from bot.table.table import Table
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+
+_SECONDS_TO_WATCH_POSTS = 10
+_RESTARTING = Message("I am restarting, so nothing changed. Try again in a minute.")
+
+
+class Interactions:
+    def __init__(self, table: Table, jobs: Jobs, mentions: CommandMentions) -> None:
+        self.table = table
+        self._jobs = jobs
+        self._mentions = mentions
+        self._is_closing = False
+        self._unanswered: set[asyncio.Future[None]] = set()
+
+    async def answer(
+        self,
+        interaction: discord.Interaction,
+        request: Callable[Concatenate[Table, Caller, P], Awaitable[Message]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Put a request to the table, and show the caller its answer or its refusal privately."""
+        if self._is_closing:
+            await self.turn_away(interaction, _RESTARTING)
+            return
+        reply, receipt = Reply(interaction, self._mentions), Receipt()
+        with self._in_hand():
+            await reply.acknowledge()
+            try:
+                caller = replace(self._caller(interaction), receipt=receipt)
+                message, show = await request(self.table, caller, *args, **kwargs), reply.show
+            except Exception as error:
+                message, show = explain(error, receipt), reply.refuse
+            if reason := obstacle(interaction):
+                message = message.followed_by("\n", _cannot_post(reason))
+            else:
+                self._jobs.retry(_address(interaction))
+            try:
+                await show(message)
+            except Exception as error:
+                await reply.show(explain(error, receipt))
+        if not reason:
+            await self._report_refused_posts(interaction, reply)
+
+    async def turn_away(self, interaction: discord.Interaction, reason: Message) -> None:
+        reply = Reply(interaction, self._mentions)
+        await reply.acknowledge()
+        await reply.refuse(reason)
+
+    async def close(self) -> None:
+        """Take no more requests, and wait for those in hand."""
+        self._is_closing = True
+        await asyncio.gather(*self._unanswered)
+
+    async def answer_press(self, interaction: discord.Interaction) -> None:
+        if pressed := press_of(interaction):
+            await self.answer(interaction, _press, pressed)
+
+    async def suggest(
+        self,
+        interaction: discord.Interaction,
+        request: Callable[[Table, Caller, Typing], Awaitable[list[Suggestion]]],
+        typed: str,
+    ) -> list[Choice[str]]:
+        """Nothing is offered for text that is longer than any suggestion can be."""
+        if len(typed) > OPTION_LENGTH:
+            return []
+        try:
+            typing = Typing(typed, MENU_SIZE, OPTION_LENGTH)
+            suggestions = await request(self.table, self._caller(interaction), typing)
+        except (Refusal, StorageError):
+            return []
+        except Exception:
+            log.exception("Suggestions could not be made")
+            return []
+        return [
+            Choice(name=clipped(label.strip(), OPTION_LENGTH), value=value)
+            for label, value in suggestions[:MENU_SIZE]
+            if len(value) <= OPTION_LENGTH
+        ]
+
+    @contextmanager
+    def _in_hand(self) -> Iterator[None]:
+        answered = asyncio.get_running_loop().create_future()
+        self._unanswered.add(answered)
+        try:
+            yield
+        finally:
+            self._unanswered.discard(answered)
+            if not answered.done():
+                answered.set_result(None)
+
+    async def _report_refused_posts(self, interaction: discord.Interaction, reply: Reply) -> None:
+        """Only posting shows some obstacles, and the answer does not wait for that."""
+        refusal = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_WATCH_POSTS):
+                refusal = await self._jobs.blockage(_address(interaction))
+        if refusal:
+            await reply.add(_cannot_post(reason_for(refusal, interaction)))
+
+    def _caller(self, interaction: discord.Interaction) -> Caller:
+        member, channel_id = interaction.user, interaction.channel_id
+        if isinstance(member, discord.User) or channel_id is None:
+            raise Refusal("Everest is played in a server. Try that in one of its channels.")
+        has_role = any(map(member.get_role, self.table.settings.moderator_roles))
+        channel = interaction.channel
+        return Caller(
+            person=identity.person(member.id),
+            name=member.display_name,
+            server=member.guild.id,
+            channel=identity.channel(channel_id),
+            top_channel_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
+            is_moderator=interaction.permissions.manage_guild or has_role,
+        )
+
+
+def _address(interaction: discord.Interaction) -> Address:
+    return Address(interaction.guild_id or 0, identity.channel(interaction.channel_id or 0))
+
+
+def _cannot_post(reason: Words) -> Words:
+    return "⚠️ I cannot post here, as ", reason, ". The game's posts are kept until then."
+
+
+async def _press(table: Table, caller: Caller, pressed: Press) -> Message:
+    stamp, control = pressed
+    answer = await press(table, replace(caller, stamp=stamp), control)
+    if isinstance(control, AllChoices) and all(isinstance(row, Menu) for row in answer.controls):
+        return page_of(answer, control.page)
+    return answer

@@ -1,0 +1,70 @@
+"""Spans as Discord's Markdown, in which everyone's words stay words."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from bot.table.messages import spans
+from bot.table.messages.spans import Span, Words, flat
+
+MESSAGE_LENGTH = 2000
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|:(?=/)|^-", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^(\s*\d+)(?=\.(?:\s|$))", re.MULTILINE)
+_LINK_OR_PING = re.compile(r"@|\.(?=\w+/)")  # A backslash stops neither of these.
+
+
+def markdown(words: Words, small_print: str = "-# {}") -> str:
+    return "".join(_written(span, small_print) for span in flat(words))
+
+
+def escape(text: str) -> str:
+    text = _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", text))
+    return _LINK_OR_PING.sub("\\g<0>\u200b", text)
+
+
+def without_timestamp(typed: str) -> str:
+    """Somebody may paste Discord's own markup for a moment where a date is asked for."""
+    found = re.fullmatch(r"<t:(\d{1,10})(:\w)?>", typed.strip())
+    return datetime.fromtimestamp(int(found[1]), UTC).isoformat() if found else typed
+
+
+def pages(text: str, length: int = MESSAGE_LENGTH) -> Iterator[str]:
+    """Split a text at line ends into pieces that each fit a message."""
+    while len(text) > length:
+        cut = text.rfind("\n", 1, length + 1)
+        cut = cut if cut > 0 else length
+        yield text[:cut]
+        text = text[cut:].lstrip("\n")
+    yield text
+
+
+def _written(span: Span, small_print: str) -> str:
+    match span:
+        case str():
+            return escape(span)
+        case spans.Strong(text) | spans.Name(text):
+            return f"**{escape(text)}**"
+        case spans.Code(text):
+            return f"`{text}`"
+        case spans.Mention(_, person):
+            return f"<@{person.id}>"
+        case spans.When(time, is_relative):
+            return f"<t:{int(time.timestamp())}:{'R' if is_relative else 'f'}>"
+        case spans.Where(channel):
+            return f"<#{channel.id}>"
+        case spans.Command(name, options):  # `mentions` makes it tappable, where there is room.
+            return f"`/{name} {options}`" if options else f"`/{name}`"
+        case spans.Link(url):
+            return f"<{url}>"
+        case spans.Note(inner):
+            return small_print.format(markdown(inner))
+        case spans.Item(inner, number):
+            return f"{f'{number}.' if number else '-'} {markdown(inner)}"
+        case spans.Article(title, body):
+            return f"## {title}\n{_unwrapped(body)}"
+
+
+def _unwrapped(commonmark: str) -> str:
+    """Discord keeps every line break, so those inside a paragraph or a list item must go."""
+    return re.sub(r"(?<!\n)\n(?!\n|- |\d\. ) *", " ", commonmark)

@@ -1,0 +1,120 @@
+"""Posting to Discord channels, and telling passing faults from lasting ones."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.chat.components import view_of
+from bot.chat.identity import FRONT
+from bot.chat.layout import fitted
+from bot.chat.markup import markdown, pages
+from bot.chat.mentions import CommandMentions
+from bot.settings import Settings
+from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
+from bot.table.messages.message import Message
+from bot.table.messages.people import Channel, Destination, Person
+from bot.table.messages.spans import Mention
+
+CONNECTION_FAULTS = (aiohttp.ClientError, OSError)
+THREAD_CLOSED = (50083, 160005)
+
+_UNKNOWN_CHANNEL = 10003
+_UNKNOWN_MESSAGE = 10008
+_BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_POST_AT_FAULT = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+
+
+def files_of(message: Message) -> list[discord.File]:
+    if message.attachment is None:
+        return []
+    name, data, alt = message.attachment
+    return [discord.File(io.BytesIO(data), name, description=alt)]
+
+
+class DiscordTransport:
+    front = FRONT
+
+    def __init__(
+        self, client: discord.Client, settings: Settings, mentions: CommandMentions
+    ) -> None:
+        self._client, self._settings, self._mentions = client, settings, mentions
+        self._pages_sent: dict[str, int] = {}
+        """By nonce, for long posts that are part-way out. An outage may outlast a nonce."""
+
+    def serves(self, server: int) -> bool:
+        """Whether it is on one of this process's shards, by Discord's formula."""
+        shards = self._settings.shards
+        return not shards or (server >> 22) % self._settings.shard_count in shards
+
+    async def send(self, destination: Destination, message: Message, nonce: str) -> int | None:
+        channel_id = await self._channel_of(destination)
+        message, is_direct = fitted(message), isinstance(destination, Person)
+        *earlier, last = pages(markdown(message.words))
+        for number in range(self._pages_sent.get(nonce, 0), len(earlier)):
+            await self._post(channel_id, earlier[number], Message(""), f"{nonce[:20]}-{number}")
+            self._pages_sent[nonce] = number + 1
+        sent = await self._post(channel_id, last, message, nonce, is_direct=is_direct)
+        self._pages_sent.pop(nonce, None)
+        return sent
+
+    async def retract(self, channel: Channel, message_id: int) -> None:
+        message = self._client.get_partial_messageable(channel.id).get_partial_message(message_id)
+        # A prompt that cannot be deleted does no harm: its controls know that they are old.
+        with suppress(Blocked, Rejected, _AlreadyDeleted), _faults_sorted(self._client):
+            await message.delete()
+
+    async def _channel_of(self, destination: Destination) -> int:
+        if isinstance(destination, Channel):
+            return destination.id
+        with _faults_sorted(self._client):
+            return (await self._client.create_dm(discord.Object(destination.id))).id
+
+    async def _post(
+        self, channel_id: int, text: str, message: Message, nonce: str, *, is_direct: bool = False
+    ) -> int | None:
+        mentions = [span for span in message.spans if isinstance(span, Mention)]
+        allowed = discord.AllowedMentions.none()
+        allowed.users = [discord.Object(mention.person.id) for mention in mentions]
+        # A partial channel reaches archived threads too, which the cache forgets.
+        channel = self._client.get_partial_messageable(channel_id)
+        with suppress(_AlreadyDeleted), _faults_sorted(self._client):
+            sent = await channel.send(
+                self._mentions.apply(text),
+                files=files_of(message),
+                view=view_of(message) or discord.utils.MISSING,
+                allowed_mentions=allowed,
+                nonce=nonce,
+                # Unless it is silent, a post notifies all whose setting is All Messages.
+                silent=not is_direct and all(mention.is_quiet for mention in mentions),
+            )
+            return sent.id
+        return None
+
+
+class _AlreadyDeleted(Exception):
+    pass
+
+
+@contextmanager
+def _faults_sorted(client: discord.Client) -> Iterator[None]:
+    if client.is_closed():
+        raise TryLater("the connection to Discord is closed")
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code == _UNKNOWN_CHANNEL:
+            raise Gone from error
+        if error.code == _UNKNOWN_MESSAGE:
+            raise _AlreadyDeleted from error
+        if error.status in _BUSY or error.status >= 500:
+            raise TryLater(f"Discord answered {error.status}") from error
+        is_hopeless = error.status in _POST_AT_FAULT and error.code not in THREAD_CLOSED
+        fault = Rejected if is_hopeless else Blocked
+        raise fault(f"Discord answered {error.status}: {error.text}") from error
+    except (*CONNECTION_FAULTS, discord.RateLimited) as error:
+        # Not its repr, which may hold the request's headers and so the token.
+        raise TryLater(f"{type(error).__name__}: {error}") from error

@@ -1,0 +1,47 @@
+"""The words that columns hold. They are stored by name, so a name never changes."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    OVER = "over"
+    CANCELLED = "cancelled"
+
+
+class StepKind(StrEnum):
+    START = "start"
+    MOVE = "move"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+class Decider(StrEnum):
+    PLAYER = "player"
+    PLAN = "plan"
+    COMPUTER = "computer"
+    DEADLINE = "deadline"
+    MODERATOR = "moderator"
+    TABLE = "table"
+    """Everyone's agreement, or nobody being left."""
+
+
+class Pause(StrEnum):
+    MODERATOR = "moderator"
+    UNATTENDED = "unattended"
+    CHANNEL_GONE = "channel-gone"
+    SERVER_GONE = "server-gone"
+    """The bot was removed from the game's server."""
+    UNDONE = "undone"
+    """A computer is due after an undo, and would otherwise play the same move at once."""
+
+
+class PostKind(StrEnum):
+    STORY = "story"
+    PROMPT = "prompt"
+    """Replaces the game's last prompt. Its text is written when it is sent."""
+    DIRECT = "direct"
+    """A direct message that it is somebody's turn, or else a prompt that pings them."""
+    ALERT = "alert"
+    """Other news by direct message, or else in the channel."""

@@ -1,1 +1,0 @@
-"""The work that goes on between requests."""

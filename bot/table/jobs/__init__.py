@@ -1,0 +1,1 @@
+"""What happens between requests: posts, alarms and the computers' turns. Start with `jobs.py`."""

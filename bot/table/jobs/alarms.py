@@ -1,0 +1,88 @@
+"""Reminders, warnings and deadlines."""
+
+from datetime import datetime, timedelta
+
+from bot.storage.kinds import Decider
+from bot.table.messages.people import Channel, Person
+from bot.table.messages.refusals import DamagedGame
+from bot.table.model.game import Game
+from bot.table.model.news import News
+from bot.table.model.posts import is_owed_a_prompt
+from bot.table.model.steps import act
+from bot.table.model.unopened import turn_off_alarm
+from bot.table.table import Table
+from engine.computer import cautious_move
+
+GRACE_AFTER_DOWNTIME = timedelta(hours=1)
+"""Nobody could move while the bot was down, so no deadline falls as soon as it is back."""
+
+
+class Alarms:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._last_down: dict[int | Channel | None, datetime] = {None: table.clock()}
+
+    def note_downtime(self, where: int | Channel | None = None) -> None:
+        """Players may have been unable to move until now: in a server or channel, or anywhere."""
+        self._last_down[where] = self._table.clock()
+
+    async def ring(self, game_id: int) -> None:
+        try:
+            async with self._table.open(game_id) as game:
+                if game.is_stalled:
+                    await _remind_of_pause(game)
+                elif person := game.due_person:
+                    await self._attend_to(game, person)
+                await self._table.save(game)
+        except DamagedGame:  # Otherwise it would fill the log.
+            async with self._table.database.writing() as session:
+                await turn_off_alarm(session, game_id)
+
+    async def _attend_to(self, game: Game, person: Person) -> None:
+        clock, seat, wishes = game.clock, game.state.seat, await game.preferences(person)
+        deadline = clock.deadline_for(game.seats[seat], wishes)
+        if clock.has_come(deadline):
+            if (grace := self._end_of_grace(game)) is None:
+                await _enforce_deadline(game)
+                return
+            game.seats.charge_overtime(seat, clock.overtime)
+            clock.run_out_at(grace)
+            news = News.DEADLINE_PUT_OFF
+        elif clock.has_come(clock.warning_for(wishes, deadline)):
+            news = News.DEADLINE_NEAR
+        elif clock.has_come(clock.reminder_for(wishes)):
+            news = News.REMINDER
+        else:
+            return
+        clock.note_alert(is_a_reminder=news is News.REMINDER)
+        game.journal.report(news, person)
+        game.journal.prompt()
+
+    def _end_of_grace(self, game: Game) -> datetime | None:
+        began = game.clock.waiting_since
+        down = max(self._last_down.get(each, began) for each in (None, game.server, game.channel))
+        end = down + GRACE_AFTER_DOWNTIME
+        return end if down > began and end > game.now else None
+
+
+async def _remind_of_pause(game: Game) -> None:
+    clock = game.clock
+    people = [
+        person
+        for person in game.people_playing
+        if clock.has_come(clock.pause_reminder_for(await game.preferences(person)))
+    ]
+    if people:
+        clock.note_alert()
+        game.journal.report(News.STILL_STALLED, *people)
+        game.journal.prompt()
+
+
+async def _enforce_deadline(game: Game) -> None:
+    if await is_owed_a_prompt(game):
+        game.stall()
+        game.journal.say(
+            "⏸️ A deadline came while I could not post here, so I have paused the game."
+        )
+    else:
+        act(game, game.state.seat, cautious_move(game.state), Decider.DEADLINE)

@@ -1,0 +1,75 @@
+"""Sending each address what it is owed, in order."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+from bot.storage.errors import StorageError
+from bot.table.jobs.places import lose_channel
+from bot.table.jobs.sending import Done, send
+from bot.table.jobs.tasks import RetriedTasks
+from bot.table.jobs.transport import Blocked, Gone, Transport
+from bot.table.messages.people import Channel
+from bot.table.model import posts
+from bot.table.model.posts import Address, Owed
+from bot.table.table import Table
+
+log = logging.getLogger(__name__)
+
+
+class Outbox:
+    def __init__(
+        self,
+        table: Table,
+        transports: Mapping[str, Transport],
+        on_recovery: Callable[[Channel], None],
+    ) -> None:
+        self._table, self._transports, self._on_recovery = table, transports, on_recovery
+        self.deliveries = RetriedTasks(self._deliver, passing=(StorageError,))
+        self.blocked: dict[Address, Blocked] = {}
+        self._behind: set[Address] = set()
+        """Those whose last delivery did not finish."""
+        self._unfinished: dict[Address, Done] = {}
+        """Each one's last post, until it is recorded. A full disk may outlast its nonce."""
+
+    async def _deliver(self, address: Address) -> None:
+        destination, was_behind = address.destination, address in self._behind
+        self.blocked.pop(address, None)
+        self._behind.add(address)
+        try:
+            await self._finish_last_post(address)
+            while owed := await self._next_post(address):
+                await self._table.priority.wait_for_commands()
+                transport = self._transports[destination.front]
+                self._unfinished[address] = await send(self._table, transport, address, owed)
+                await self._finish_last_post(address)
+        except Blocked as reason:
+            self.blocked[address] = reason
+            log.warning("Posts to channel %s wait for its next command: %s", destination.id, reason)
+            return
+        except Gone:
+            log.warning("Channel %s is gone, so its posts are dropped", destination.id)
+            self._unfinished.pop(address, None)
+            assert isinstance(destination, Channel)
+            await lose_channel(self._table, destination)
+        self._behind.discard(address)
+        if was_behind and isinstance(destination, Channel):
+            self._on_recovery(destination)
+
+    async def _next_post(self, address: Address) -> Owed | None:
+        await self._table.priority.wait_for_commands()
+        async with self._table.database.reading() as session:
+            return await posts.next_for(session, address)
+
+    async def _finish_last_post(self, address: Address) -> None:
+        if (done := self._unfinished.get(address)) is None:
+            return
+        # Only now, as some channels allow no deletion until a post has woken them.
+        if done.replaced and isinstance(channel := address.destination, Channel):
+            await self._transports[channel.front].retract(channel, done.replaced)
+            self._unfinished[address] = done._replace(replaced=None)
+        await self._table.priority.wait_for_commands()
+        async with self._table.database.writing() as session:
+            await posts.record(session, done.bookkeeping)
+        del self._unfinished[address]
+        if done.passed_to:
+            self.deliveries.start(Address(address.server, done.passed_to))

@@ -1,0 +1,34 @@
+"""What a front must provide for its posts to be sent, and how sending can fail."""
+
+from typing import Protocol
+
+from bot.table.messages.message import Message
+from bot.table.messages.people import Channel, Destination
+
+
+class TryLater(Exception):
+    """A passing fault."""
+
+
+class Blocked(Exception):
+    """The destination takes no posts until somebody there puts something right."""
+
+
+class Gone(Exception):
+    """The destination no longer exists."""
+
+
+class Rejected(Exception):
+    """The destination will never take this one post."""
+
+
+class Transport(Protocol):
+    front: str
+
+    def serves(self, server: int) -> bool:
+        """Whether this process, and no other, does that server's jobs."""
+
+    async def send(self, destination: Destination, message: Message, nonce: str) -> int | None:
+        """The new message's id. Sending twice with one nonce should make one message."""
+
+    async def retract(self, channel: Channel, message_id: int) -> None: ...

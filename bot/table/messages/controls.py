@@ -1,0 +1,244 @@
+"""What a button or a menu's option can ask for, and the text that carries it.
+
+Controls outlive the process that posted them, so a form keeps its meaning for good.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import Enum, auto
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct, convert
+from msgspec.structs import asdict, fields
+
+from bot.table.messages.proposals import Proposal, read_proposal
+from engine import Hex, Phase, Side, Special
+from render import SeatColour
+
+
+class Scope(Enum):
+    """Where a control works."""
+
+    POSITION = auto()
+    """Only in the position that it was made for."""
+    GAME = auto()
+    ANYWHERE = auto()
+
+
+class Control(Struct, frozen=True):
+    form: ClassVar[str]
+    scope: ClassVar[Scope] = Scope.GAME
+
+    def __str__(self) -> str:
+        values = {name: _written(value) for name, value in asdict(self).items()}
+        return self.form.format_map(values).strip()
+
+
+class Dismiss(Control, frozen=True):
+    form, scope = "dismiss", Scope.ANYWHERE
+
+
+class Help(Control, frozen=True):
+    form, scope = "help", Scope.ANYWHERE
+
+
+class ShowRules(Control, frozen=True):
+    form, scope = "rules {topic}", Scope.ANYWHERE
+    topic: str
+
+
+class EraseMe(Control, frozen=True):
+    form, scope = "erase-me", Scope.ANYWHERE
+
+
+class Sure(Control, frozen=True):
+    """Another control, confirmed."""
+
+    form, scope = "sure {control}", Scope.ANYWHERE
+    control: Control
+
+
+class ShowLog(Control, frozen=True):
+    form = "log {page}"
+    page: int
+
+
+class ShowBoard(Control, frozen=True):
+    form = "board {side}"
+    side: Side | None = None
+
+
+class Join(Control, frozen=True):
+    form = "join {colour}"
+    colour: SeatColour | None = None
+
+
+class Leave(Control, frozen=True):
+    form = "leave"
+
+
+class AddComputer(Control, frozen=True):
+    form = "add-computer {seats_seen}"
+    seats_seen: int
+
+
+class RemoveComputer(Control, frozen=True):
+    form = "remove-computer {seats_seen}"
+    seats_seen: int
+
+
+class Start(Control, frozen=True):
+    form = "start"
+
+
+class Resume(Control, frozen=True):
+    form = "resume"
+
+
+class Resign(Control, frozen=True):
+    form = "resign"
+
+
+class ShowBallot(Control, frozen=True):
+    form = "ballot"
+
+
+class Vote(Control, frozen=True):
+    form = "vote {answer} {proposal}"
+    answer: Literal["yes", "no"]
+    proposal: Proposal
+
+
+class TakeBack(Control, frozen=True):
+    form = "take-back {revision}"
+    revision: int
+
+
+class ShowPlan(Control, frozen=True):
+    form = "plan"
+
+
+class CancelPlan(Control, frozen=True):
+    form = "plan cancel"
+
+
+class ConfirmPlan(Control, frozen=True):
+    form = "plan confirm"
+
+
+class Unplan(Control, frozen=True):
+    form = "plan {phase} -"
+    phase: Phase
+
+
+class PlanShares(Control, frozen=True):
+    form = "plan shares {count}"
+    count: int
+
+
+class PlanBidLimit(Control, frozen=True):
+    form = "plan auction {dollars}"
+    dollars: int
+
+
+class PlanAction(Control, frozen=True):
+    form = "plan actions {special}"
+    special: Special
+
+
+class PlanNoBuild(Control, frozen=True):
+    form = "plan build"
+
+
+class PlanMove(Control, frozen=True):
+    form = "plan move {move}"
+    move: str
+
+
+class Play(Control, frozen=True):
+    form, scope = "play {move}", Scope.POSITION
+    move: str
+
+
+class MoveFor(Control, frozen=True):
+    form, scope = "move-for {move}", Scope.POSITION
+    move: str
+
+
+class Hint(Control, frozen=True):
+    form, scope = "hint", Scope.POSITION
+
+
+class AllChoices(Control, frozen=True):
+    """For a front that has no room for them all on the prompt."""
+
+    form, scope = "more {page}", Scope.POSITION
+    page: int = 1
+
+
+class ShowWay(Control, frozen=True):
+    form, scope = "way {one} {other} {number}", Scope.POSITION
+    one: Hex
+    other: Hex
+    number: int = 0
+
+
+class BuildWay(Control, frozen=True):
+    form, scope = "build-way {one} {other} {number}", Scope.POSITION
+    one: Hex
+    other: Hex
+    number: int
+
+
+class Steer(Control, frozen=True):
+    form, scope = "steer {steps}", Scope.POSITION
+    steps: tuple[Hex | int, ...]
+    """Each is a city to start a path from, or an edge to leave by."""
+
+
+class BuildSteps(Control, frozen=True):
+    form, scope = "build-steps {steps}", Scope.POSITION
+    steps: tuple[Hex | int, ...]
+
+
+class UndoTo(Control, frozen=True):
+    form, scope = "undo-to {revision}", Scope.POSITION
+    revision: int
+
+
+class Redo(Control, frozen=True):
+    form, scope = "redo", Scope.POSITION
+
+
+def read_control(text: str) -> Control:
+    """The reverse of `str`. The first form that fits is taken, and `ValueError` means none."""
+    for kind in Control.__subclasses__():
+        if found := _pattern(kind.form).fullmatch(text):
+            with suppress(TypeError, ValueError):
+                given = ((field, found[field.name]) for field in fields(kind))
+                return kind(**{f.name: _read(f.name, f.type, value) for f, value in given if value})
+    raise ValueError(f"no control has the form {text!r}")
+
+
+_READERS: Mapping[str, Callable[[str], object]] = {
+    "control": read_control,
+    "proposal": read_proposal,
+    "steps": lambda text: tuple(int(step) if step.isdecimal() else step for step in text.split()),
+}
+
+
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r" \{(\w+)\}", r"(?: (?P<\1>.+?))?", form))
+
+
+def _read(name: str, kind: Any, text: str) -> object:
+    return _READERS[name](text) if name in _READERS else convert(text, kind, strict=False)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value)

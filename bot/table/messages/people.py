@@ -1,0 +1,88 @@
+"""Who is asking, and where a post can go."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self, TypeAlias
+
+from msgspec import Struct
+
+from bot.storage.database import Receipt
+
+NAME_LENGTH = 32
+
+_JOINER = "\u200d"  # Holds some emoji together.
+
+
+class Person(Struct, frozen=True, array_like=True):
+    """Somebody, as one front knows them. Their name belongs to their seat."""
+
+    front: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.front}@{self.id}"
+
+    @classmethod
+    def stored_as(cls, text: str) -> Self:
+        return cls(*text.split("@", 1))
+
+
+class Channel(Struct, frozen=True, array_like=True):
+    """Where a game is played. It has one game at a time."""
+
+    front: str
+    id: int
+
+    def __str__(self) -> str:
+        return f"{self.front}#{self.id}"
+
+
+Destination: TypeAlias = Person | Channel
+
+
+def destination_stored_as(text: str) -> Destination:
+    found = re.fullmatch(r"(\w+)#(\d+)", text)
+    return Channel(found[1], int(found[2])) if found else Person.stored_as(text)
+
+
+class Stamp(NamedTuple):
+    """What a control was made for. Without a revision, it works for the whole game."""
+
+    game: int
+    revision: int | None = None
+
+
+@dataclass(frozen=True)
+class Caller:
+    person: Person
+    name: str
+    server: int
+    """The community that the channel belongs to, which shares limits, records and preferences."""
+    channel: Channel
+    top_channel_id: int | None = None
+    """The channel itself or, for a thread, its parent."""
+    is_moderator: bool = False
+    stamp: Stamp | None = None
+    """Set if the request came from a control."""
+    is_sure: bool = False
+    """They have been asked to confirm the request, and did."""
+    receipt: Receipt = field(default_factory=Receipt, compare=False)
+
+
+class Newcomer(NamedTuple):
+    person: Person
+    name: str
+    is_bot: bool = False
+
+
+def tidy_name(name: str) -> str:
+    return one_line(name)[:NAME_LENGTH].strip() or "Player"
+
+
+def one_line(text: str) -> str:
+    """Without the invisible characters that could reorder or hide what follows."""
+    spaced = " ".join(text.split())
+    return "".join(
+        c for c in spaced if c == _JOINER or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+    )

@@ -1,0 +1,107 @@
+"""Questions about many games, answered without opening any."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement
+from sqlmodel import and_, col, func, or_, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.kinds import Pause, Status
+from bot.storage.models import GameRow, SeatRow
+from bot.table.messages.people import Channel, Person
+from bot.table.model.pauses import OUT_OF_REACH
+
+UNFINISHED = and_(
+    col(GameRow.status).in_([Status.LOBBY, Status.RUNNING]),
+    *map(col(GameRow.pause).is_distinct_from, OUT_OF_REACH),
+)
+"""The games that are gathering or running, in a channel that the bot can still reach."""
+
+_BATCH = 500
+"""Between batches of rows, the event loop is free for other servers."""
+
+
+class Listing(NamedTuple):
+    id: int
+    server: int
+    channel: Channel
+    top_channel_id: int | None
+    pause: Pause | None
+
+
+class Career(NamedTuple):
+    name: str
+    games: int
+    wins: int
+    summits: int
+    waits: list[int]
+    """The seconds that their latest answers took."""
+
+
+async def games_of(session: AsyncSession, server: int, person: Person) -> list[Listing]:
+    """Their unfinished games, with those waiting for them first."""
+    theirs = col(GameRow.id).in_(select(SeatRow.game_id).where(SeatRow.person == str(person)))
+    order = col(GameRow.due_person).is_distinct_from(str(person)), col(GameRow.waiting_since)
+    return await _listed(session, and_(theirs, GameRow.server_id == server, UNFINISHED), *order)
+
+
+async def holding_channels(session: AsyncSession, server: int) -> list[Listing]:
+    is_holding = col(GameRow.holds_channel).is_not(None)
+    return await _listed(session, and_(GameRow.server_id == server, is_holding))
+
+
+async def with_a_computer_due(session: AsyncSession) -> list[Listing]:
+    return await _listed(session, col(GameRow.computer_due).is_(True))
+
+
+async def with_an_alarm_due(session: AsyncSession, now: datetime) -> list[Listing]:
+    return await _listed(session, col(GameRow.wake_at) <= now)
+
+
+async def servers_in_play(session: AsyncSession, front: str) -> set[int]:
+    query = select(GameRow.server_id).where(GameRow.front == front, UNFINISHED).distinct()
+    return set(await session.exec(query))
+
+
+async def has_games_on_another_front(session: AsyncSession, front: str) -> bool:
+    query = select(GameRow.id).where(GameRow.front != front).limit(1)
+    return (await session.exec(query)).first() is not None
+
+
+async def count_games(session: AsyncSession, server: int) -> dict[Status, int]:
+    query = select(GameRow.status, func.count()).where(_played_on(server)).group_by(GameRow.status)
+    return {Status(status): count for status, count in await session.exec(query)}
+
+
+async def careers(session: AsyncSession, server: int) -> dict[Person, Career]:
+    query = select(SeatRow).join(GameRow).where(_played_on(server)).order_by(col(SeatRow.id))
+    seats = defaultdict(list)
+    async for seat in await session.stream_scalars(query.execution_options(yield_per=_BATCH)):
+        if seat.person:
+            seats[seat.person].append(seat)
+    return {Person.stored_as(person): _career(theirs) for person, theirs in seats.items()}
+
+
+def _career(seats: list[SeatRow]) -> Career:
+    ended = [seat for seat in seats if seat.summits is not None]
+    wins, summits = sum(seat.won for seat in ended), sum(seat.summits or 0 for seat in ended)
+    waits = [wait for seat in seats for wait in seat.waits]
+    return Career(seats[-1].name, len(ended), wins, summits, waits)
+
+
+def _played_on(server: int) -> ColumnElement[bool]:
+    ended_here = and_(GameRow.status == Status.OVER, GameRow.revision > 0)  # Not just imported.
+    return and_(GameRow.server_id == server, or_(GameRow.status == Status.RUNNING, ended_here))
+
+
+async def _listed(
+    session: AsyncSession, which: ColumnElement[bool], *order: object
+) -> list[Listing]:
+    columns = ("id", "server_id", "front", "channel_id", "top_channel_id", "pause")
+    query = select(*(getattr(GameRow, name) for name in columns)).where(which).order_by(*order)
+    return [
+        Listing(id_, server, Channel(front, channel_id), top_channel_id, pause)
+        for id_, server, front, channel_id, top_channel_id, pause in await session.exec(query)
+    ]

@@ -1,0 +1,216 @@
+"""One game: its parts, where it stands, and the changes that touch several parts at once."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.database import Receipt
+from bot.storage.kinds import Pause, Status
+from bot.storage.models import GameRow, SeatRow
+from bot.table.messages.people import Caller, Channel, Destination, Person, Stamp
+from bot.table.messages.proposals import GameSettings, Proposal
+from bot.table.messages.refusals import NotYourTurn, Refusal
+from bot.table.messages.spans import Command, Name, Words
+from bot.table.model.clock import TurnClock
+from bot.table.model.history import History
+from bot.table.model.journal import Journal, SettingsChanged
+from bot.table.model.news import News
+from bot.table.model.notes import Notes
+from bot.table.model.pauses import OUT_OF_REACH, PLAYERS_MAY_LIFT, Pauses
+from bot.table.model.plans import Plans
+from bot.table.model.preferences import Preferences, load_preferences
+from bot.table.model.proposals import Proposals
+from bot.table.model.seats import Seat, Seats
+from bot.table.model.timeline import Timeline
+from engine import Board, State
+
+
+class Game:
+    def __init__(
+        self, session: AsyncSession, now: datetime, row: GameRow, seats: list[SeatRow], board: Board
+    ) -> None:
+        self._row = row
+        self.session, self.now, self.board = session, now, board
+        self.id: int = row.id
+        self.server: int = row.server_id
+        self.channel = Channel(row.front, row.channel_id)
+        self.turn_limit: int = row.turn_limit
+        self.position: State | None = None
+        """None in the lobby."""
+
+        self.seats = Seats(session, row, seats)
+        self.timeline = Timeline(session, row, now)
+        self.history = History(session, row, board)
+        self.clock = TurnClock(row, now)
+        self.pauses = Pauses(row)
+        self.proposals = Proposals(row)
+        self.notes = Notes(session, row.id)
+        self.journal = Journal()
+
+        self.asker: Person | None = None
+        """Whose request it is open for."""
+        self.receipt: Receipt | None = None
+        self.outline_when_opened: object = None
+        self._plans: Plans | None = None
+        self._preferences: dict[Person, Preferences] = {}
+
+    @property
+    def state(self) -> State:
+        if self.position is None:
+            join, start = Command("game join"), Command("game start")
+            raise Refusal("The game has not started. Use ", join, ", then ", start, ".")
+        return self.position
+
+    @property
+    def status(self) -> Status:
+        return self._row.status
+
+    @property
+    def settings(self) -> GameSettings:
+        allowed = int(self.clock.allowed.total_seconds())
+        return GameSettings(self.clock.reminder_seconds, allowed, self._row.hints)
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.id, self.timeline.revision)
+
+    @property
+    def destinations(self) -> list[Destination]:
+        """Everywhere that its story is told."""
+        return [self.channel]
+
+    @property
+    def prompt_message_id(self) -> int | None:
+        return self._row.prompt_message_id
+
+    @property
+    def is_live(self) -> bool:
+        return self.status is Status.RUNNING and self.pauses.reason is None
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether it is paused until any player resumes it."""
+        return self.status is Status.RUNNING and self.pauses.reason in PLAYERS_MAY_LIFT
+
+    @property
+    def due(self) -> Seat | None:
+        """Whom it is waiting for, unless it is paused."""
+        return self.seats[self.state.seat] if self.is_live else None
+
+    @property
+    def due_person(self) -> Person | None:
+        return seat.person if (seat := self.due) else None
+
+    @property
+    def people_playing(self) -> list[Person]:
+        numbers = self.position.order if self.position else range(len(self.seats))
+        return [person for number in numbers if (person := self.seats[number].person)]
+
+    @property
+    def outline(self) -> object:
+        """All that its prompt depends on. If this changes, the prompt is replaced."""
+        lobby = (
+            None if self.position else ([(s.person, s.colour) for s in self.seats], self.settings)
+        )
+        moment = self.status, self.timeline.revision, self.pauses.reason, self.clock.deadline
+        return moment, bool(self.proposals), lobby
+
+    def who(self, seat: int) -> Name:
+        return self.seats.names[seat]
+
+    def yet_to_agree(self, proposal: Proposal) -> list[Person]:
+        agreed = self.proposals.agreed_by(proposal)
+        return [person for person in self.people_playing if person not in agreed]
+
+    async def plans(self) -> Plans:
+        if self._plans is None:
+            self._plans = await Plans.of_game(self.session, self.id)
+        return self._plans
+
+    async def preferences(self, person: Person) -> Preferences:
+        if person not in self._preferences:
+            self._preferences[person] = await load_preferences(self.session, self.server, person)
+        return self._preferences[person]
+
+    def spare_queries(self, *, has_plans: bool, without_preferences: Iterable[Person]) -> None:
+        self._plans = None if has_plans else Plans(self.session, self.id, [])
+        self._preferences = dict.fromkeys(without_preferences, Preferences())
+
+    def require_running(self) -> None:
+        if self.state.result or self.status is not Status.RUNNING:
+            raise Refusal("This game is over. Start another with ", Command("game new"), ".")
+
+    def require_unpaused(self) -> None:
+        if self.pauses.reason is Pause.MODERATOR:
+            resume = Command("admin resume")
+            raise Refusal("The game is paused until a moderator uses ", resume, ".")
+        if self.is_stalled:
+            resume = Command("game start")
+            raise Refusal("The game is paused. Any player can tap Resume, or use ", resume, ".")
+
+    def require_player(self, caller: Caller) -> int:
+        """The caller's seat, in a running game that they are still in."""
+        self.require_running()
+        seat = self.seats.number_of(caller.person)
+        if seat is None or self.state.players[seat].out:
+            raise NotYourTurn(
+                "You are not in this game." if seat is None else "You are out of this game.",
+                (" You can watch with ", Command("board"), " and ", Command("status"), "."),
+            )
+        return seat
+
+    def hear_from(self, caller: Caller) -> None:
+        """Any request shows a player's current name, and that the channel can be reached."""
+        self.asker, self.receipt = caller.person, caller.receipt
+        self._row.top_channel_id = caller.top_channel_id or self._row.top_channel_id
+        if (seat := self.seats.number_of(caller.person)) is not None:
+            self.seats.rename(seat, caller.name)
+        if self.pauses.reason in OUT_OF_REACH:
+            self.resume()
+
+    def set_position(self, state: State) -> None:
+        self.position = state
+        self._set_status(Status.OVER if state.result else Status.RUNNING)
+
+    def ask_afresh(self, *, with_an_alert: bool = True) -> None:
+        """Begin a new wait for whoever is due."""
+        self.clock.ask(with_an_alert=with_an_alert)
+        self.journal.prompt(with_an_alert=with_an_alert)
+
+    def stall(self, reason: Pause = Pause.UNATTENDED) -> None:
+        self.pauses.begin(reason)
+        self.clock.restart()
+        self.journal.report(News.STALLED)
+
+    def resume(self) -> None:
+        self.pauses.lift()
+        self.ask_afresh()
+
+    def set_settings(self, changes: GameSettings) -> None:
+        self.clock.change(changes)
+        if changes.hints is not None:
+            self._row.hints = changes.hints
+
+    def change_settings(self, changes: GameSettings) -> None:
+        self.set_settings(changes)
+        self.journal.add(SettingsChanged(changes))
+        self.journal.report(News.SETTINGS_CHANGED, proposal=changes)
+
+    async def unseat(self, number: int) -> None:
+        """Only in the lobby."""
+        await self.seats.remove(number)
+        if not self.seats.people:
+            self.call_off("Nobody is left, so the game is off.")
+        elif self.seats.creator not in self.seats.people:
+            self.seats.succeed_creator()
+            self.journal.report(News.LOBBY_INHERITED)
+
+    def call_off(self, *notice: Words) -> None:
+        self._set_status(Status.CANCELLED)
+        self.journal.say(notice)
+        self.journal.report(News.CALLED_OFF)
+
+    def _set_status(self, status: Status) -> None:
+        self._row.status = status
+        self._row.holds_channel = self.channel.id if status is Status.RUNNING else None

@@ -1,0 +1,82 @@
+"""What a player can ask to have done for them in one phase, and how that is stored."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from engine import IllegalAction, Phase, Rule, Special, State, decision
+from engine.actions import Bid, Choose, Drop, IssueShares, Move, Pass
+from engine.decisions import Bidding, ChoosingAction
+from engine.notation import read_move
+
+
+class Shares(Struct, frozen=True):
+    count: int
+
+
+class BidLimit(Struct, frozen=True):
+    """Raise by $1 while that is within the limit, then use Turn Order Pass, then drop out."""
+
+    dollars: int
+
+
+class FirstFreeAction(Struct, frozen=True):
+    preferences: tuple[Special, ...]
+
+
+class NoBuild(Struct, frozen=True):
+    pass
+
+
+class Moves(Struct, frozen=True):
+    texts: tuple[str, ...]
+    """Each is read when its moment comes, as it may leave the route open."""
+
+
+Order: TypeAlias = Shares | BidLimit | FirstFreeAction | NoBuild | Moves
+
+
+def next_move(order: Order, state: State) -> tuple[Move, Order | None]:
+    """With what is left of the order afterwards. Raises `IllegalAction` if it names none."""
+    match order, decision(state):
+        case Shares(count), _:
+            return IssueShares(count), None
+        case BidLimit(limit), Bidding(lowest, highest, may_pass):
+            if lowest <= min(limit, highest):
+                return Bid(lowest), order
+            return Pass() if may_pass else Drop(), order
+        case FirstFreeAction(preferences), ChoosingAction(free):
+            if special := next((each for each in preferences if each in free), None):
+                return Choose(special), None
+            raise IllegalAction("Every action that you listed was taken.", Rule.ACTIONS)
+        case Moves(texts), _:
+            return read_move(texts[0], state), Moves(texts[1:]) if texts[1:] else None
+    return Pass(), None
+
+
+def write_order(order: Order) -> list[str]:
+    match order:
+        case Shares(count):
+            return [f"shares {count}"]
+        case BidLimit(dollars):
+            return [str(dollars)]
+        case FirstFreeAction(preferences):
+            return [special.value for special in preferences]
+        case NoBuild():
+            return ["pass"]
+        case Moves(texts):
+            return list(texts)
+
+
+def read_order(phase: Phase, stored: Sequence[str]) -> Order:
+    match phase:
+        case Phase.SHARES:
+            return Shares(int(stored[0].removeprefix("shares ")))
+        case Phase.AUCTION:
+            return BidLimit(int(stored[0]))
+        case Phase.ACTIONS:
+            return FirstFreeAction(tuple(map(Special, stored)))
+        case Phase.BUILD:
+            return NoBuild()
+    return Moves(tuple(stored))

@@ -1,0 +1,144 @@
+"""The posts that are owed. They are saved with the change that they tell of, and sent later."""
+
+import secrets
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct, json, to_builtins
+from sqlalchemy import Delete, Update
+from sqlmodel import col, delete, select, update
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.storage.kinds import PostKind
+from bot.storage.models import GameRow, PostRow, insert_rows, storable
+from bot.table.messages.people import Destination, Person, destination_stored_as
+from bot.table.messages.spans import Span, Words, flat
+from bot.table.model.game import Game
+from bot.table.model.history import Moment
+
+Bookkeeping: TypeAlias = Update | Delete
+"""A record of what became of a post, to be saved by `record`."""
+
+_SPANS = json.Decoder(tuple[Span, ...])
+
+
+class Address(NamedTuple):
+    """Each has its posts sent in order, and waits for no other."""
+
+    server: int
+    destination: Destination
+
+
+class PendingPicture(Struct, frozen=True):
+    """It is drawn when its post is sent."""
+
+    occasion: str
+    moment: Moment
+    since: Moment | None = None
+
+
+class Post(NamedTuple):
+    destination: Destination
+    kind: PostKind
+    words: Words = ()
+    picture: PendingPicture | None = None
+    person: Person | None = None
+    """Whom a prompt mentions, if they are still due when it is sent."""
+    alerts: bool = False
+    """Whether that mention alerts them."""
+
+
+class Owed(NamedTuple):
+    id: int
+    nonce: str
+    game_id: int
+    post: Post
+
+
+def write_words(words: Words) -> str:
+    def cleaned(value: object) -> object:
+        if isinstance(value, list | tuple):
+            return list(map(cleaned, value))
+        return storable(value) if isinstance(value, str) else value
+
+    return json.encode(cleaned(to_builtins(flat(words)))).decode()
+
+
+def read_words(stored: str) -> tuple[Span, ...]:
+    return _SPANS.decode(stored)
+
+
+async def enqueue(game: Game, posts: list[Post]) -> None:
+    common = {"game_id": game.id, "server_id": game.server}
+    rows = [{**common, **_columns(post), "nonce": secrets.token_hex(12)} for post in posts]
+    await insert_rows(game.session, PostRow, rows)
+
+
+async def addresses_owed(session: AsyncSession) -> list[Address]:
+    rows = await session.exec(select(PostRow.server_id, PostRow.destination).distinct())
+    return [Address(server, destination_stored_as(text)) for server, text in rows]
+
+
+async def next_for(session: AsyncSession, address: Address) -> Owed | None:
+    query = select(PostRow).filter_by(
+        server_id=address.server, destination=str(address.destination)
+    )
+    row = (await session.exec(query.order_by(col(PostRow.id)).limit(1))).first()
+    return _owed(row) if row else None
+
+
+async def successor_of(session: AsyncSession, owed: Owed) -> Owed | None:
+    """The latest post that would say the same thing afresh."""
+    post = owed.post
+    alike = select(PostRow).filter_by(
+        game_id=owed.game_id, destination=str(post.destination), kind=post.kind
+    )
+    later = alike.where(PostRow.id > owed.id).order_by(col(PostRow.id).desc())
+    row = (await session.exec(later.limit(1))).first()
+    return _owed(row) if row else None
+
+
+async def is_owed_a_prompt(game: Game) -> bool:
+    query = select(PostRow.id).filter_by(destination=str(game.channel), kind=PostKind.PROMPT)
+    return (await game.session.exec(query.limit(1))).first() is not None
+
+
+def finished(owed: Owed) -> Bookkeeping:
+    # SQLite reuses ids, so the id alone would not be safe to delete twice.
+    return delete(PostRow).where(col(PostRow.id) == owed.id, col(PostRow.nonce) == owed.nonce)
+
+
+def amended(owed: Owed, post: Post) -> Bookkeeping:
+    its_row = update(PostRow).where(col(PostRow.id) == owed.id, col(PostRow.nonce) == owed.nonce)
+    return its_row.values(_columns(post))
+
+
+def prompted(game_id: int, message_id: int | None) -> Bookkeeping:
+    return update(GameRow).where(col(GameRow.id) == game_id).values(prompt_message_id=message_id)
+
+
+async def record(session: AsyncSession, bookkeeping: list[Bookkeeping]) -> None:
+    for statement in bookkeeping:
+        await session.exec(statement)
+
+
+def _columns(post: Post) -> dict[str, object]:
+    return {
+        "destination": str(post.destination),
+        "kind": post.kind,
+        "spans": write_words(post.words),
+        "picture": json.encode(post.picture).decode() if post.picture else None,
+        "person": str(post.person) if post.person else None,
+        "ping": post.alerts,
+    }
+
+
+def _owed(row: PostRow) -> Owed:
+    post = Post(
+        destination_stored_as(row.destination),
+        row.kind,
+        read_words(row.spans),
+        json.decode(row.picture, type=PendingPicture) if row.picture else None,
+        Person.stored_as(row.person) if row.person else None,
+        row.ping,
+    )
+    return Owed(row.id, row.nonce, row.game_id, post)

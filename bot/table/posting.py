@@ -1,0 +1,64 @@
+"""Turning a game's journal into posts: the story, then the alerts, then the prompt.
+
+Each person gets at most one alert: a mention in the channel or, by their own choice, a direct
+message. For the player who is due, the prompt is that alert. Every other post is silent.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from bot.storage.kinds import PostKind
+from bot.table.messages.people import Person
+from bot.table.messages.spans import Span
+from bot.table.model.audiences import who_hears_what
+from bot.table.model.game import Game
+from bot.table.model.news import News, Notice
+from bot.table.model.posts import PendingPicture, Post
+from bot.table.views.alerts import addressed_to, alert
+from bot.table.views.story import chapters
+
+
+async def posts_about(game: Game) -> list[Post]:
+    news = who_hears_what(game)
+    prompts = await _prompts(game, news)
+    return [*_story(game), *await _alerts(game, news), *prompts]
+
+
+def _story(game: Game) -> Iterator[Post]:
+    for words, pictured in chapters(game):
+        picture = None
+        if pictured:
+            since = game.timeline.last_pictured if pictured.shows_changes else None
+            picture = PendingPicture(pictured.occasion, pictured.moment, since)
+            game.timeline.note_pictured(pictured.moment)
+        yield from (Post(each, PostKind.STORY, words, picture) for each in game.destinations)
+
+
+async def _alerts(game: Game, news: Mapping[Person, list[Notice]]) -> list[Post]:
+    direct = []
+    audiences: dict[tuple[Span, ...], list[Person]] = defaultdict(list)
+    for person, notices in news.items():
+        if (await game.preferences(person)).direct:
+            direct.append(Post(person, PostKind.ALERT, alert(game, notices), person=person))
+        else:
+            audiences[alert(game, notices)].append(person)
+    shared = (addressed_to(game, people, words) for words, people in audiences.items())
+    return [*(Post(game.channel, PostKind.STORY, words) for words in shared), *direct]
+
+
+async def _prompts(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
+    """This takes the news of the player who is due, to lead their prompt."""
+    if not game.journal.needs_prompt and game.outline == game.outline_when_opened:
+        return []
+    prompt, due = Post(game.channel, PostKind.PROMPT), game.due_person
+    if due is None:
+        return [prompt]
+    wishes = await game.preferences(due)
+    if game.journal.alerts_who_is_due or due in news:
+        lead = alert(game, [each for each in news.pop(due, ()) if each.news is not News.STARTED])
+        if wishes.direct:
+            return [prompt, Post(due, PostKind.DIRECT, lead, person=due)]
+        return [prompt._replace(words=lead, person=due, alerts=True)]
+    # Replacing a prompt deletes its unread mark, which the new one quietly restores.
+    is_unread = game.clock.asked_at and due != game.asker and not wishes.direct
+    return [prompt._replace(person=due) if is_unread and not wishes.is_away(game.now) else prompt]

@@ -1,0 +1,32 @@
+"""What to tell somebody whose request went wrong."""
+
+import logging
+import secrets
+
+from bot.storage.database import Receipt
+from bot.storage.errors import Conflict, StorageError
+from bot.table.messages.message import Message
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Code, Command, Words
+
+log = logging.getLogger(__name__)
+
+
+def explain(error: Exception, receipt: Receipt) -> Message:
+    if isinstance(error, Refusal):
+        return Message(error.words)
+    outcome: Words = "nothing changed"
+    if receipt.may_be_saved:
+        outcome = "your command may have gone through: ", Command("status"), " will show"
+    if isinstance(error, Conflict):
+        return Message(
+            ("Somebody else got there at the same moment, and ", outcome, ". Try again.")
+        )
+    if isinstance(error, StorageError):
+        log.error("The database refused a command: %s", error)
+        advice = ". Try again in a minute, and tell the host if it keeps happening."
+        return Message(("My database is full, locked or out of reach, and ", outcome, advice))
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    where = ". The host can find ", Code(reference), " in the log."
+    return Message(("Something went wrong, and ", outcome, where))

@@ -1,0 +1,78 @@
+"""Choosing the board for a new game."""
+
+import asyncio
+from pathlib import Path, PurePath
+
+from bot.table.cooldowns import Effort
+from bot.table.messages.message import (
+    Message,
+    Suggestion,
+    Typing,
+    Upload,
+)
+from bot.table.messages.people import Caller
+from bot.table.messages.refusals import (
+    Refusal,
+    refusing_if_illegal,
+)
+from bot.table.messages.spans import (
+    Code,
+    Words,
+    clipped,
+    item,
+)
+from bot.table.requests.games import lobby
+from bot.table.table import Table
+from engine import Board, BoardError, read_board, shipped_board
+from engine.boards import MOST_BYTES, shipped_names
+from engine.text import matches, pick
+from render import SeatColour
+
+_MOST_PROBLEMS = 12
+
+
+async def new_game(
+    table: Table, caller: Caller, colour: SeatColour | None, name: str | None, file: Upload | None
+) -> Message:
+    if name and file:
+        raise Refusal("Give either a board's name or a board file, not both.")
+    table.spend(caller, Effort.NEW_GAME)
+    board = None
+    try:
+        if file:
+            data = await file.read(MOST_BYTES, "256 kB")
+            board = await asyncio.to_thread(read_board, data, PurePath(file.name).stem)
+        elif name:
+            board = await asyncio.to_thread(_named, name, table.settings.boards)
+    except BoardError as error:
+        raise Refusal(_problems(error)) from error
+    return await lobby.new(table, caller, colour, board)
+
+
+async def board_names(table: Table, caller: Caller, typed: Typing) -> list[Suggestion]:
+    names = await asyncio.to_thread(_on_offer, table.settings.boards)
+    return [Suggestion(name, name) for name in names if matches(typed.text, name)]
+
+
+def _on_offer(folder: Path | None) -> dict[str, Path | None]:
+    """The host's boards are only ever looked up by name: no typed text becomes a path."""
+    files = sorted(folder.glob("*.toml")) if folder else []
+    own = {file.stem: file for file in files if file.is_file()}
+    return {**dict.fromkeys(shipped_names()), **own}
+
+
+def _named(text: str, folder: Path | None) -> Board:
+    boards = _on_offer(folder)
+    with refusing_if_illegal():
+        name = pick(text, {name: name for name in boards}, "a board that I have")
+    if (file := boards[name]) is None:
+        return shipped_board(name)
+    with file.open("rb") as source:
+        return read_board(source.read(MOST_BYTES + 1), name)
+
+
+def _problems(error: BoardError) -> Words:
+    shown = [item(clipped(each, 300)) for each in error.problems[:_MOST_PROBLEMS]]
+    more = len(error.problems) - len(shown)
+    rest = (f"…and {more} more, which ", Code("everest board check"), " lists.") if more else ()
+    return "That board cannot be played yet:", shown, rest

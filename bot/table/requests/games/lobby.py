@@ -1,0 +1,134 @@
+"""Gathering players and starting a game."""
+
+from bot.storage.kinds import Status
+from bot.table.messages.message import (
+    Message,
+)
+from bot.table.messages.people import Caller, Person
+from bot.table.messages.refusals import OutOfDate, Refusal
+from bot.table.messages.spans import Command, Strong
+from bot.table.model import steps
+from bot.table.model.game import Game
+from bot.table.model.news import News
+from bot.table.requests.games.stopping import lift_pause
+from bot.table.table import Table
+from bot.table.views.results import WHO_WINS
+from engine import PLAYER_COUNTS, Board, shipped_board
+from engine.computer import Level
+from render import SeatColour
+
+_JOIN, _START = Command("game join"), Command("game start")
+
+
+async def new(
+    table: Table, caller: Caller, colour: SeatColour | None = None, board: Board | None = None
+) -> Message:
+    async with table.create(caller, board or shipped_board()) as game:
+        seat = game.seats.add(caller.name, colour, person=caller.person)
+        where = (
+            () if game.board == shipped_board() else (", on the board ", Strong(game.board.name))
+        )
+        title = Strong("Age of Steam: Everest")
+        game.journal.say(game.who(0), " opens a game of ", title, where, ".")
+        await table.save(game)
+    return Message(
+        (f"You are in, playing {seat.colour}. Use ", _START, " once others have joined.")
+    )
+
+
+async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        if (number := game.seats.number_of(caller.person)) is None:
+            colour = game.seats.add(caller.name, colour, person=caller.person).colour
+            _welcome(game, " joins.")
+        elif colour is None or colour == game.seats[number].colour:
+            raise Refusal("You are already in. Use ", _START, " once everyone has joined.")
+        else:
+            game.seats.recolour(number, colour)
+        await table.save(game)
+    return Message(f"You are in, playing {colour}.")
+
+
+async def add_computer(
+    table: Table, caller: Caller, level: Level = Level.NORMAL, seats_seen: int | None = None
+) -> Message:
+    async with table.open(caller) as game:
+        require_organiser(game, caller, "add a computer")
+        _require_seats(game, seats_seen)
+        game.seats.add_computer(level)
+        _welcome(game, f" joins: a computer, playing at the {level} level.")
+        await table.save(game)
+    return Message(("✓ ", game.who(-1), " has a seat."))
+
+
+async def remove_computer(table: Table, caller: Caller, seats_seen: int | None = None) -> Message:
+    """The one that was added last."""
+    async with table.open(caller) as game:
+        require_organiser(game, caller, "remove a computer")
+        _require_seats(game, seats_seen)
+        computers = [number for number, seat in enumerate(game.seats) if seat.computer]
+        if not computers:
+            raise OutOfDate("No computer has a seat now.")
+        who = game.who(computers[-1])
+        game.journal.say(who, " leaves.")
+        await game.unseat(computers[-1])
+        await table.save(game)
+    return Message(("✓ ", who, " no longer has a seat."))
+
+
+async def leave(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:
+        require_lobby(game)
+        if (number := game.seats.number_of(caller.person)) is None:
+            raise Refusal("You are not in this game. You can join it with ", _JOIN, ".")
+        game.journal.say(game.who(number), " leaves.")
+        await game.unseat(number)
+        await table.save(game)
+    return Message("You have left the game.")
+
+
+async def start(table: Table, caller: Caller, secret: str | None = None) -> Message:
+    """Or resume, as that is the same wish."""
+    async with table.open(caller) as game:
+        if game.position and game.pauses.reason:
+            return await lift_pause(table, game, caller)
+        require_organiser(game, caller, "start it")
+        begin(game, caller.person, secret)
+        await table.save(game)
+    return Message("The game has started. Good luck!")
+
+
+def begin(game: Game, person: Person | None, secret: str | None) -> None:
+    if len(game.seats) < PLAYER_COUNTS[0]:
+        remedies = "Someone can ", _JOIN, ", or you can ", Command("game add-computer"), "."
+        raise Refusal("Everest needs 2 to 4 players. ", remedies)
+    game.journal.say(f"The race is on! Get both climbers to the Summit and home. {WHO_WINS}")
+    steps.begin(game, person, secret)
+
+
+def require_lobby(game: Game) -> None:
+    if game.status is not Status.LOBBY:
+        game.require_running()
+        status = Command("status")
+        raise Refusal("This game has already started. See where it stands with ", status, ".")
+
+
+def require_organiser(game: Game, caller: Caller, deed: str) -> None:
+    """Of a lobby."""
+    require_lobby(game)
+    if caller.person != game.seats.creator and not caller.is_moderator:
+        creator = game.who(game.seats.number_of(game.seats.creator) or 0)
+        raise Refusal("This is ", creator, f"'s game: only they or a moderator can {deed}.")
+
+
+def _welcome(game: Game, words: str) -> None:
+    game.journal.say(game.who(-1), words)
+    if len(game.seats) == PLAYER_COUNTS[-1]:
+        game.journal.report(News.LOBBY_FULL)
+
+
+def _require_seats(game: Game, seats_seen: int | None) -> None:
+    """A lobby has no revisions, so this is what makes a double tap act once."""
+    if seats_seen not in (None, len(game.seats)):
+        raise OutOfDate("The seats have changed since then, so I did nothing.")

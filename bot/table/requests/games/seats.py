@@ -1,0 +1,147 @@
+"""People leaving a game, and being removed or replaced."""
+
+from bot.storage.kinds import Decider, Status
+from bot.table.messages import controls
+from bot.table.messages.message import (
+    Button,
+    Message,
+    Suggestion,
+    Tone,
+    Typing,
+)
+from bot.table.messages.people import Caller, Newcomer, Person, Stamp, tidy_name
+from bot.table.messages.refusals import Refusal, refusing_if_illegal, require_moderator
+from bot.table.messages.spans import Command, Name, Words, moderator
+from bot.table.model.game import Game
+from bot.table.model.news import News
+from bot.table.model.steps import act
+from bot.table.table import Table
+from engine import IllegalAction
+from engine.actions import Remove, Resign
+from engine.computer import Level
+from engine.text import fold, listed, matches, pick
+
+_UNDO, _REPLACE = Command("admin undo"), Command("admin replace")
+
+
+async def resign(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:
+        if game.status is Status.LOBBY:
+            leave = Command("game leave")
+            raise Refusal("The game has not started. You can leave it with ", leave, ".")
+        seat = game.require_player(caller)
+        if not caller.is_sure:
+            return _confirm_resigning(game, caller)
+        with refusing_if_illegal():
+            act(game, seat, Resign(), Decider.PLAYER, caller.person)
+        await table.save(game)
+    return Message("✓ You have resigned. Thank you for playing.")
+
+
+async def remove(table: Table, caller: Caller, player: str | Person) -> Message:
+    require_moderator(caller)
+    async with table.open(caller) as game:
+        seat = seat_named(game, player)
+        who = game.who(seat)
+        if game.status is Status.LOBBY:
+            game.journal.say(moderator(caller), " takes ", who, " out of the game.")
+            game.journal.report(News.REMOVED, who.person)
+            await game.unseat(seat)
+            await table.save(game)
+            return Message(("✓ ", who, " no longer has a seat."))
+        game.require_running()
+        reversal = Command("admin undo", f"to: {game.timeline.head}")
+        with refusing_if_illegal():
+            act(game, seat, Remove(), Decider.MODERATOR, caller.person)
+        await table.save(game)
+    return Message(("✓ ", who, " is out. ", reversal, " would reverse that."))
+
+
+async def replace(
+    table: Table,
+    caller: Caller,
+    player: str | Person,
+    newcomer: Newcomer | None,
+    computer: Level | None,
+) -> Message:
+    require_moderator(caller)
+    if (newcomer is None) == (computer is None):
+        raise Refusal("Name either the person who takes the seat or a computer's level.")
+    async with table.open(caller) as game:
+        game.require_running()
+        seat = seat_named(game, player)
+        leaver = game.who(seat)
+        if game.state.players[seat].out:
+            raise Refusal(leaver, " is out of the game. ", _UNDO, " can bring the seat back.")
+        if newcomer:
+            require_seatable(game, newcomer)
+            game.seats.give_to_person(seat, newcomer.person, newcomer.name)
+        elif computer:
+            game.seats.give_to_computer(seat, computer)
+        plans = await game.plans()
+        plans.drop(plans.slots_of(leaver.person))
+        arrival = game.who(seat), "" if newcomer else ", a computer"
+        game.journal.say(moderator(caller), " gives ", leaver, "'s seat to ", arrival, ".")
+        game.journal.report(News.UNSEATED, leaver.person)
+        game.journal.report(News.SEATED, game.seats[seat].person)
+        if seat == game.state.due:
+            game.ask_afresh()
+        sequel = await table.save(game)
+    reversal: Words = _REPLACE, " can give it back."
+    if sequel.has_ended:
+        steps = _UNDO, ", then ", _REPLACE
+        reversal = "That left no person, so the game ended. To reverse it: ", steps, "."
+    return Message(("✓ ", game.who(seat), " has the seat. ", reversal))
+
+
+async def players(table: Table, caller: Caller, typed: Typing) -> list[Suggestion]:
+    require_moderator(caller)
+    labels = _labels(await table.game(caller))
+    return [Suggestion(label, label) for label in labels if matches(typed.text, label)]
+
+
+def require_seatable(game: Game, newcomer: Newcomer) -> None:
+    if newcomer.is_bot:
+        raise Refusal("A Discord bot cannot take a seat. Name a person.")
+    if newcomer.person in game.seats.people:
+        name = Name(tidy_name(newcomer.name), newcomer.person)
+        raise Refusal(name, " already has a seat. Name someone else.")
+
+
+def seat_named(game: Game, player: str | Person) -> int:
+    """By person, label, colour or name. Text that fits two players means neither."""
+    labels = _labels(game)
+    unclear = Refusal(f"Name one player: {listed(labels, 'or')}.")
+    if isinstance(player, Person):
+        if (number := game.seats.number_of(player)) is None:
+            raise unclear
+        return number
+    if (text := player.strip()) in labels:
+        return labels[text]
+    fitting = [
+        label
+        for label, seat in zip(labels, game.seats, strict=True)
+        if text == seat.name or (fold(text) and fold(text) in (seat.colour, fold(seat.name)))
+    ]
+    if len(fitting) > 1:
+        raise Refusal(f"That could be {listed(fitting, 'or')}. Which one?")
+    try:
+        return labels[fitting[0]] if fitting else pick(text, labels, "a player in this game")
+    except IllegalAction:
+        raise unclear from None
+
+
+def _labels(game: Game) -> dict[str, int]:
+    return {f"{seat.name} ({seat.colour})": number for number, seat in enumerate(game.seats)}
+
+
+def _confirm_resigning(game: Game, caller: Caller) -> Message:
+    is_last = len(game.state.order) == 2 or game.people_playing == [caller.person]
+    sequel = "that ends the game" if is_last else "the others play on"
+    yes = Button("Resign", controls.Sure(controls.Resign()), Tone.DANGER)
+    return Message(
+        f"Resign? Your climbers leave the mountain, and {sequel}.",
+        [[yes, Button("Play on", controls.Dismiss())]],
+        Stamp(game.id),
+        is_question=True,
+    )

@@ -1,0 +1,1 @@
+"""Making moves, planning them and taking them back."""

@@ -1,0 +1,112 @@
+"""Making a move, for oneself or as a moderator."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from bot.storage.kinds import Decider, Status
+from bot.table.messages.controls import Control, MoveFor, Play, ShowPlan, TakeBack
+from bot.table.messages.message import (
+    Button,
+    Message,
+)
+from bot.table.messages.people import Caller, Person
+from bot.table.messages.refusals import NotYourTurn, Refusal, require_moderator
+from bot.table.model.game import Game
+from bot.table.model.steps import act, attempt, keep
+from bot.table.requests.games.seats import seat_named
+from bot.table.table import Table
+from bot.table.views import moves as view
+from bot.table.views.asking import UNLISTED_ROUTES, question
+from bot.table.views.narration import Narrator
+from engine import IllegalAction, Rule, State, danger, decision
+from engine.actions import Move, Pass
+from engine.decisions import Bidding
+from engine.notation import code_for, is_canonical, read_move
+
+
+async def play(table: Table, caller: Caller, text: str) -> Message:
+    """Make the move that a text names, for the caller's own seat, or ask which one they meant."""
+    if is_canonical(text):  # It needs no search, so it is read with the game open.
+        with suppress(IllegalAction):
+            return await make_move(table, caller, lambda state: read_move(text, state))
+    game = await own_turn(table, caller)
+    meant = await table.workers.search(caller.server, _move_or_question, game, text, Play)
+    if isinstance(meant, Message):
+        return meant
+    return await make_move(table, replace(caller, stamp=game.stamp), lambda _: meant)
+
+
+async def make_move(
+    table: Table, caller: Caller, intended: Callable[[State], Move], again: Control | None = None
+) -> Message:
+    """`again` is the control that would make the move again, if its notation will not do."""
+    async with table.open(caller) as game:
+        seat, state = require_turn(game, caller), game.state
+        move = intended(state)
+        if move == Pass() and isinstance(asked := decision(state), Bidding) and not asked.may_pass:
+            return view.do_you_mean_to_drop(game)
+        with _explaining(state):
+            outcome = attempt(game, seat, move)
+        if not caller.is_sure and (risk := danger(state, outcome.state, outcome.events)):
+            return view.are_you_sure(game, move, risk, again or Play(code_for(state, move)))
+        keep(game, outcome, Decider.PLAYER, caller.person)
+        sequel = await table.save(game)
+    buttons = [Button("Plan ahead", ShowPlan())] if game.status is Status.RUNNING else []
+    if buttons and not (outcome.draws or sequel.has_moved_on):
+        buttons.insert(0, Button("Undo", TakeBack(game.timeline.revision)))
+    return Message(("✓ ", Narrator(game).lines(outcome.events)[0]), [buttons], game.stamp)
+
+
+async def move_for(
+    table: Table, caller: Caller, text: str, player: str | Person | None = None
+) -> Message:
+    """Naming the player guards against the turn passing on while the moderator types."""
+    require_moderator(caller)
+    game = await table.game(caller)
+    game.require_running()
+    due = game.state.seat
+    if player is not None and seat_named(game, player) != due:
+        raise Refusal("It is ", game.who(due), "'s turn, so you can move only for them.")
+    meant = await table.workers.search(caller.server, _move_or_question, game, text, MoveFor)
+    if isinstance(meant, Message):
+        return meant
+    async with table.open(replace(caller, stamp=game.stamp)) as game:
+        with _explaining(game.state):
+            outcome = act(game, due, meant, Decider.MODERATOR, caller.person)
+        await table.save(game)
+    return Message(("✓ ", Narrator(game).lines(outcome.events)[0]))
+
+
+async def own_turn(table: Table, caller: Caller) -> Game:
+    game = await table.game(caller)
+    require_turn(game, caller)
+    return game
+
+
+def require_turn(game: Game, caller: Caller) -> int:
+    seat = game.require_player(caller)
+    game.require_unpaused()
+    if seat != game.state.due:
+        raise NotYourTurn(
+            ("It is ", game.who(game.state.seat), f"'s turn to {question(game.state).task}. "),
+            "You will be pinged when it is yours.",
+        )
+    return seat
+
+
+@contextmanager
+def _explaining(state: State) -> Iterator[None]:
+    try:
+        yield
+    except IllegalAction as illegal:
+        raise Refusal(view.why_not(state, illegal)) from illegal
+
+
+def _move_or_question(game: Game, text: str, control: Callable[[str], Control]) -> Move | Message:
+    try:
+        if text.endswith(UNLISTED_ROUTES):  # It is offered among the suggestions.
+            raise IllegalAction(UNLISTED_ROUTES, Rule.NOTATION)
+        return read_move(text, game.state)
+    except IllegalAction as doubt:
+        return replace(view.did_you_mean(game.state, text, doubt, control), stamp=game.stamp)

@@ -1,0 +1,83 @@
+"""A player's undo of their own latest move."""
+
+from datetime import timedelta
+
+from bot.storage.kinds import Decider, StepKind
+from bot.table.messages.message import (
+    Message,
+)
+from bot.table.messages.people import Caller
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Command, note
+from bot.table.model.game import Game
+from bot.table.model.history import Step
+from bot.table.model.plans import Slot
+from bot.table.model.steps import go_back_to
+from bot.table.table import Table
+from bot.table.views.history import retold
+
+_ASK_A_MODERATOR = " A moderator can still use ", Command("admin undo"), "."
+_ON_HOLD = note(
+    "Your plan for this phase is on hold until you confirm it in ", Command("plan"), "."
+)
+
+
+async def take_back(table: Table, caller: Caller, revision: int | None = None) -> Message:
+    """With a revision, only if that is the move that would go."""
+    async with table.open(caller) as game:
+        seat = game.require_player(caller)
+        game.require_unpaused()
+        step = await _own_latest_move(game, caller, seat)
+        if revision not in (None, step.revision):
+            undo = Command("undo")
+            raise Refusal(
+                "That is no longer your latest move. ", undo, " takes back the one that is."
+            )
+        assert step.parent is not None
+        line = retold(game, step)[0]
+        game.journal.say("↩️ Taken back: ", line)
+        used = timedelta(seconds=step.seconds_used) + _charge_for_the_wait_since(game, seat)
+        await go_back_to(game, step.parent, StepKind.UNDO, Decider.PLAYER, caller.person)
+        if seat == game.state.due:
+            await _restore_clock(game, caller, used)
+        plans, slot = await game.plans(), Slot(caller.person, game.state.turn, game.state.phase)
+        if is_planned := slot in plans:
+            plans.hold([slot])  # It would at once answer in the move's place.
+        await table.save(game)
+    return Message(("✓ Taken back: ", line, _ON_HOLD if is_planned else ()))
+
+
+async def _own_latest_move(game: Game, caller: Caller, seat: int) -> Step:
+    # Undone steps count too: what they showed, such as a bid limit at work, has been seen.
+    steps = await game.history.steps(range(game.timeline.head, game.timeline.revision + 1))
+    if steps[0].kind is not StepKind.MOVE:
+        raise Refusal("You have no move to take back.")
+    own = (Decider.PLAYER, Decider.PLAN)
+    if steps[0].seat != seat or any(
+        s.person != caller.person or s.decider not in own for s in steps
+    ):
+        raise Refusal("A move can be taken back only until someone else decides.", _ASK_A_MODERATOR)
+    if any(step.draws for step in steps):
+        raise Refusal("That move revealed cubes or dice, so it stands.", _ASK_A_MODERATOR)
+    return steps[0]
+
+
+def _charge_for_the_wait_since(game: Game, seat: int) -> timedelta:
+    """Returns what was their own. Another's time will start again, so that counts as overtime."""
+    used = game.clock.used if game.clock.deadline else timedelta()
+    if game.state.due == seat:
+        return used
+    if used > game.seats[seat].overtime_left:
+        raise Refusal("This game can wait no longer for you, so it stands.", _ASK_A_MODERATOR)
+    game.seats.charge_overtime(seat, used)
+    return timedelta()
+
+
+async def _restore_clock(game: Game, caller: Caller, used: timedelta) -> None:
+    clock, seat = game.clock, game.seats[game.state.seat]
+    if clock.allowed:
+        clock.run_out_at(game.now + clock.allowed - used)
+        if clock.has_come(clock.deadline_for(seat, await game.preferences(caller.person))):
+            raise Refusal(
+                "Your time for that decision has run out, so it stands.", _ASK_A_MODERATOR
+            )

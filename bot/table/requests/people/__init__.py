@@ -1,0 +1,1 @@
+"""What people keep for themselves, and its erasure."""

@@ -1,0 +1,56 @@
+"""What is stored about people, whom to ask about it, and erasing oneself."""
+
+from bot.table.cooldowns import Effort
+from bot.table.messages.controls import Dismiss, EraseMe, Sure
+from bot.table.messages.message import Button, Message, Tone
+from bot.table.messages.people import Caller
+from bot.table.messages.spans import (
+    Command,
+    Link,
+    Strong,
+    item,
+)
+from bot.table.requests.people import erasing
+from bot.table.table import Table
+
+_STORED = (
+    Strong("What I store about you"),
+    item(
+        "In each game: your Discord id and display name, your moves and votes, "
+        "when you made them, and your result."
+    ),
+    item("Your private plans and notes."),
+    item(
+        "What you gave ", Command("remind"), " and ", Command("away"), ", such as your time zone."
+    ),
+    "I read no chat messages. All of it is kept until you or the host erase it.\n\n",
+)
+
+
+async def privacy(table: Table, caller: Caller) -> Message:
+    host, url = table.settings.contact, table.settings.privacy_policy
+    contact = "To report a problem, ask this server's moderators who hosts me."
+    if host:
+        contact = f"To report a problem or ask about your data, contact {host}"
+    policy = ("\nThe host's privacy policy: ", Link(url)) if url else ()
+    return Message((_STORED, contact, policy), [[Button("Erase me", EraseMe(), Tone.DANGER)]])
+
+
+async def erase_caller(table: Table, caller: Caller) -> Message:
+    table.spend(caller, Effort.RECORD)
+    if caller.is_sure:
+        caller.receipt.may_be_saved = True  # It is saved in many parts.
+        await erasing.erase(table, caller.person, [caller.name])
+        return Message(
+            "✓ You are erased. Messages already in Discord stay, as do the host's earlier backups."
+        )
+    traces = await erasing.traces_of(table, caller.person)
+    if not (traces.games or traces.servers):
+        return Message("I have nothing stored about you.")
+    seats = " A computer takes each of your seats, and your results go." if traces.names else ""
+    question = f"Erase all that I store about you, on every server?{seats} "
+    buttons = [
+        Button("Erase everything", Sure(EraseMe()), Tone.DANGER),
+        Button("Keep it", Dismiss()),
+    ]
+    return Message((question, Strong("This cannot be undone.")), [buttons], is_question=True)

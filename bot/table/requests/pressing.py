@@ -1,0 +1,119 @@
+"""The request that each control makes."""
+
+from collections.abc import Awaitable
+from dataclasses import replace
+
+from bot.table.messages import controls
+from bot.table.messages.controls import Control, Scope
+from bot.table.messages.message import Message
+from bot.table.messages.people import Caller, Stamp
+from bot.table.messages.refusals import NotYourTurn, OutOfDate, Refusal
+from bot.table.requests.games import lobby, proposals, seats, stopping
+from bot.table.requests.moves import building, planning, playing, taking_back, undoing
+from bot.table.requests.people import privacy
+from bot.table.requests.questions import manual, past, position
+from bot.table.table import Table
+from bot.table.views.prompts import prompt, side_buttons
+from bot.table.views.status import headline
+
+
+async def press(table: Table, caller: Caller, control: Control | None) -> Message:
+    """None stands for a control that cannot be read. The caller has the control's stamp."""
+    match control:
+        case controls.Sure(confirmed):
+            return await press(table, replace(caller, is_sure=True), confirmed)
+        case controls.Dismiss():
+            return Message("All right, nothing changed.")
+        case Control(scope=Scope.ANYWHERE):
+            caller = replace(caller, stamp=None)
+        case Control(scope=Scope.GAME) if caller.stamp:
+            caller = replace(caller, stamp=Stamp(caller.stamp.game))
+    try:
+        return await _request(table, caller, control)
+    except (OutOfDate, NotYourTurn) as refusal:
+        return await _what_is_current(table, replace(caller, stamp=None), refusal)
+
+
+def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable[Message]:
+    match control:
+        case controls.Help():
+            return manual.help_(table, caller)
+        case controls.ShowRules(topic):
+            return manual.rules(table, caller, topic)
+        case controls.ShowLog(page):
+            return past.log(table, caller, page)
+        case controls.ShowBoard(side):
+            return position.board(table, caller, side)
+        case controls.Hint():
+            return position.hint(table, caller)
+        case controls.AllChoices():
+            return position.choices(table, caller)
+        case controls.EraseMe():
+            return privacy.erase_caller(table, caller)
+
+        case controls.Join(colour):
+            return lobby.join(table, caller, colour)
+        case controls.Leave():
+            return lobby.leave(table, caller)
+        case controls.AddComputer(seats_seen):
+            return lobby.add_computer(table, caller, seats_seen=seats_seen)
+        case controls.RemoveComputer(seats_seen):
+            return lobby.remove_computer(table, caller, seats_seen)
+        case controls.Start():
+            return lobby.start(table, caller)
+        case controls.Resume():
+            return stopping.resume(table, caller)
+        case controls.Resign():
+            return seats.resign(table, caller)
+        case controls.ShowBallot():
+            return proposals.ballot(table, caller)
+        case controls.Vote(answer, proposal):
+            return proposals.vote(table, caller, proposal, agree=answer == "yes")
+
+        case controls.Play(move):
+            return playing.play(table, caller, move)
+        case controls.MoveFor(move):
+            return playing.move_for(table, caller, move)
+        case controls.ShowWay():
+            return building.show_way(table, caller, control)
+        case controls.BuildWay():
+            return building.build_way(table, caller, control)
+        case controls.Steer(steps):
+            return building.steer(table, caller, steps)
+        case controls.BuildSteps():
+            return building.build_steps(table, caller, control)
+        case controls.TakeBack(revision):
+            return taking_back.take_back(table, caller, revision)
+        case controls.UndoTo(revision):
+            return undoing.undo(table, caller, revision)
+        case controls.Redo():
+            return undoing.redo(table, caller)
+
+        case controls.ShowPlan():
+            return planning.plan(table, caller)
+        case controls.CancelPlan():
+            return planning.plan(table, caller, cancel=True)
+        case controls.ConfirmPlan():
+            return planning.plan(table, caller, confirm=True)
+        case controls.PlanShares(count):
+            return planning.plan(table, caller, shares=count)
+        case controls.PlanBidLimit(dollars):
+            return planning.plan(table, caller, bid_limit=dollars)
+        case controls.PlanNoBuild():
+            return planning.plan(table, caller, no_build=True)
+        case controls.PlanAction(special):
+            return planning.amend(table, caller, lambda planner: planner.add_action(special))
+        case controls.PlanMove(move):
+            return planning.amend(table, caller, lambda planner: planner.add_move(move))
+        case controls.Unplan(phase):
+            return planning.amend(table, caller, lambda planner: planner.set(phase, None))
+    raise OutOfDate("That control no longer works.")
+
+
+async def _what_is_current(table: Table, caller: Caller, refusal: Refusal) -> Message:
+    game = await table.game(caller)
+    is_theirs = game.position is None or game.seats.number_of(caller.person) == game.state.due
+    if is_theirs and (current := await table.workers.search(caller.server, prompt, game)):
+        return current.led_by(refusal.words, "\n")
+    now = ("\n", headline(game)) if isinstance(refusal, OutOfDate) else ()
+    return Message((refusal.words, now), [side_buttons(game)], game.stamp)

@@ -1,0 +1,27 @@
+"""Durations, dates, hours and time zones, as people type and read them."""
+
+from bot.table.times.dates import read_date
+from bot.table.times.durations import (
+    LONGEST,
+    SHORTEST,
+    means_off,
+    read_duration,
+    read_seconds,
+    spoken,
+)
+from bot.table.times.hours import read_hours
+from bot.table.times.zones import read_zone, zone_named, zones_matching
+
+__all__ = [
+    "LONGEST",
+    "SHORTEST",
+    "means_off",
+    "read_date",
+    "read_duration",
+    "read_hours",
+    "read_seconds",
+    "read_zone",
+    "spoken",
+    "zone_named",
+    "zones_matching",
+]

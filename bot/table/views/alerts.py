@@ -1,0 +1,58 @@
+"""The words that alert somebody to news."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.table.messages.people import Person
+from bot.table.messages.proposals import GameSettings
+from bot.table.messages.spans import Span, Where, Words, flat, joined, separated
+from bot.table.model.game import Game
+from bot.table.model.news import News, Notice
+from bot.table.views.narration import Narrator
+from bot.table.views.proposals import proposal_in_words, settings_in_words
+
+_WORDS: Mapping[News, str] = {
+    News.LOBBY_FULL: "The table is full. Tap Start when you are ready.",
+    News.LOBBY_INHERITED: "The game is now yours to start.",
+    News.CALLED_OFF: "The game is called off.",
+    News.STARTED: "The game has started.",
+    News.ENDED: "🏁 ",
+    News.REOPENED: "A moderator undid the ending, so the game goes on.",
+    News.PAUSED: "A moderator paused the game.",
+    News.STALLED: "The game is paused until one of its players taps Resume.",
+    News.STILL_STALLED: "⏰ The game is still paused. Tap Resume to go on.",
+    News.PROPOSED: "Tap Vote to answer a proposal: {}.",
+    News.DECLINED: "The proposal of {} was declined.",
+    News.SETTINGS_CHANGED: "From now on the game has {}.",
+    News.REMINDER: "⏰",
+    News.DEADLINE_NEAR: "⏳ Your time is nearly up.",
+    News.DEADLINE_PUT_OFF: "I was out of reach, so you have a little longer.",
+    News.TIMED_OUT: "Your time ran out, so I made a cautious move for you.",
+    News.MOVED_FOR: "A moderator made a move for you.",
+    News.MOVES_UNDONE: "A moderator took back moves of yours.",
+    News.MOVES_REDONE: "A moderator brought back moves of yours.",
+    News.BANKRUPT: "You could not pay your expenses, and are out of the game.",
+    News.REMOVED: "A moderator took you out of the game.",
+    News.UNSEATED: "A moderator gave your seat to someone else.",
+    News.SEATED: "A moderator gave you a seat in this game.",
+}
+
+
+def alert(game: Game, notices: Iterable[Notice]) -> tuple[Span, ...]:
+    return flat(separated((_sentence(game, notice) for notice in notices), " "))
+
+
+def addressed_to(game: Game, people: Iterable[Person], words: Words) -> Words:
+    return joined(map(game.seats.mention, people)), ": ", words
+
+
+def from_afar(game: Game, words: Words) -> Words:
+    return "In ", Where(game.channel), ": ", words
+
+
+def _sentence(game: Game, notice: Notice) -> Words:
+    words, proposal = _WORDS[notice.news], notice.proposal
+    if notice.news is News.ENDED and game.state.result:
+        return words, Narrator(game).outcome(game.state.result)
+    if notice.news is News.SETTINGS_CHANGED and isinstance(proposal, GameSettings):
+        return words.format(settings_in_words(proposal))
+    return words.format(proposal_in_words(proposal)) if proposal else words

@@ -1,0 +1,67 @@
+"""Previews of track that is yet to be built, with the controls that steer and confirm it."""
+
+from math import dist
+
+from bot.table.messages.controls import BuildSteps, BuildWay, Dismiss, ShowWay, Steer
+from bot.table.messages.message import Button, Message, Row, Tone
+from bot.table.messages.spans import Strong, Words, note
+from bot.table.model.game import Game
+from bot.table.views.choices import starts
+from bot.table.views.scenes import Scene, seat_labels
+from engine import Draft, Hex, rehearse
+from engine.actions import Build
+from engine.notation import describe
+
+_ARROWS = ({5: "↖", 0: "↑", 1: "↗"}, {4: "↙", 3: "↓", 2: "↘"})
+_CANCEL = Button("Cancel", Dismiss())
+
+
+def way_preview(game: Game, shown: ShowWay, ways: list[Build]) -> Message:
+    one, other, number = shown.one, shown.other, shown.number
+    following = ShowWay(one, other, (number + 1) % len(ways))
+    buttons = [
+        Button("Build it", BuildWay(one, other, number), Tone.MAIN),
+        Button("Another way round", following, enabled=len(ways) > 1),
+        _CANCEL,
+    ]
+    words = f"{describe(game.state, ways[number])}.", note(f"Way {number + 1} of {len(ways)}.")
+    return Message(words, [buttons], game.stamp)
+
+
+def steering(game: Game, draft: Draft, steps: tuple[Hex | int, ...]) -> Message:
+    """It searches the position, so keep it off the event loop."""
+    arrows = [[_arrow(draft, steps, *arrow) for arrow in row.items()] for row in _ARROWS]
+    last_row = [
+        Button("Back", Steer(steps[:-1]), enabled=len(steps) > 1),
+        Button("Done", BuildSteps(steps), Tone.MAIN, enabled=draft.is_legal),
+        _CANCEL,
+    ]
+    can_go_on = any(button.enabled for row in arrows for button in row)
+    rows: list[Row] = [*arrows, last_row, starts(draft, steps)]
+    return Message(_progress(draft, can_go_on), rows, game.stamp)
+
+
+def preview_scene(game: Game, build: Build | None, near: Hex) -> Scene:
+    state, places = game.state, game.board.grid.places
+    nearest = min(game.board.cities, key=lambda city: dist(places[city.hex], places[near]))
+    after = rehearse(state, build).state if build else state
+    return Scene("preview", after, seat_labels(game), since=state, side=nearest.side)
+
+
+def _arrow(draft: Draft, steps: tuple[Hex | int, ...], edge: int, symbol: str) -> Button:
+    board = draft.state.board
+    ahead = board.grid.neighbours[draft.cursor][edge]
+    label = f"{symbol} {board.name_of(ahead)}" if ahead else symbol
+    return Button(label, Steer((*steps, edge)), enabled=draft.may_head(edge))
+
+
+def _progress(draft: Draft, can_go_on: bool) -> Words:
+    here = Strong(draft.state.board.name_of(draft.cursor))
+    if draft.is_legal:
+        next_step = (
+            ("Tap Done, or go on from ", here, ".") if can_go_on else "Tap Done to build it."
+        )
+        return f"{describe(draft.state, draft.build)}.\n", next_step
+    if can_go_on:
+        return "Which way does the track leave ", here, "?"
+    return "That tile needs a second track. Add a second path through the same hex, or go Back."

@@ -1,0 +1,170 @@
+"""The words for what happened: one line for each event."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from bot.storage.kinds import Decider
+from bot.table.messages.spans import Span, Strong, Words, flat, separated
+from bot.table.model.game import Game
+from engine import Ending, Hex, Phase, Result, Special
+from engine import events as ev
+from engine.text import counted, listed
+
+_ASIDES = {Decider.MODERATOR: "by a moderator", Decider.DEADLINE: "my move, as time ran out"}
+_CONSTRAINTS = {
+    ev.Constraint.NO_SHARES_LEFT: "at the share limit",
+    ev.Constraint.CANNOT_OUTBID: "not enough cash to bid",
+    ev.Constraint.ONE_CHOICE: "the only choice",
+    ev.Constraint.CANNOT_PAY: "not enough cash to build",
+    ev.Constraint.NOTHING_TO_BUILD: "nowhere to build",
+    ev.Constraint.NO_MOVE: "no other move",
+}
+_PASSES = {
+    Phase.AUCTION: "uses Turn Order Pass and stays in",
+    Phase.BUILD: "is done building",
+    Phase.MOVE: "passes",
+}
+_DEPARTURES = {
+    ev.Departure.BANKRUPT: "cannot pay, and is out of the game",
+    ev.Departure.RESIGNED: "resigns",
+    ev.Departure.REMOVED: "is removed from the game",
+}
+
+
+class Narrator:
+    def __init__(self, game: Game) -> None:
+        self._board = game.board
+        self._names = game.seats.names
+
+    def tell(
+        self, events: Iterable[ev.Event], decider: Decider = Decider.PLAYER
+    ) -> Iterator[tuple[Span, ...] | ev.PhaseEnded]:
+        """Lines, with the ends of phases between them."""
+        aside = _ASIDES.get(decider)
+        for event in events:
+            if isinstance(event, ev.Forced):
+                aside = f"automatic: {_CONSTRAINTS[event.reason]}"
+            elif isinstance(event, ev.PhaseEnded):
+                yield event
+            else:
+                *opening, end = flat(self._line(event))
+                if aside and isinstance(end, str):
+                    end, aside = f"{end.removesuffix('.')} ({aside}).", None
+                yield (*opening, end)
+
+    def lines(
+        self, events: Iterable[ev.Event], decider: Decider = Decider.PLAYER
+    ) -> list[tuple[Span, ...]]:
+        """A move's own line first, then whatever followed from it."""
+        return [line for line in self.tell(events, decider) if isinstance(line, tuple)]
+
+    def outcome(self, result: Result) -> Words:
+        winner = "" if result.winner is None else self._names[result.winner]
+        match result.ending:
+            case Ending.FINISHED:
+                return "🏆 ", winner, " wins Everest!"
+            case Ending.LAST_PLAYER:
+                return "🏆 ", winner, " is the last player left, and wins."
+            case Ending.NOBODY_LEFT:
+                return "Everyone is out, so the game ends with no winner."
+            case Ending.TURN_LIMIT:
+                return "That was the last turn, so the game ends with no winner."
+            case Ending.CALLED_OFF:
+                return "The game ends here, with no winner."
+
+    def _line(self, event: ev.Event) -> Words:
+        match event:
+            case ev.TurnBegan(turn, order):
+                players = separated((self._names[seat] for seat in order), ", ")
+                return Strong(f"Turn {turn}."), " Player order: ", players, "."
+            case ev.AuctionSettled(order, paid):
+                places = (
+                    (self._names[seat], f" (pays {f'${price}' if price else 'nothing'})")
+                    for seat, price in zip(order, paid, strict=True)
+                )
+                return "New player order: ", separated(places, ", "), "."
+            case ev.AccountsSettled(seat, ledger):
+                return self._names[seat], f": {_accounts(ledger)}"
+            case ev.GoodsGrew():
+                return self._growth(event)
+            case ev.GameEnded(result):
+                return self.outcome(result)
+        assert not isinstance(event, ev.Forced | ev.PhaseEnded)
+        return self._names[event.seat], f" {self._deed(event)}"
+
+    def _deed(self, event: ev.Event) -> str:
+        match event:
+            case ev.SharesIssued(count=0):
+                return "issues no shares."
+            case ev.SharesIssued(_, count, dollars):
+                return f"issues {counted(count, 'share')} for ${dollars}."
+            case ev.BidMade(_, dollars):
+                return f"bids ${dollars}."
+            case ev.DroppedOut():
+                return "drops out."
+            case ev.Passed(_, phase):
+                return f"{_PASSES[phase]}."
+            case ev.SpecialChosen(_, special):
+                disc = ", and gains a disc" if special is Special.OXYGEN else ""
+                return f"takes {special.label}{disc}."
+            case ev.CubesDrawn(_, cubes):
+                return f"draws {listed(cubes)}." if cubes else "finds the bag empty."
+            case ev.CubePlaced(_, colour, city):
+                return f"puts a {colour} cube on {self._board.name_of(city)}."
+            case ev.ClimberPlaced(_, city):
+                side = self._board.city_at[city].side.title()
+                return f"starts their {side} climber at {self._board.name_of(city)}."
+            case ev.TrackBuilt(_, hexes, links, cost):
+                built = f"builds on {listed(hexes)} for ${cost}"
+                joined = listed(
+                    " to ".join(map(self._board.name_of, self._upward(x))) for x in links
+                )
+                return f"{built}, linking {joined}: +{len(links)} income." if links else f"{built}."
+            case ev.RouteClaimed(_, side, cost):
+                return f"claims the {side.title()} Summit route for ${cost}: +1 income."
+            case ev.Delivered(_, _, colour, route, fee, oxygen):
+                terms = f"+{len(route) - 1} income, {f'${fee} fee' if fee else 'no fee'}"
+                terms += f", {oxygen} oxygen" if oxygen else ""
+                return f"carries {colour} {self._journey(route)}: {terms}."
+            case ev.Plodded(_, _, route, oxygen):
+                using = f", using {oxygen} oxygen" if oxygen else ""
+                return f"plods down {self._journey(route)}{using}."
+            case ev.EngineImproved(_, level):
+                return f"improves their engine to {level}."
+            case ev.Summited(_, climber):
+                return f"reaches the Summit with their {climber.title()} climber! 🏔️"
+            case ev.Finished():
+                return "has both climbers safely home! The game ends with this turn."
+            case ev.PlayerLeft(_, reason):
+                return f"{_DEPARTURES[reason]}."
+        raise AssertionError(f"No words for {event!r}")
+
+    def _growth(self, event: ev.GoodsGrew) -> str:
+        light, dark = (" ".join(map(str, dice)) for dice in (event.dice.light, event.dice.dark))
+        by_city = groupby(sorted(event.arrivals), key=lambda arrival: arrival[0])
+        arrivals = "; ".join(
+            f"{self._board.name_of(city)} gets {listed(colour for _, colour in cubes)}"
+            for city, cubes in by_city
+        )
+        return f"🎲 Goods growth: light {light}, dark {dark}. {arrivals or 'No cubes arrive'}."
+
+    def _journey(self, route: Sequence[Hex]) -> str:
+        start, *between, end = map(self._board.name_of, route)
+        return f"from {start} to {end}" + (f" via {listed(between)}" if between else "")
+
+    def _upward(self, cities: Iterable[Hex]) -> list[Hex]:
+        return sorted(cities, key=lambda city: self._board.city_at[city].feet)
+
+
+def _accounts(ledger: ev.Ledger) -> str:
+    sums = (
+        f"${ledger.cash_before} cash + ${ledger.collected} income "
+        f"- ${ledger.shares} shares - ${ledger.engine} engine"
+    )
+    line = f"{sums} = ${ledger.cash}."
+    before_reduction = ledger.income + ledger.reduction
+    if ledger.shortfall:
+        line = f"{sums} is ${ledger.shortfall} short, so income falls to {before_reduction}."
+    if ledger.reduction:
+        line += f" Income reduction: {before_reduction} to {ledger.income}."
+    return line

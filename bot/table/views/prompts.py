@@ -1,0 +1,136 @@
+"""The one live message of a game: the lobby, or the question for the player who is due."""
+
+from collections.abc import Iterator
+
+from bot.storage.kinds import Pause, Status
+from bot.table.messages import controls
+from bot.table.messages.message import Button, Menu, Message, Option, Tone
+from bot.table.messages.people import Stamp
+from bot.table.messages.spans import (
+    Command,
+    Mention,
+    Strong,
+    When,
+    Where,
+    Words,
+    item,
+    joined,
+    note,
+    separated,
+)
+from bot.table.model.game import Game
+from bot.table.views.asking import purse, question
+from bot.table.views.choices import choices
+from bot.table.views.proposals import settings_in_words
+from engine import State, decision, decisions, offers, rehearse
+from engine.actions import Choose, Move, Pass
+from engine.notation import describe
+from render import SeatColour
+
+
+def prompt(game: Game, mention: Mention | None = None) -> Message | None:
+    """It searches the position, so keep it off the event loop."""
+    if game.status is Status.LOBBY:
+        return lobby(game)
+    if game.status is Status.RUNNING and game.pauses.reason:
+        return _paused(game)
+    if game.due_person is None:
+        return None
+    state, asked = game.state, question(game.state)
+    words = (
+        (mention or game.who(state.seat), ", it is your turn to ", Strong(asked.task)),
+        f". {asked.detail}",
+        _remarks(state),
+        f"\n{purse(state)}",
+        _deadline(game),
+        note("To type it, use ", asked.commands, "."),
+    )
+    return Message(words, [*choices(state), side_buttons(game)], game.stamp)
+
+
+def bare_prompt(game: Game, mention: Mention | None) -> Message | None:
+    """For when the real one cannot be worded."""
+    if game.due_person is None:
+        return None
+    words = (
+        (mention or game.who(game.state.seat), ", it is your turn. "),
+        ("I could not list your choices, but ", Command("move"), " takes any move."),
+    )
+    return Message(words, [side_buttons(game)], game.stamp)
+
+
+def direct_prompt(game: Game) -> Message:
+    task = question(game.state).task
+    return Message((f"It is your turn to {task} in ", Where(game.channel), ".", _deadline(game)))
+
+
+def side_buttons(game: Game) -> list[Button]:
+    """What anyone may press, whoever is due."""
+    return [
+        Button("Board", controls.ShowBoard()),
+        Button("Plan ahead", controls.ShowPlan()),
+        Button("Help", controls.Help()),
+        *([Button("Vote", controls.ShowBallot(), Tone.MAIN)] if game.proposals else []),
+    ]
+
+
+def lobby(game: Game) -> Message:
+    seats = game.seats
+    players = ((f"{seat.colour.emoji} ", game.who(n)) for n, seat in enumerate(seats))
+    free = (colour for colour in SeatColour if all(seat.colour != colour for seat in seats))
+    colours = [Option(f"{each.title()} {each.emoji}", controls.Join(each)) for each in free]
+    buttons = [
+        Button("Join", controls.Join(), Tone.MAIN),
+        Button("Leave", controls.Leave()),
+        Button("Start", controls.Start(), Tone.MAIN),
+        Button("Help", controls.Help()),
+    ]
+    computers = [Button("Add a computer", controls.AddComputer(len(seats)))]
+    if any(seat.computer for seat in seats):
+        computers.append(Button("Remove a computer", controls.RemoveComputer(len(seats))))
+    commands = joined(Command(f"game {each}") for each in ("join", "settings", "start"))
+    words = (
+        ("Players so far: ", separated(players, ", "), ".\n"),
+        ("The board is ", Strong(game.board.name), f", with {settings_in_words(game.settings)}."),
+        note("2 to 4 can play. Tap below, or use ", commands, "."),
+    )
+    return Message(words, [buttons, Menu("Choose your colour", colours), computers], Stamp(game.id))
+
+
+def _deadline(game: Game) -> Words:
+    if game.clock.deadline is None:
+        return ()
+    deadline = When(game.clock.deadline)
+    return "\n⏳ The deadline is ", deadline, ". After it I make a cautious move for you."
+
+
+def _paused(game: Game) -> Message:
+    words: Words = "The game is paused. Any player can resume it."
+    if game.pauses.reason is Pause.MODERATOR:
+        words = "The game is paused until a moderator resumes it."
+    elif game.pauses.reason is Pause.UNDONE:
+        words = game.who(game.state.seat), " is next, and waits until a player resumes."
+    buttons = [Button("Resume", controls.Resume(), Tone.MAIN), *side_buttons(game)]
+    return Message(("⏸️ ", words), [buttons], Stamp(game.id))
+
+
+def _remarks(state: State) -> Iterator[Words]:
+    match decision(state):
+        case decisions.ChoosingAction(free):
+            for special in free:
+                effect = describe(state, Choose(special)).removeprefix(special.label)
+                is_final = rehearse(state, Choose(special)).reveals_chance
+                warning = " This reveals cubes, so it cannot be taken back." if is_final else ""
+                yield item(Strong(special.label), f"{effect}.{warning}")
+        case decisions.Building():
+            yield _warning_of_dice(state, [Pass()])
+        case decisions.Moving():
+            yield _warning_of_dice(state, list(offers(state).moves))
+
+
+def _warning_of_dice(state: State, moves: list[Move]) -> str:
+    revealing = [rehearse(state, move).reveals_chance for move in moves]
+    if not any(revealing):
+        return ""
+    likelihood = "follow" if all(revealing) else "may follow"
+    return f"\n🎲 The dice {likelihood} this decision, and then it cannot be taken back."

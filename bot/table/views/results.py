@@ -1,0 +1,35 @@
+"""The standings at the end of a game."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.table.messages.spans import Name, Words, joined
+from engine import State, standings
+from engine.text import counted
+
+WHO_WINS = (
+    "The game ends with the turn in which someone does that. "
+    "If several finish in that turn, the best score wins."
+)
+
+_PLACES = ("1st", "2nd", "3rd", "4th")
+
+
+def final_standings(state: State, names: Sequence[Name]) -> Iterator[Words]:
+    for place, seat, score, summited, home in standings(state):
+        if seat in state.finishers:
+            progress = "both climbers home"
+        elif state.players[seat].out:
+            progress = f"out, with {counted(summited, 'summit')}"
+        else:
+            progress = f"{counted(summited, 'summit')}, {home} home"
+        yield (
+            (f"{_PLACES[place - 1]}: ", names[seat], f", {progress}. Score {score.total} "),
+            f"(income {score.income:+}, shares {score.shares:+}, Summit routes {score.claims:+}).",
+        )
+    if len(state.finishers) > 1:
+        first, second = standings(state)[:2]
+        finishers = joined(names[seat] for seat in state.finishers)
+        decider = "the best score wins"
+        if first.score.total == second.score.total:
+            decider = "score decides, and of those who tie, the first home wins"
+        yield finishers, f" finished in the same turn, so {decider}."

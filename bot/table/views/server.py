@@ -1,0 +1,33 @@
+"""One line for each of a server's games or people."""
+
+from datetime import timedelta
+from statistics import median
+
+from bot.table.messages.people import Person
+from bot.table.messages.spans import Item, Name, Strong, When, Words, item
+from bot.table.model.finding import Career
+from bot.table.model.game import Game
+from bot.table.times import spoken
+from engine.text import counted
+
+
+def progress(game: Game, reader: Person) -> Words:
+    if game.position is None:
+        return "gathering players"
+    if game.state.result:
+        return "over"
+    if reader not in game.people_playing:
+        return "you are out, and the others play on"
+    if game.pauses.reason:
+        return "paused until a player resumes it" if game.is_stalled else "paused"
+    waiting = "waiting for ", game.who(game.state.seat)
+    asked = When(game.clock.asked_at or game.clock.waiting_since)
+    return Strong("your turn") if game.due_person == reader else waiting, ", asked ", asked
+
+
+def career(person: Person, record: Career) -> Item:
+    counts = {"game": record.games, "win": record.wins, "summit": record.summits}
+    figures = [counted(count, noun) for noun, count in counts.items()]
+    if record.waits:
+        figures.append(f"usually answers in {spoken(timedelta(seconds=median(record.waits)))}")
+    return item(Name(record.name, person), f": {', '.join(figures)}")

@@ -1,1 +1,0 @@
-"""What the table says: narration, prompts and their controls. Nothing here changes a game."""

@@ -1,0 +1,64 @@
+"""Where computers think, menus are searched for and pictures are drawn."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar, TypeVarTuple
+
+from bot.table.messages.message import Attachment
+from bot.table.views.scenes import Scene
+from bot.table.workers.pool import Pool, background_process, process, thread
+from engine import Phase, State
+from engine.computer import Advice, Level, choose
+from render import SeatLabel, animate, draw_altitudes, draw_board
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+_MOST_REPLAY_BYTES = 8_000_000
+_MOST_HEXES_DRAWN_QUICKLY = 400
+
+
+class Workers:
+    """Threads are enough where nobody else is waiting. In processes, they delay no command."""
+
+    def __init__(self, *, in_processes: bool = False) -> None:
+        self._searching = Pool(2, thread)
+        self._choosing = Pool(2, process if in_processes else thread)
+        self._quick_drawing = Pool(1, process if in_processes else thread)
+        self._slow_drawing = Pool(2, background_process if in_processes else thread)
+        self._must_warm_up = in_processes
+
+    async def search(self, server: int, function: Callable[[*Ts], T], *args: *Ts) -> T:
+        """Run work that grows with the board or the position, and has a budget of its own."""
+        return await self._searching.run(server, function, *args)
+
+    async def advise(self, server: int, state: State, level: Level, seed: int) -> Advice:
+        # Both start together, as the second is first needed just when the machine is busy.
+        if self._must_warm_up:
+            self._must_warm_up = False
+            self._choosing.prepare(choose.__module__)
+        return await self._choosing.run(server, choose, state, level, seed)
+
+    async def draw(self, server: int, scene: Scene) -> Attachment:
+        occasion, state, seats, since, side = scene
+        drawing = partial(draw_board, state, seats, caption=scene.caption, since=since, side=side)
+        is_large = len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
+        pool = self._slow_drawing if is_large else self._quick_drawing
+        return Attachment(f"turn-{state.turn:02}-{occasion}.png", *await pool.run(server, drawing))
+
+    async def chart_altitudes(
+        self, server: int, phase_ends: list[State], seats: Sequence[SeatLabel]
+    ) -> Attachment:
+        states = [state for state in phase_ends if state.phase in (Phase.CLIMBERS, Phase.CLOSE)]
+        picture = await self._quick_drawing.run(server, draw_altitudes, states, seats)
+        return Attachment("altitudes.png", *picture)
+
+    async def animate(self, server: int, scenes: Sequence[Scene]) -> Attachment:
+        frames = [(scene.state, scene.caption) for scene in scenes]
+        animation = partial(animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES)
+        alt = f"The board after each build and move phase, up to turn {scenes[-1].state.turn}."
+        return Attachment("replay.gif", await self._slow_drawing.run(server, animation), alt)
+
+    def close(self) -> None:
+        for pool in (self._searching, self._choosing, self._quick_drawing, self._slow_drawing):
+            pool.close()

@@ -1,0 +1,74 @@
+"""Turning typed lines into requests."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import replace
+
+from bot.table.messages.controls import Play, Sure
+from bot.table.messages.message import Menu, Message
+from bot.table.messages.people import Caller
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Code, Words, item, joined, note
+from bot.table.requests.games import hot_seat, seats, stopping
+from bot.table.requests.moves.playing import play
+from bot.table.requests.questions import manual, past, position
+from bot.table.table import Table
+from engine import Side
+
+HELP = (
+    "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
+    "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
+    "Or ask: moves, hint, status, board [side], goods, tiles, log [page], "
+    "rules [topic], undo, redo, resign, help, quit."
+)
+
+_ONE_WORD: Mapping[str, Callable[[Table, Caller], Awaitable[Message | None]]] = {
+    "board": position.board,
+    "status": position.status,
+    "moves": position.moves,
+    "hint": position.hint,
+    "goods": position.goods,
+    "tiles": position.tiles,
+    "log": past.log,
+    "undo": hot_seat.undo,
+    "redo": hot_seat.redo,
+    "resume": stopping.resume,
+}
+
+
+async def answer(table: Table, caller: Caller, line: str) -> Message | None:
+    """None if the game's posts will say it all."""
+    line = line.strip().removeprefix("/")
+    match line.lower().split():
+        case [] | ["#", *_]:
+            return None
+        case ["help"]:
+            return Message(HELP)
+        case [word] if word in _ONE_WORD:
+            return await _ONE_WORD[word](table, caller)
+        case ["board", side] if side in list(Side):
+            return await position.board(table, caller, Side(side))
+        case ["log", page] if page.isdecimal():
+            return await past.log(table, caller, int(page))
+        case ["board" | "log", *_]:
+            forms = map(Code, ("board", "board nepal", "board tibet", "log", "log 2"))
+            raise Refusal("Type ", joined(forms, "or"), ".")
+        case ["rules", *topic]:
+            return await manual.rules(table, caller, " ".join(topic))
+        case ["resign"]:
+            return await seats.resign(table, replace(caller, is_sure=True))
+    move = line.removeprefix("move ").removesuffix("!")
+    reply = await play(table, replace(caller, is_sure=line.endswith("!")), move)
+    if reply.is_question:
+        raise Refusal(reply.words, _what_to_type(reply, move))
+    return None
+
+
+def _what_to_type(question: Message, typed: str) -> Iterator[Words]:
+    """In place of the buttons that a terminal does not have."""
+    for row in question.controls:
+        for button in () if isinstance(row, Menu) else row:
+            match button.control:
+                case Sure():
+                    yield note("To do it anyway, type ", Code(f"{typed}!"))
+                case Play(move):
+                    yield item("Type ", Code(move), f" for: {button.label}")

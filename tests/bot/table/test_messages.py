@@ -1,0 +1,90 @@
+import pytest
+
+from bot.table.messages import controls
+from bot.table.messages.controls import Control, read_control
+from bot.table.messages.proposals import EndGame, GameSettings, read_proposal
+from bot.table.messages.spans import Name, flat, item, joined, note, plain
+from bot.table.model import orders
+from engine import Phase, Side, Special
+from render import SeatColour
+
+CONTROLS = {
+    "dismiss": controls.Dismiss(),
+    "help": controls.Help(),
+    "rules death-zone": controls.ShowRules("death-zone"),
+    "erase-me": controls.EraseMe(),
+    "sure build-steps F13 0 0": controls.Sure(controls.BuildSteps(("F13", 0, 0))),
+    "log 2": controls.ShowLog(2),
+    "board": controls.ShowBoard(),
+    "board nepal": controls.ShowBoard(Side.NEPAL),
+    "join": controls.Join(),
+    "join pink": controls.Join(SeatColour.PINK),
+    "leave": controls.Leave(),
+    "add-computer 1": controls.AddComputer(1),
+    "remove-computer 2": controls.RemoveComputer(2),
+    "start": controls.Start(),
+    "resume": controls.Resume(),
+    "resign": controls.Resign(),
+    "ballot": controls.ShowBallot(),
+    "vote yes end": controls.Vote("yes", EndGame()),
+    "vote no 3600,,1": controls.Vote("no", GameSettings(3600, None, True)),
+    "take-back 7": controls.TakeBack(7),
+    "plan": controls.ShowPlan(),
+    "plan cancel": controls.CancelPlan(),
+    "plan confirm": controls.ConfirmPlan(),
+    "plan move -": controls.Unplan(Phase.MOVE),
+    "plan build -": controls.Unplan(Phase.BUILD),
+    "plan shares 0": controls.PlanShares(0),
+    "plan auction 0": controls.PlanBidLimit(0),
+    "plan actions summit-push": controls.PlanAction(Special.SUMMIT_PUSH),
+    "plan build": controls.PlanNoBuild(),
+    "plan move plod nepal F13": controls.PlanMove("plod nepal F13"),
+    "play build F13 F12 F11; F11 F10 F9": controls.Play("build F13 F12 F11; F11 F10 F9"),
+    "move-for bid 3": controls.MoveFor("bid 3"),
+    "hint": controls.Hint(),
+    "more 2": controls.AllChoices(2),
+    "way F13 F11 0": controls.ShowWay("F13", "F11", 0),
+    "build-way F13 F11 1": controls.BuildWay("F13", "F11", 1),
+    "steer F13 0 B13": controls.Steer(("F13", 0, "B13")),
+    "build-steps F13 0 0": controls.BuildSteps(("F13", 0, 0)),
+    "undo-to 0": controls.UndoTo(0),
+    "redo": controls.Redo(),
+}
+
+
+def test_every_kind_of_control_is_written_and_read_in_its_one_form():
+    assert {type(each) for each in CONTROLS.values()} == set(Control.__subclasses__())
+    assert {str(control): control for control in CONTROLS.values()} == CONTROLS
+    assert {text: read_control(text) for text in CONTROLS} == CONTROLS
+
+
+@pytest.mark.parametrize("text", ["", "dance", "log", "log two", "vote maybe end", "sure dance"])
+def test_other_text_is_no_control(text):
+    with pytest.raises(ValueError, match="no control"):
+        read_control(text)
+
+
+def test_a_setting_that_is_turned_off_differs_from_one_that_is_left_alone():
+    assert read_proposal(",0,0") == GameSettings(None, 0, False)
+    assert str(GameSettings(None, 0, False)) == ",0,0"
+
+
+@pytest.mark.parametrize(
+    ("phase", "stored", "order"),
+    [
+        (Phase.SHARES, ["shares 2"], orders.Shares(2)),
+        (Phase.AUCTION, ["0"], orders.BidLimit(0)),
+        (Phase.ACTIONS, ["oxygen"], orders.FirstFreeAction((Special.OXYGEN,))),
+        (Phase.BUILD, ["pass"], orders.NoBuild()),
+        (Phase.MOVE, ["del red Ice", "pass"], orders.Moves(("del red Ice", "pass"))),
+    ],
+)
+def test_orders_are_stored_as_the_first_release_stored_them(phase, stored, order):
+    assert (orders.read_order(phase, stored), orders.write_order(order)) == (order, stored)
+
+
+def test_notes_and_items_get_lines_of_their_own():
+    words = "Hello ", joined(map(Name, "ABC")), ".", [item("one"), item("two")], "Bye.", note("PS")
+
+    assert plain(words) == "Hello A, B and C.\none\ntwo\nBye.\nPS"
+    assert flat(flat(words)) == flat(words)
