@@ -1,6 +1,7 @@
 """Posting to Discord channels, and telling passing faults from lasting ones."""
 
 import io
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
@@ -18,6 +19,8 @@ from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
 from bot.table.messages.message import Message
 from bot.table.messages.people import Channel, Destination, Person
 from bot.table.messages.spans import Mention
+
+log = logging.getLogger(__name__)
 
 CONNECTION_FAULTS = (aiohttp.ClientError, OSError)
 THREAD_CLOSED = (50083, 160005)
@@ -55,7 +58,10 @@ class DiscordTransport:
         message, is_direct = fitted(message), isinstance(destination, Person)
         *earlier, last = pages(markdown(message.words))
         for number in range(self._pages_sent.get(nonce, 0), len(earlier)):
-            await self._post(channel_id, earlier[number], Message(""), f"{nonce[:20]}-{number}")
+            try:
+                await self._post(channel_id, earlier[number], Message(""), f"{nonce[:20]}-{number}")
+            except Rejected as reason:
+                log.error("Part of a post is skipped: %s", reason)
             self._pages_sent[nonce] = number + 1
         sent = await self._post(channel_id, last, message, nonce, is_direct=is_direct)
         self._pages_sent.pop(nonce, None)

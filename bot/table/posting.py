@@ -48,7 +48,7 @@ async def _alerts(game: Game, news: Mapping[Person, list[Notice]]) -> list[Post]
 
 async def _prompts(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
     """This takes the news of the player who is due, to lead their prompt."""
-    if not game.journal.needs_prompt and game.outline == game.outline_when_opened:
+    if not game.journal.needs_prompt and game.prompt_facts == game.prompt_facts_when_opened:
         return []
     prompt, due = Post(game.channel, PostKind.PROMPT), game.due_person
     if due is None:

@@ -18,7 +18,7 @@ HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
     "Or ask: moves, hint, status, board [side], goods, tiles, log [page], "
-    "rules [topic], undo, redo, resign, help, quit."
+    "rules [topic], undo, redo, resume, resign, help, quit."
 )
 
 _ONE_WORD: Mapping[str, Callable[[Table, Caller], Awaitable[Message | None]]] = {

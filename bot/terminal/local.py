@@ -12,7 +12,7 @@ from bot.table.jobs.jobs import Jobs
 from bot.table.jobs.transport import Transport
 from bot.table.messages.people import Caller, Channel, Person
 from bot.table.messages.refusals import Refusal
-from bot.table.model.finding import has_games_on_another_front
+from bot.table.requests.games.hot_seat import is_shared_with_another_front
 from bot.table.table import Table
 
 FRONT = "terminal"
@@ -36,10 +36,9 @@ async def local_table(file: Path, transport: Transport) -> AsyncIterator[tuple[T
     async with AsyncExitStack() as stack:
         stack.enter_context(claimed(database_url(str(file))))
         database = await stack.enter_async_context(Database(str(file)))
-        async with database.reading() as session:
-            if await has_games_on_another_front(session, transport.front):
-                raise Refusal(f"{file} holds the Discord bot's games. Save somewhere else.")
         table = Table(database, Settings.model_construct())
+        if await is_shared_with_another_front(table, HOST):
+            raise Refusal(f"{file} holds the Discord bot's games. Save somewhere else.")
         table.cooldowns.enabled = False
         jobs = Jobs(table, transport)
         stack.push_async_callback(jobs.stop)

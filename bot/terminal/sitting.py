@@ -11,7 +11,6 @@ from rich.console import Console
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Newcomer, Person
 from bot.table.messages.refusals import Refusal
-from bot.table.model.finding import holding_channels
 from bot.table.requests.games import hot_seat
 from bot.table.table import Table
 from bot.terminal.commands import HELP, answer
@@ -51,8 +50,7 @@ async def sit_down(console: Console, save: Path, opening: Opening) -> bool:
 
 
 async def _open_game(table: Table, opening: Opening) -> None:
-    async with table.database.reading() as session:
-        is_saved = bool(await holding_channels(session, HOST.server))
+    is_saved = await hot_seat.has_a_saved_game(table, HOST)
     if is_saved and opening.give_up_saved_game:
         await hot_seat.give_up(table, HOST)
     elif is_saved and opening.must_be_new:

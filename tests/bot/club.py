@@ -150,8 +150,8 @@ class Club:
         self._clients[person.id].note_suggestions(command, option, choices)
         return {choice["name"]: choice["value"] for choice in choices}
 
-    async def start(self, players=2, secret="test"):
-        await self.say(self.people[0], "game new")
+    async def start(self, players=2, secret="test", **options):
+        await self.say(self.people[0], "game new", **options)
         for person in self.people[1:players]:
             await self.say(person, "game join")
         await self.begin(secret)

@@ -1,7 +1,13 @@
+import asyncio
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from bot.storage.address import file_url
+from bot.storage.upgrading import bring_up_to_date
 from bot.table.workers import workers
 from render import draw_board
 from tests.bot.club import Club
@@ -9,9 +15,18 @@ from tests.bot.club import Club
 _DRAWN = {}
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Copying it is much quicker than running the migrations for every test."""
+    file = tmp_path_factory.mktemp("empty") / "everest.db"
+    with ThreadPoolExecutor(1) as apart:  # From the event loop of whichever test comes first.
+        apart.submit(asyncio.run, bring_up_to_date(file_url(file))).result()
+    return file
+
+
 @pytest.fixture
-async def club(tmp_path):
-    async with Club(tmp_path / "everest.db") as club:
+async def club(tmp_path, empty_database):
+    async with Club(Path(shutil.copy(empty_database, tmp_path))) as club:
         yield club
 
 

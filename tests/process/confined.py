@@ -33,10 +33,10 @@ def run_everest(port):
     from yarl import URL
 
     from bot.cli import main
-    from bot.table import game
+    from bot.table.model import timeline
 
     if secret := os.environ.get(SECRET_VARIABLE):
-        game.new_secret = lambda: secret
+        timeline.new_secret = lambda: secret
     Route.BASE = f"http://{HOST}:{port}"
     DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://{HOST}:{port}/")
     main()

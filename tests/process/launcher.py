@@ -98,7 +98,7 @@ class Bot:
     def _stored_servers(self):
         with suppress(sqlite3.Error):
             if self.database.exists():
-                return [id_ for (id_,) in sql(self.database, "SELECT DISTINCT guild_id FROM game")]
+                return [id_ for (id_,) in sql(self.database, "SELECT DISTINCT server_id FROM game")]
         return []
 
     def _environment(self):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from bot.storage.errors import StorageError
 from bot.table.jobs.places import lose_channel
-from bot.table.jobs.sending import Done, send
+from bot.table.jobs.sending import FollowUp, send
 from bot.table.jobs.tasks import RetriedTasks
 from bot.table.jobs.transport import Blocked, Gone, Transport
 from bot.table.messages.people import Channel
@@ -28,7 +28,7 @@ class Outbox:
         self.blocked: dict[Address, Blocked] = {}
         self._behind: set[Address] = set()
         """Those whose last delivery did not finish."""
-        self._unfinished: dict[Address, Done] = {}
+        self._unfinished: dict[Address, FollowUp] = {}
         """Each one's last post, until it is recorded. A full disk may outlast its nonce."""
 
     async def _deliver(self, address: Address) -> None:
@@ -61,15 +61,15 @@ class Outbox:
             return await posts.next_for(session, address)
 
     async def _finish_last_post(self, address: Address) -> None:
-        if (done := self._unfinished.get(address)) is None:
+        if (rest := self._unfinished.get(address)) is None:
             return
         # Only now, as some channels allow no deletion until a post has woken them.
-        if done.replaced and isinstance(channel := address.destination, Channel):
-            await self._transports[channel.front].retract(channel, done.replaced)
-            self._unfinished[address] = done._replace(replaced=None)
+        if rest.replaced and isinstance(channel := address.destination, Channel):
+            await self._transports[channel.front].retract(channel, rest.replaced)
+            self._unfinished[address] = rest._replace(replaced=None)
         await self._table.priority.wait_for_commands()
         async with self._table.database.writing() as session:
-            await posts.record(session, done.bookkeeping)
+            await posts.record(session, rest.bookkeeping)
         del self._unfinished[address]
-        if done.passed_to:
-            self.deliveries.start(Address(address.server, done.passed_to))
+        if rest.passed_to:
+            self.deliveries.start(Address(address.server, rest.passed_to))

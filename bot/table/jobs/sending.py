@@ -18,7 +18,7 @@ from bot.table.model.game import Game
 from bot.table.model.posts import Address, Bookkeeping, Owed, PendingPicture, Post
 from bot.table.model.steps import ALTITUDES
 from bot.table.table import Table
-from bot.table.views.alerts import addressed_to, from_afar
+from bot.table.views.alerts import addressed_to, as_direct_message
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
 from bot.table.views.scenes import Scene, changes_since, seat_labels
 from engine import Phase
@@ -26,7 +26,7 @@ from engine import Phase
 log = logging.getLogger(__name__)
 
 
-class Done(NamedTuple):
+class FollowUp(NamedTuple):
     """What remains to be done about a post once it has been dealt with."""
 
     bookkeeping: list[Bookkeeping]
@@ -36,7 +36,7 @@ class Done(NamedTuple):
     """Where it must go instead, as its person could not be reached."""
 
 
-async def send(table: Table, transport: Transport, address: Address, owed: Owed) -> Done:
+async def send(table: Table, transport: Transport, address: Address, owed: Owed) -> FollowUp:
     sending = _Sending(table, transport, address.server, owed)
     try:
         match owed.post.kind:
@@ -58,23 +58,23 @@ class _Sending:
     server: int
     owed: Owed
 
-    def done(self, *bookkeeping: Bookkeeping) -> Done:
-        return Done([*bookkeeping, posts.finished(self.owed)])
+    def done(self, *bookkeeping: Bookkeeping) -> FollowUp:
+        return FollowUp([*bookkeeping, posts.finished(self.owed)])
 
-    async def story(self) -> Done:
+    async def story(self) -> FollowUp:
         message = Message(self.owed.post.words)
         if picture := self.owed.post.picture:
             message = await _illustrated(message, self._draw(picture))
         await self._hand_over(message)
         return self.done()
 
-    async def alert(self) -> Done:
+    async def alert(self) -> FollowUp:
         post, game = self.owed.post, await self.table.game(self.owed.game_id)
         words = addressed_to(game, filter(None, [post.person]), post.words)
         instead = Post(game.channel, PostKind.STORY, words)
-        return await self._directly(Message(from_afar(game, post.words)), game, instead)
+        return await self._directly(Message(as_direct_message(game, post.words)), game, instead)
 
-    async def prompt(self) -> Done:
+    async def prompt(self) -> FollowUp:
         """It is worded only now, and not at all if a later one will take its place."""
         post = self.owed.post
         async with self.table.look(self.owed.game_id) as game:
@@ -98,7 +98,7 @@ class _Sending:
 
     async def _replace_prompt(
         self, game: Game, mention: Mention | None, lead: Words, scene: Scene | None
-    ) -> Done:
+    ) -> FollowUp:
         workers, sent = self.table.workers, None
         await self.table.priority.wait_for_commands()
         if message := await workers.search(self.server, _worded_prompt, game, mention):
@@ -108,11 +108,11 @@ class _Sending:
             sent = await self._hand_over(message)
         return self.done(posts.prompted(game.id, sent))._replace(replaced=game.prompt_message_id)
 
-    async def _directly(self, message: Message, game: Game, instead: Post) -> Done:
+    async def _directly(self, message: Message, game: Game, instead: Post) -> FollowUp:
         with suppress(Blocked, Gone, Rejected):
             await self._hand_over(message)
             return self.done()
-        return Done([posts.amended(self.owed, instead)], passed_to=game.channel)
+        return FollowUp([posts.amended(self.owed, instead)], passed_to=game.channel)
 
     async def _hand_over(self, message: Message) -> int | None:
         destination, nonce = self.owed.post.destination, self.owed.nonce

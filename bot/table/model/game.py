@@ -51,7 +51,7 @@ class Game:
         self.asker: Person | None = None
         """Whose request it is open for."""
         self.receipt: Receipt | None = None
-        self.outline_when_opened: object = None
+        self.prompt_facts_when_opened: object = None
         self._plans: Plans | None = None
         self._preferences: dict[Person, Preferences] = {}
 
@@ -108,7 +108,7 @@ class Game:
         return [person for number in numbers if (person := self.seats[number].person)]
 
     @property
-    def outline(self) -> object:
+    def prompt_facts(self) -> object:
         """All that its prompt depends on. If this changes, the prompt is replaced."""
         lobby = (
             None if self.position else ([(s.person, s.colour) for s in self.seats], self.settings)
@@ -133,7 +133,7 @@ class Game:
             self._preferences[person] = await load_preferences(self.session, self.server, person)
         return self._preferences[person]
 
-    def spare_queries(self, *, has_plans: bool, without_preferences: Iterable[Person]) -> None:
+    def skip_empty_lookups(self, *, has_plans: bool, without_preferences: Iterable[Person]) -> None:
         self._plans = None if has_plans else Plans(self.session, self.id, [])
         self._preferences = dict.fromkeys(without_preferences, Preferences())
 

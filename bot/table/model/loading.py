@@ -73,7 +73,7 @@ class Loader:
             where = f"in channel {which.channel.id}" if isinstance(which, Caller) else which
             log.error("Game %s cannot be read: %s", where, damage.__cause__)
             raise
-        game.outline_when_opened = game.outline
+        game.prompt_facts_when_opened = game.prompt_facts
         return game
 
     async def _board(self, session: AsyncSession, digest: str) -> Board:
@@ -137,6 +137,7 @@ async def _require_room(session: AsyncSession, caller: Caller, most: int) -> Non
 
 def _latest(caller: Caller) -> SelectOfScalar[GameRow]:
     here = select(GameRow).where(
+        GameRow.front == caller.channel.front,
         GameRow.channel_id == caller.channel.id,
         GameRow.server_id == caller.server,
         GameRow.status != Status.CANCELLED,
@@ -174,4 +175,4 @@ def _set_up(game: Game, parts: Sequence[tuple[SeatRow, bool, bool, bytes]]) -> N
         raise DamagedGame from LookupError("a seat is missing")
     _ = game.timeline.last_pictured
     indifferent = (game.seats[n].person for n, (_, cares, *_) in enumerate(parts) if not cares)
-    game.spare_queries(has_plans=has_plans, without_preferences=filter(None, indifferent))
+    game.skip_empty_lookups(has_plans=has_plans, without_preferences=filter(None, indifferent))

@@ -1,9 +1,10 @@
 """The posts that are owed. They are saved with the change that they tell of, and sent later."""
 
+import logging
 import secrets
 from typing import NamedTuple, TypeAlias
 
-from msgspec import Struct, json, to_builtins
+from msgspec import DecodeError, Struct, json, to_builtins
 from sqlalchemy import Delete, Update
 from sqlmodel import col, delete, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -11,9 +12,11 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.kinds import PostKind
 from bot.storage.models import GameRow, PostRow, insert_rows, storable
 from bot.table.messages.people import Destination, Person, destination_stored_as
-from bot.table.messages.spans import Span, Words, flat
+from bot.table.messages.spans import Span, Words, flat, note
 from bot.table.model.game import Game
 from bot.table.model.history import Moment
+
+log = logging.getLogger(__name__)
 
 Bookkeeping: TypeAlias = Update | Delete
 """A record of what became of a post, to be saved by `record`."""
@@ -64,7 +67,11 @@ def write_words(words: Words) -> str:
 
 
 def read_words(stored: str) -> tuple[Span, ...]:
-    return _SPANS.decode(stored)
+    try:
+        return _SPANS.decode(stored)
+    except DecodeError as damage:  # It must not hold up the posts behind it.
+        log.error("A post cannot be read: %s", damage)
+        return (note("This post could not be read."),)
 
 
 async def enqueue(game: Game, posts: list[Post]) -> None:
@@ -137,8 +144,16 @@ def _owed(row: PostRow) -> Owed:
         destination_stored_as(row.destination),
         row.kind,
         read_words(row.spans),
-        json.decode(row.picture, type=PendingPicture) if row.picture else None,
+        _picture(row.picture),
         Person.stored_as(row.person) if row.person else None,
         row.ping,
     )
     return Owed(row.id, row.nonce, row.game_id, post)
+
+
+def _picture(stored: str | None) -> PendingPicture | None:
+    try:
+        return json.decode(stored, type=PendingPicture) if stored else None
+    except DecodeError as damage:
+        log.error("A post goes without its picture: %s", damage)
+        return None

@@ -45,7 +45,7 @@ def addressed_to(game: Game, people: Iterable[Person], words: Words) -> Words:
     return joined(map(game.seats.mention, people)), ": ", words
 
 
-def from_afar(game: Game, words: Words) -> Words:
+def as_direct_message(game: Game, words: Words) -> Words:
     return "In ", Where(game.channel), ": ", words
 
 

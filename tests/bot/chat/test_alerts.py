@@ -4,7 +4,8 @@ import pytest
 
 from bot.table.jobs import computers
 from bot.table.workers import workers
-from engine import Phase, legal_moves, notate
+from engine import notate
+from engine.computer import cautious_move
 
 
 class Alerts:
@@ -191,20 +192,14 @@ async def test_closed_direct_messages_fall_back_to_the_channel(club):
 
 
 async def test_going_bankrupt_is_told(club):
-    await club.start(3)
-    for _ in range(80):
-        state = await club.state()
-        if gone := [seat for seat, player in enumerate(state.players) if player.out]:
-            break
-        await club.say(club.moderator, "admin move-for", move=_spending_nothing(state))
+    await club.start()
+    _, spendthrift = await club.order()
+    await club.play("shares 0", "shares 0", "bid 1", "bid 10")
 
-    assert "could not pay your expenses" in told(club, club.person(await club.game(), gone[0]))
+    while not (state := await club.state()).result:
+        await club.play(notate(cautious_move(state)))
 
-
-def _spending_nothing(state):
-    if state.phase is Phase.AUCTION:
-        return "drop"
-    return notate(next(legal_moves(state)))
+    assert "could not pay your expenses" in told(club, spendthrift)
 
 
 async def against_a_computer(club):

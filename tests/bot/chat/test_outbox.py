@@ -1,3 +1,8 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
 from bot.storage.database import Database
 from bot.table.table import Table
 
@@ -51,3 +56,17 @@ async def test_a_deleted_channels_lobby_stops_counting_toward_the_cap(club):
     club.channel = club.guild.create_text_channel("second")
 
     assert "You are in" in (await club.say(club.people[0], "game new")).content
+
+
+@pytest.mark.parametrize("column", ["spans", "picture"])
+async def test_a_damaged_post_holds_up_no_other(club, column):
+    await club.start()
+    club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await club.play("shares 1")
+    with closing(sqlite3.connect(club.file)) as database, database:
+        database.execute(f"UPDATE post SET {column} = '{{' WHERE kind = 'STORY'")
+
+    await club.play("shares 2")
+
+    assert "issues 2 shares" in club.story
+    assert ("could not be read" in club.story) == (column == "spans")

@@ -5,9 +5,9 @@ import pytest
 from engine import Phase
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-async def test_a_whole_game_by_slash_commands_with_a_restart_and_an_undo(club, players):
-    await club.start(players, secret="whole")
+@pytest.mark.parametrize(("players", "board"), [(2, "everest"), (3, "short"), (4, "short")])
+async def test_a_whole_game_by_slash_commands_with_a_restart_and_an_undo(club, players, board):
+    await club.start(players, secret="whole", board=board)
     await club.play_until(lambda state: state.turn == 2 and state.phase is Phase.BUILD)
     await club.restart()
 

@@ -4,23 +4,10 @@ import asyncio
 from pathlib import Path, PurePath
 
 from bot.table.cooldowns import Effort
-from bot.table.messages.message import (
-    Message,
-    Suggestion,
-    Typing,
-    Upload,
-)
+from bot.table.messages.message import Message, Suggestion, Typing, Upload
 from bot.table.messages.people import Caller
-from bot.table.messages.refusals import (
-    Refusal,
-    refusing_if_illegal,
-)
-from bot.table.messages.spans import (
-    Code,
-    Words,
-    clipped,
-    item,
-)
+from bot.table.messages.refusals import Refusal, refusing_if_illegal
+from bot.table.messages.spans import Code, Words, clipped, item
 from bot.table.requests.games import lobby
 from bot.table.table import Table
 from engine import Board, BoardError, read_board, shipped_board

@@ -6,6 +6,7 @@ from bot.storage.kinds import Decider, StepKind
 from bot.table.messages.people import Caller, Newcomer
 from bot.table.messages.proposals import GameSettings
 from bot.table.messages.refusals import Refusal
+from bot.table.model import finding
 from bot.table.model.history import Moment
 from bot.table.model.journal import Pictured
 from bot.table.model.loading import set_aside
@@ -35,6 +36,16 @@ async def start(
         game.set_settings(GameSettings(hints=True))
         begin(game, None, secret)
         await table.save(game)
+
+
+async def is_shared_with_another_front(table: Table, caller: Caller) -> bool:
+    async with table.database.reading() as session:
+        return await finding.has_games_on_another_front(session, caller.channel.front)
+
+
+async def has_a_saved_game(table: Table, caller: Caller) -> bool:
+    async with table.database.reading() as session:
+        return bool(await finding.holding_channels(session, caller.server))
 
 
 async def show_again(table: Table, caller: Caller) -> None:

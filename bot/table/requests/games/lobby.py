@@ -1,9 +1,7 @@
 """Gathering players and starting a game."""
 
 from bot.storage.kinds import Status
-from bot.table.messages.message import (
-    Message,
-)
+from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import OutOfDate, Refusal
 from bot.table.messages.spans import Command, Strong

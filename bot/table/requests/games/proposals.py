@@ -1,9 +1,7 @@
 """Changing a game's settings or ending it, by those who have the right to."""
 
 from bot.storage.kinds import Status
-from bot.table.messages.message import (
-    Message,
-)
+from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
 from bot.table.messages.proposals import EndGame, GameSettings, Proposal
 from bot.table.messages.refusals import Refusal

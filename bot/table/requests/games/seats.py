@@ -2,13 +2,7 @@
 
 from bot.storage.kinds import Decider, Status
 from bot.table.messages import controls
-from bot.table.messages.message import (
-    Button,
-    Message,
-    Suggestion,
-    Tone,
-    Typing,
-)
+from bot.table.messages.message import Button, Message, Suggestion, Tone, Typing
 from bot.table.messages.people import Caller, Newcomer, Person, Stamp, tidy_name
 from bot.table.messages.refusals import Refusal, refusing_if_illegal, require_moderator
 from bot.table.messages.spans import Command, Name, Words, moderator

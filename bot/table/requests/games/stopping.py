@@ -1,9 +1,7 @@
 """Pausing a game, resuming it, and a moderator's ending of it."""
 
 from bot.storage.kinds import Decider, Pause, Status
-from bot.table.messages.message import (
-    Message,
-)
+from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import DamagedGame, Refusal, require_moderator
 from bot.table.messages.spans import Command, moderator, name_of

@@ -6,10 +6,7 @@ from dataclasses import replace
 
 from bot.storage.kinds import Decider, Status
 from bot.table.messages.controls import Control, MoveFor, Play, ShowPlan, TakeBack
-from bot.table.messages.message import (
-    Button,
-    Message,
-)
+from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import NotYourTurn, Refusal, require_moderator
 from bot.table.model.game import Game

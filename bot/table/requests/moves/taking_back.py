@@ -3,9 +3,7 @@
 from datetime import timedelta
 
 from bot.storage.kinds import Decider, StepKind
-from bot.table.messages.message import (
-    Message,
-)
+from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Command, note

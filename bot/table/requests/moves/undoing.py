@@ -5,25 +5,10 @@ from typing import NamedTuple
 
 from bot.storage.kinds import Decider, Pause, Status, StepKind
 from bot.table.messages.controls import Dismiss, Redo, Sure, UndoTo
-from bot.table.messages.message import (
-    Button,
-    Message,
-    Suggestion,
-    Tone,
-    Typing,
-)
+from bot.table.messages.message import Button, Message, Suggestion, Tone, Typing
 from bot.table.messages.people import Caller
-from bot.table.messages.refusals import (
-    Refusal,
-    require_moderator,
-)
-from bot.table.messages.spans import (
-    Command,
-    lines,
-    moderator,
-    note,
-    plain,
-)
+from bot.table.messages.refusals import Refusal, require_moderator
+from bot.table.messages.spans import Command, lines, moderator, note, plain
 from bot.table.model.game import Game
 from bot.table.model.history import Step
 from bot.table.model.news import News

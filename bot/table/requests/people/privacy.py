@@ -4,12 +4,7 @@ from bot.table.cooldowns import Effort
 from bot.table.messages.controls import Dismiss, EraseMe, Sure
 from bot.table.messages.message import Button, Message, Tone
 from bot.table.messages.people import Caller
-from bot.table.messages.spans import (
-    Command,
-    Link,
-    Strong,
-    item,
-)
+from bot.table.messages.spans import Command, Link, Strong, item
 from bot.table.requests.people import erasing
 from bot.table.table import Table
 

@@ -3,16 +3,10 @@
 from math import ceil
 
 from bot.table.cooldowns import Effort
-from bot.table.messages.message import (
-    Message,
-)
+from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
-from bot.table.messages.refusals import (
-    Refusal,
-)
-from bot.table.messages.spans import (
-    Command,
-)
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Command
 from bot.table.model.game import Game
 from bot.table.table import Table
 from bot.table.views.history import log_page
