@@ -139,6 +139,7 @@ async def test_posts_wait_for_a_missing_permission_which_the_next_command_names(
         await room.settled()
         await room.say(room.ann, "game start")
     await until(lambda: f"channel {channel.id} wait for its next command" in bot.log)
+    await room.say(room.ann, "status")  # By now any second try that was already due is over.
     attempts = channel.attempts
 
     assert complaint in await room.say(room.ann, "help")

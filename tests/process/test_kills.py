@@ -8,7 +8,7 @@ import os
 import random
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from tests.process import ledger
@@ -80,7 +80,8 @@ class Regulars:
                 move = random.choice(choices[:4])["value"]
                 answer = await self._attempt(self.discord.slash, user, "move", notation=move)
                 if "you would go out" in answer.text:
-                    await self._attempt(self.discord.press, user, answer, "Do it anyway")
+                    question = replace(answer)  # The press edits it, and it confirmed no move.
+                    await self._attempt(self.discord.press, user, question, "Do it anyway")
                 return
 
     async def _attempt(self, interact, user, *what, **options):
