@@ -6,13 +6,15 @@ from PIL import Image
 
 from render.palette import SKY, ramp
 
+COMPRESSION = 6
+
 _SKY_SHADES = 64
 _OTHER_COLOURS = 256 - _SKY_SHADES
 
 
 def encode(image: Image.Image) -> bytes:
     file = BytesIO()
-    quantise(image).save(file, "PNG", compress_level=6)
+    quantise(image).save(file, "PNG", compress_level=COMPRESSION)
     return file.getvalue()
 
 

@@ -29,8 +29,9 @@ async def run(names):
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         turns = await play_sample(folder / "sample.db")
-        gc.freeze()  # As the bot does once it has started.
         for name in names:
+            gc.collect()
+            gc.freeze()  # As the bot does once it has started. It spares each what the last left.
             async for figure in BENCHMARKS[name](turns, folder):
                 print(figure, flush=True)
 

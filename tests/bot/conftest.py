@@ -9,7 +9,7 @@ import pytest
 from bot.storage.address import file_url
 from bot.storage.upgrading import bring_up_to_date
 from bot.table.workers import workers
-from render import draw_board
+from render import draw_board, png
 from tests.bot.club import Club
 
 _DRAWN = {}
@@ -49,3 +49,4 @@ def each_picture_is_drawn_once(monkeypatch):
         return _DRAWN[key]
 
     monkeypatch.setattr(workers, "draw_board", remembering)
+    monkeypatch.setattr(png, "COMPRESSION", 1)  # tests/render checks the real sizes.

@@ -9,9 +9,7 @@ import pytest
 from sqlalchemy import make_url
 
 from bot.settings import Settings
-from bot.storage.address import file_url
 from bot.storage.database import Database
-from bot.storage.upgrading import bring_up_to_date
 from bot.table.table import Table
 from tests.bot.cli.conftest import everest  # noqa: F401
 from tests.bot.storage.helpers import on_the_server
@@ -41,17 +39,10 @@ def postgres():
     asyncio.run(on_the_server(SERVER, f"DROP DATABASE {name} WITH (FORCE)"))
 
 
-@pytest.fixture(scope="session")
-def empty_tables(tmp_path_factory):
-    file = tmp_path_factory.mktemp("empty") / "everest.db"
-    asyncio.run(bring_up_to_date(file_url(file)))
-    return file
-
-
 @pytest.fixture
-async def table(address, empty_tables):
+async def table(address, empty_database):
     if not SERVER:
-        shutil.copy(empty_tables, address)
+        shutil.copy(empty_database, address)
     async with Database(address) as database:
         table = Table(database, Settings())
         table.cooldowns.enabled = False

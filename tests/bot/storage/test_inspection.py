@@ -87,8 +87,8 @@ async def test_a_folder_in_the_files_place_is_named(file, command):
 
 
 @pytest.mark.parametrize("access", Access)
-async def test_every_connection_flushes_the_drives_own_cache(file, empty_tables, access):
-    shutil.copy(empty_tables, file)
+async def test_every_connection_flushes_the_drives_own_cache(file, empty_database, access):
+    shutil.copy(empty_database, file)
 
     async with transaction(file_url(file), access) as connection:
         for pragma, value in {"synchronous": 2, "fullfsync": 1, "checkpoint_fullfsync": 1}.items():
