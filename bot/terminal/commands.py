@@ -7,7 +7,7 @@ from bot.table.messages.controls import Play, Sure
 from bot.table.messages.message import Menu, Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
-from bot.table.messages.spans import Code, Words, item, joined, note
+from bot.table.messages.spans import Code, Command, Words, item, joined, note
 from bot.table.requests.games import hot_seat, seats, stopping
 from bot.table.requests.moves.playing import play
 from bot.table.requests.questions import manual, past, position
@@ -69,6 +69,6 @@ def _what_to_type(question: Message, typed: str) -> Iterator[Words]:
         for button in () if isinstance(row, Menu) else row:
             match button.control:
                 case Sure():
-                    yield note("To do it anyway, type ", Code(f"{typed}!"))
+                    yield note("To do it anyway, type ", Command(f"{typed}!"))
                 case Play(move):
-                    yield item("Type ", Code(move), f" for: {button.label}")
+                    yield item("Type ", Command(move), f" for: {button.label}")

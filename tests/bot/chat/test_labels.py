@@ -64,6 +64,7 @@ def can(kind):
     )
 
 
+@pytest.mark.long
 async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     survey, moderator, anyone = Survey(club), club.moderator, club.people[0]
     club.table.cooldowns.enabled = False

@@ -1,4 +1,7 @@
-"""Games whose channel is deleted, or whose server removes the bot."""
+"""Games whose channel is deleted, or whose server removes the bot.
+
+simcord waits only for work that its own events started, so these wait for the rest themselves.
+"""
 
 from dataclasses import replace
 
@@ -21,6 +24,7 @@ async def test_games_wait_while_the_bot_is_out_of_their_server(club):
     assert (await club.game()).timeline.revision == 0
 
     await club.bot.on_guild_join(server)
+    await club.bot.jobs.finish()
     await club.wait(hours=1)
     assert "I am back in this server" in club.story
     assert club.prompt.content.startswith(due.mention)
@@ -35,6 +39,7 @@ async def test_a_moderators_pause_outlasts_the_bots_absence(club):
 
     await club.bot.on_guild_remove(server)
     await club.bot.on_guild_join(server)
+    await club.bot.jobs.finish()
 
     assert (await club.game()).pauses.reason is Pause.MODERATOR
 
@@ -46,6 +51,7 @@ async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(c
     in_a_thread = replace(club.caller(ann), channel=identity.channel(405), top_channel_id=parent)
     club.env.inject_error("POST", "/channels/405/messages", status=403, code=160005, times=9)
     await lobby.new(club.table, in_a_thread)
+    await club.bot.jobs.finish()
     assert "at its limit" in (await club.say(ann, "game new")).content
 
     if is_seen:
@@ -63,10 +69,12 @@ async def test_reminders_of_a_pause_go_on_when_the_bot_returns(club):
     async with club.table.open(club.caller()) as game:
         game.stall()
         await club.table.save(game)
+    await club.bot.jobs.finish()
     server = club.bot.get_guild(club.guild.id)
 
     await club.bot.on_guild_remove(server)
     await club.bot.on_guild_join(server)
+    await club.bot.jobs.finish()
     await club.wait(hours=24)
 
     assert "still paused" in club.story

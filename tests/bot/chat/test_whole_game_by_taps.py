@@ -1,11 +1,14 @@
 from collections import defaultdict
 from datetime import timedelta
 
+import pytest
+
 from engine import Phase
 from engine.computer import choose
 from tests.bot.thumb import Thumb
 
 
+@pytest.mark.long
 async def test_a_whole_game_with_buttons_and_menus_alone(club):
     ann, bo, *_ = club.people
     await club.say(ann, "game new")

@@ -5,6 +5,7 @@ import pytest
 from engine import Phase
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("players", "board"), [(2, "everest"), (3, "short"), (4, "short")])
 async def test_a_whole_game_by_slash_commands_with_a_restart_and_an_undo(club, players, board):
     await club.start(players, secret="whole", board=board)
