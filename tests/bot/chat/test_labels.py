@@ -2,6 +2,8 @@
 
 from unittest.mock import patch
 
+import pytest
+
 from bot.storage.models import Row
 from bot.table.messages.refusals import Refusal
 from engine import Phase, actions, legal_moves
