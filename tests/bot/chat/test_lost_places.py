@@ -48,8 +48,8 @@ async def test_a_moderators_pause_outlasts_the_bots_absence(club):
 async def test_a_deleted_channel_frees_the_room_that_its_archived_threads_took(club, is_seen):
     await club.restart(games_per_server=1)
     ann, parent = club.people[0], 404
-    in_a_thread = replace(club.caller(ann), channel=identity.channel(405), top_channel_id=parent)
-    club.env.inject_error("POST", "/channels/405/messages", status=403, code=160005, times=9)
+    thread = identity.channel(club.guild.create_text_channel("stands-for-a-thread").id)
+    in_a_thread = replace(club.caller(ann), channel=thread, top_channel_id=parent)
     await lobby.new(club.table, in_a_thread)
     await club.bot.jobs.finish()
     assert "at its limit" in (await club.say(ann, "game new")).content
