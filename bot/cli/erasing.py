@@ -28,36 +28,40 @@ _DONE = "The database holds no trace of that id. Earlier backups are not changed
 
 def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
     traces = _run(config, _UNTOUCHED, lambda table: erasing.traces_of(table, person(user_id)))
+    found = None
     if traces.games or traces.servers:
         known_as = f", known as {listed(traces.names)}," if traces.names else ""
-        output.print(
+        found = (
             f"User {user_id}{known_as} is in {counted(len(traces.games), 'game')}, "
             f"and has reminder settings on {counted(traces.servers, 'server')}."
         )
-        if not yes:
-            typer.confirm("Erase them? It cannot be undone.", abort=True, err=True)
-    else:
-        output.print(f"Nothing is stored under the id {user_id}.")
-    _run(config, _UNFINISHED, lambda table: erasing.erase(table, person(user_id), names))
-    _run(config, _UNFINISHED, erasing.wipe_deleted_bytes)
-    output.print(_DONE)
+    _confirm(user_id, found, "Erase them?", yes)
+    _erase(config, lambda table: erasing.erase(table, person(user_id), names))
 
 
 def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
     games, members = _run(
         config, _UNTOUCHED, lambda table: erasing.server_contents(table, guild_id)
     )
+    found = None
     if games or members:
-        output.print(
+        found = (
             f"Server {guild_id} has {counted(len(games), 'game')}, "
             f"and the reminder settings of {counted(members, 'member')}."
         )
-        if not yes:
-            typer.confirm("Erase all of that? It cannot be undone.", abort=True, err=True)
-    else:
-        output.print(f"Nothing is stored under the id {guild_id}.")
-    _run(config, _UNFINISHED, lambda table: erasing.erase_server(table, guild_id))
-    _run(config, _UNFINISHED, erasing.wipe_deleted_bytes)
+    _confirm(guild_id, found, "Erase all of that?", yes)
+    _erase(config, lambda table: erasing.erase_server(table, guild_id))
+
+
+def _confirm(id_: int, found: str | None, question: str, yes: bool) -> None:
+    output.print(found or f"Nothing is stored under the id {id_}.")
+    if found and not yes:
+        typer.confirm(f"{question} It cannot be undone.", abort=True, err=True)
+
+
+def _erase(config: Path | None, work: Callable[[Table], Awaitable[None]]) -> None:
+    for step in (work, erasing.wipe_deleted_bytes):
+        _run(config, _UNFINISHED, step)
     output.print(_DONE)
 
 

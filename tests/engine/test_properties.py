@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import combinations, islice, product
 
+import msgspec
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
@@ -31,7 +32,7 @@ from engine import (
 )
 from engine.base.network import adjacency, joined_to
 from engine.base.tiles import SHAPES, left_in_box
-from engine.saving import decode_events, encode_events
+from engine.events import Event
 from tests.engine.playouts import playout
 from tests.engine.transcript import all_positions
 
@@ -138,7 +139,7 @@ def test_every_step_of_a_game_keeps_the_invariants_and_round_trips(players, seed
             check_track_leads_to_a_base_camp(after)
         assert parse_action(notate(action), before) == action
         assert decode_state(encode_state(after), BOARD) == after
-        assert decode_events(encode_events(events)) == events
+        assert msgspec.json.decode(msgspec.json.encode(events), type=list[Event]) == events
 
 
 @examples(150)
