@@ -92,6 +92,7 @@ class GameRow(Row, table=True):
     pictured: str | None = None
     """The moment that the channel last saw a picture of."""
     prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
+    pinned_message_id: int | None = Field(default=None, sa_type=BigInteger)
 
     waiting_since: datetime
     runs_out_at: datetime | None = None
@@ -199,6 +200,21 @@ class NoteRow(Row, table=True):
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     person: str = Field(primary_key=True)
     text: str = Field(sa_type=_Typed)
+
+
+class SandboxRow(Row, table=True):
+    """The moves that one person is trying out."""
+
+    __tablename__ = "sandbox"
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    person: str = Field(primary_key=True)
+    version: int
+    """It rises with every change, so that a control made for an earlier one is known."""
+    head: int
+    """The step whose position the line starts from."""
+    line: str
+    """The moves, and the seat that is being played, as JSON."""
 
 
 class PersonRow(Row, table=True):

@@ -20,8 +20,7 @@ from bot.table.model.steps import ALTITUDES
 from bot.table.table import Table
 from bot.table.views.alerts import addressed_to, as_direct_message
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
-from bot.table.views.scenes import Scene, changes_since, seat_labels
-from engine import Phase
+from bot.table.views.scenes import Scene, prompt_scene, seat_labels
 
 log = logging.getLogger(__name__)
 
@@ -145,10 +144,10 @@ def _led_by(lead: Words, words: Words) -> Words:
 
 async def _scene_for_prompt(game: Game) -> Scene | None:
     pictured = game.timeline.last_pictured
-    if not (pictured and game.state.phase in (Phase.BUILD, Phase.MOVE)):
+    if not pictured:
         return None
     try:
-        return changes_since(game, await game.history.state_at(pictured))
+        return prompt_scene(game, await game.history.state_at(pictured))
     except DamagedGame as damage:
         log.error("Game %d: the position last pictured is damaged: %s", game.id, damage.__cause__)
         return None

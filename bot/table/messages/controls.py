@@ -14,7 +14,7 @@ from msgspec import Struct, convert
 from msgspec.structs import asdict, fields
 
 from bot.table.messages.proposals import Proposal, read_proposal
-from engine import Hex, Phase, Side, Special
+from engine import Colour, Hex, Phase, Side, Special
 from render import SeatColour
 
 
@@ -68,6 +68,14 @@ class ShowLog(Control, frozen=True):
 class ShowBoard(Control, frozen=True):
     form = "board {side}"
     side: Side | None = None
+
+
+class CatchUp(Control, frozen=True):
+    form = "turn"
+
+
+class ShowRace(Control, frozen=True):
+    form = "race"
 
 
 class Join(Control, frozen=True):
@@ -210,6 +218,44 @@ class UndoTo(Control, frozen=True):
 
 class Redo(Control, frozen=True):
     form, scope = "redo", Scope.POSITION
+
+
+class ShowSandbox(Control, frozen=True):
+    form = "sandbox"
+
+
+class Try(Control, frozen=True):
+    """Another control, pressed in one's sandbox as it was at `version`."""
+
+    form = "try {version} {control}"
+    version: int
+    control: Control
+
+
+class StepBack(Control, frozen=True):
+    form = "back"
+
+
+class Reset(Control, frozen=True):
+    form = "reset"
+
+
+class ShowSeats(Control, frozen=True):
+    form = "seats"
+
+
+class SwitchSeat(Control, frozen=True):
+    form = "seat {seat}"
+    seat: int
+
+
+class Suppose(Control, frozen=True):
+    form = "suppose {colour}"
+    colour: Colour
+
+
+class PlayLine(Control, frozen=True):
+    form = "line"
 
 
 def read_control(text: str) -> Control:

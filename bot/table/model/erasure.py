@@ -16,6 +16,7 @@ from bot.storage.models import (
     PersonRow,
     PlanRow,
     PostRow,
+    SandboxRow,
     SeatRow,
     StepRow,
 )
@@ -50,7 +51,7 @@ async def traces_of(session: AsyncSession, person: Person) -> Traces:
     holders = union(
         *(
             select(row.game_id).where(row.person == stored)
-            for row in (SeatRow, StepRow, PlanRow, NoteRow, PostRow)
+            for row in (SeatRow, StepRow, PlanRow, NoteRow, SandboxRow, PostRow)
         ),
         select(GameRow.id).where(in_the_game),
         select(PostRow.game_id).where(in_a_post),
@@ -72,7 +73,7 @@ async def scrub(session: AsyncSession, game_id: int, person: Person, *, seat_too
     Proposals(game).forget(person)
 
     stored = str(person)
-    for row in (PlanRow, NoteRow):
+    for row in (PlanRow, NoteRow, SandboxRow):
         await session.exec(delete(row).filter_by(game_id=game_id, person=stored))
     await session.exec(delete(PostRow).filter_by(game_id=game_id, destination=stored))
     for kept in (StepRow, PostRow):
@@ -119,7 +120,7 @@ async def server_contents(session: AsyncSession, server: int) -> tuple[list[int]
 
 async def delete_game(session: AsyncSession, game_id: int) -> None:
     await session.exec(select(GameRow.id).where(GameRow.id == game_id).with_for_update())
-    for row in (PostRow, PlanRow, NoteRow, StepRow, SeatRow):
+    for row in (PostRow, PlanRow, NoteRow, SandboxRow, StepRow, SeatRow):
         await session.exec(delete(row).filter_by(game_id=game_id))
     await session.exec(delete(GameRow).filter_by(id=game_id))
 

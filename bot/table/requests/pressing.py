@@ -9,9 +9,9 @@ from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Stamp
 from bot.table.messages.refusals import NotYourTurn, OutOfDate, Refusal
 from bot.table.requests.games import lobby, proposals, seats, stopping
-from bot.table.requests.moves import building, planning, playing, taking_back, undoing
+from bot.table.requests.moves import building, planning, playing, taking_back, trying, undoing
 from bot.table.requests.people import privacy
-from bot.table.requests.questions import manual, past, position
+from bot.table.requests.questions import manual, past, position, race, turn
 from bot.table.table import Table
 from bot.table.views.prompts import prompt, side_buttons
 from bot.table.views.status import headline
@@ -44,6 +44,10 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return past.log(table, caller, page)
         case controls.ShowBoard(side):
             return position.board(table, caller, side)
+        case controls.CatchUp():
+            return turn.catch_up(table, caller)
+        case controls.ShowRace():
+            return race.race(table, caller)
         case controls.Hint():
             return position.hint(table, caller)
         case controls.AllChoices():
@@ -88,6 +92,11 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return undoing.undo(table, caller, revision)
         case controls.Redo():
             return undoing.redo(table, caller)
+
+        case controls.ShowSandbox():
+            return trying.try_moves(table, caller)
+        case controls.Try():
+            return trying.press(table, caller, control)
 
         case controls.ShowPlan():
             return planning.plan(table, caller)

@@ -67,10 +67,13 @@ def direct_prompt(game: Game) -> Message:
 def side_buttons(game: Game) -> list[Button]:
     """What anyone may press, whoever is due."""
     return [
-        Button("Board", controls.ShowBoard()),
+        Button("Catch up", controls.CatchUp()),
+        Button("Try it", controls.ShowSandbox()),
         Button("Plan ahead", controls.ShowPlan()),
-        Button("Help", controls.Help()),
-        *([Button("Vote", controls.ShowBallot(), Tone.MAIN)] if game.proposals else []),
+        Button("Board", controls.ShowBoard()),
+        Button("Vote", controls.ShowBallot(), Tone.MAIN)
+        if game.proposals
+        else Button("Help", controls.Help()),
     ]
 
 

@@ -38,8 +38,10 @@ def seat_labels(game: Game) -> tuple[SeatLabel, ...]:
     return tuple(SeatLabel(seat.name, seat.colour) for seat in game.seats)
 
 
-def changes_since(game: Game, pictured: State) -> Scene | None:
+def prompt_scene(game: Game, pictured: State) -> Scene | None:
     """The board for a prompt, if building or moving has changed what the channel last saw."""
+    if game.state.phase not in (Phase.BUILD, Phase.MOVE):
+        return None
     if _on_the_mountain(pictured) == _on_the_mountain(game.state):
         return None
     return Scene("now", game.state, seat_labels(game), pictured)

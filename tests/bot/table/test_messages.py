@@ -5,7 +5,7 @@ from bot.table.messages.controls import Control, read_control
 from bot.table.messages.proposals import EndGame, GameSettings, read_proposal
 from bot.table.messages.spans import Name, flat, item, joined, note, plain
 from bot.table.model import orders
-from engine import Phase, Side, Special
+from engine import Colour, Phase, Side, Special
 from render import SeatColour
 
 CONTROLS = {
@@ -49,6 +49,16 @@ CONTROLS = {
     "build-steps F13 0 0": controls.BuildSteps(("F13", 0, 0)),
     "undo-to 0": controls.UndoTo(0),
     "redo": controls.Redo(),
+    "turn": controls.CatchUp(),
+    "race": controls.ShowRace(),
+    "sandbox": controls.ShowSandbox(),
+    "try 12 play bid 3": controls.Try(12, controls.Play("bid 3")),
+    "back": controls.StepBack(),
+    "reset": controls.Reset(),
+    "seats": controls.ShowSeats(),
+    "seat 0": controls.SwitchSeat(0),
+    "suppose red": controls.Suppose(Colour.RED),
+    "line": controls.PlayLine(),
 }
 
 
