@@ -1,9 +1,10 @@
 """What a picture shows."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.table.model.game import Game
-from engine import Phase, Side, State
+from engine import Hex, Phase, Side, State
 from render import SeatLabel
 
 _CAPTIONS = {
@@ -19,7 +20,14 @@ _CAPTIONS = {
     "restored": "restored",
     "now": "now",
     "preview": "preview",
+    "catch-up": "since you last played",
+    "try": "just trying",
 }
+
+
+class Focus(NamedTuple):
+    seat: int | None
+    about: tuple[Hex, ...]
 
 
 class Scene(NamedTuple):
@@ -28,6 +36,7 @@ class Scene(NamedTuple):
     seats: tuple[SeatLabel, ...]
     since: State | None = None
     side: Side | None = None
+    focus: Focus | None = None
 
     @property
     def caption(self) -> str:
@@ -36,6 +45,19 @@ class Scene(NamedTuple):
 
 def seat_labels(game: Game) -> tuple[SeatLabel, ...]:
     return tuple(SeatLabel(seat.name, seat.colour) for seat in game.seats)
+
+
+def close_up(
+    occasion: str,
+    state: State,
+    seats: tuple[SeatLabel, ...],
+    *,
+    seat: int | None,
+    since: State | None = None,
+    about: Sequence[Hex] = (),
+) -> Scene:
+    """A landscape picture of `about`, then of what changed, then of what matters to `seat`."""
+    return Scene(occasion, state, seats, since, focus=Focus(seat, tuple(about)))
 
 
 def prompt_scene(game: Game, pictured: State) -> Scene | None:

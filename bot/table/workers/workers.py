@@ -40,7 +40,7 @@ class Workers:
         return await self._choosing.run(server, choose, state, level, seed)
 
     async def draw(self, server: int, scene: Scene) -> Attachment:
-        occasion, state, seats, since, side = scene
+        occasion, state, seats, since, side, _ = scene
         drawing = partial(draw_board, state, seats, caption=scene.caption, since=since, side=side)
         is_large = len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
         pool = self._slow_drawing if is_large else self._quick_drawing
