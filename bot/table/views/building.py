@@ -1,14 +1,15 @@
 """Previews of track that is yet to be built, with the controls that steer and confirm it."""
 
+from collections.abc import Sequence
 from math import dist
 
 from bot.table.messages.controls import BuildSteps, BuildWay, Dismiss, ShowWay, Steer
 from bot.table.messages.message import Button, Message, Row, Tone
-from bot.table.messages.spans import Strong, Words, note
+from bot.table.messages.spans import Name, Strong, Words, note
 from bot.table.model.game import Game
 from bot.table.views.choices import starts
 from bot.table.views.scenes import Scene, seat_labels
-from engine import Draft, Hex, rehearse
+from engine import Draft, Hex, State, rehearse
 from engine.actions import Build
 from engine.notation import describe
 
@@ -16,7 +17,7 @@ _ARROWS = ({5: "↖", 0: "↑", 1: "↗"}, {4: "↙", 3: "↓", 2: "↘"})
 _CANCEL = Button("Cancel", Dismiss())
 
 
-def way_preview(game: Game, shown: ShowWay, ways: list[Build]) -> Message:
+def way_preview(state: State, names: Sequence[Name], shown: ShowWay, ways: list[Build]) -> Message:
     one, other, number = shown.one, shown.other, shown.number
     following = ShowWay(one, other, (number + 1) % len(ways))
     buttons = [
@@ -24,11 +25,13 @@ def way_preview(game: Game, shown: ShowWay, ways: list[Build]) -> Message:
         Button("Another way round", following, enabled=len(ways) > 1),
         _CANCEL,
     ]
-    words = f"{describe(game.state, ways[number])}.", note(f"Way {number + 1} of {len(ways)}.")
-    return Message(words, [buttons], game.stamp)
+    words = f"{describe(state, ways[number])}.", note(f"Way {number + 1} of {len(ways)}.")
+    return Message(words, [buttons])
 
 
-def steering(game: Game, draft: Draft, steps: tuple[Hex | int, ...]) -> Message:
+def steering(
+    state: State, names: Sequence[Name], draft: Draft, steps: tuple[Hex | int, ...]
+) -> Message:
     """It searches the position, so keep it off the event loop."""
     arrows = [[_arrow(draft, steps, *arrow) for arrow in row.items()] for row in _ARROWS]
     last_row = [
@@ -38,7 +41,7 @@ def steering(game: Game, draft: Draft, steps: tuple[Hex | int, ...]) -> Message:
     ]
     can_go_on = any(button.enabled for row in arrows for button in row)
     rows: list[Row] = [*arrows, last_row, starts(draft, steps)]
-    return Message(_progress(draft, can_go_on), rows, game.stamp)
+    return Message(_progress(draft, can_go_on), rows)
 
 
 def preview_scene(game: Game, build: Build | None, near: Hex) -> Scene:

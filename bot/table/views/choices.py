@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.table.messages.controls import AllChoices, Play, ShowWay, Steer
 from bot.table.messages.message import Button, Menu, Option, Row, Tone
 from bot.table.views.asking import UNLISTED_ROUTES
-from engine import Draft, Hex, Side, State, actions, decision, decisions, offers, rehearse
+from engine import Colour, Draft, Hex, Side, State, actions, decision, decisions, offers, rehearse
 from engine.actions import Move
 from engine.events import RouteClaimed, TrackBuilt
 from engine.notation import code_for, describe, notate
@@ -30,7 +30,8 @@ def choices(state: State) -> list[Row]:
         case decisions.ChoosingAction(free):
             return [[_button(actions.Choose(special), special.label) for special in free]]
         case decisions.PlacingCube():
-            return [*_resupply(state)]
+            colours = dict.fromkeys(state.drawn)
+            return [menu for colour in colours for menu in resupply_menus(state, colour)]
         case decisions.PlacingClimber():
             return [_menu(state, "Choose a Base Camp", moves)]
         case decisions.Building():
@@ -46,6 +47,22 @@ def all_choices(state: State) -> list[Menu]:
     if isinstance(decision(state), decisions.Building):
         return [_links(state), starts(Draft(state))]
     return [_menu(state, f"Choices{_caveat(state)}", offers(state).moves)]
+
+
+def resupply_menus(state: State, colour: Colour) -> list[Menu]:
+    """Where a cube of this colour can go: a menu for each side."""
+    return [
+        _menu(
+            state,
+            f"Put {colour} on a city in {side.title()}",
+            (
+                actions.PlaceCube(colour, city.hex)
+                for city in state.board.cities
+                if city.side is side
+            ),
+        )
+        for side in Side
+    ]
 
 
 def starts(draft: Draft, steps: tuple[Hex | int, ...] = ()) -> Menu:
@@ -81,15 +98,6 @@ def _claim(state: State, claim: actions.Claim) -> Button:
     claimed = rehearse(state, claim).events[0]
     assert isinstance(claimed, RouteClaimed)
     return _button(claim, f"Claim {claim.side.title()} route: ${claimed.cost}")
-
-
-def _resupply(state: State) -> Iterable[Menu]:
-    placements = [move for move in offers(state).moves if isinstance(move, actions.PlaceCube)]
-    for colour in dict.fromkeys(state.drawn):
-        for side in Side:
-            there = (m for m in placements if state.board.city_at[m.city].side is side)
-            title = f"Put {colour} on a city in {side.title()}"
-            yield _menu(state, title, (move for move in there if move.colour is colour))
 
 
 def _caveat(state: State) -> str:

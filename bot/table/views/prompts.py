@@ -1,7 +1,5 @@
 """The one live message of a game: the lobby, or the question for the player who is due."""
 
-from collections.abc import Iterator
-
 from bot.storage.kinds import Pause, Status
 from bot.table.messages import controls
 from bot.table.messages.message import Button, Menu, Message, Option, Tone
@@ -13,18 +11,18 @@ from bot.table.messages.spans import (
     When,
     Where,
     Words,
-    item,
     joined,
     note,
     separated,
 )
 from bot.table.model.game import Game
-from bot.table.views.asking import purse, question
+from bot.table.views.asking import question
 from bot.table.views.choices import choices
+from bot.table.views.guidance import guidance
 from bot.table.views.proposals import settings_in_words
 from engine import State, decision, decisions, offers, rehearse
 from engine.actions import Choose, Move, Pass
-from engine.notation import describe
+from engine.text import listed
 from render import SeatColour
 
 
@@ -39,9 +37,8 @@ def prompt(game: Game, mention: Mention | None = None) -> Message | None:
     state, asked = game.state, question(game.state)
     words = (
         (mention or game.who(state.seat), ", it is your turn to ", Strong(asked.task)),
-        f". {asked.detail}",
-        _remarks(state),
-        f"\n{purse(state)}",
+        (". ", guidance(state)),
+        _warning_of_chance(state),
         _deadline(game),
         note("To type it, use ", asked.commands, "."),
     )
@@ -117,18 +114,17 @@ def _paused(game: Game) -> Message:
     return Message(("⏸️ ", words), [buttons], Stamp(game.id))
 
 
-def _remarks(state: State) -> Iterator[Words]:
+def _warning_of_chance(state: State) -> str:
     match decision(state):
         case decisions.ChoosingAction(free):
-            for special in free:
-                effect = describe(state, Choose(special)).removeprefix(special.label)
-                is_final = rehearse(state, Choose(special)).reveals_chance
-                warning = " This reveals cubes, so it cannot be taken back." if is_final else ""
-                yield item(Strong(special.label), f"{effect}.{warning}")
+            final = [each.label for each in free if rehearse(state, Choose(each)).reveals_chance]
+            warning = f"\n🎲 {listed(final, 'or')} reveals cubes, so it cannot be taken back."
+            return warning if final else ""
         case decisions.Building():
-            yield _warning_of_dice(state, [Pass()])
+            return _warning_of_dice(state, [Pass()])
         case decisions.Moving():
-            yield _warning_of_dice(state, list(offers(state).moves))
+            return _warning_of_dice(state, list(offers(state).moves))
+    return ""
 
 
 def _warning_of_dice(state: State, moves: list[Move]) -> str:

@@ -75,7 +75,8 @@ async def test_actions_say_what_they_do_and_resupply_warns_of_the_draw(club):
 
     state = await club.play_until(lambda s: s.phase is Phase.ACTIONS and s.cubes_in_bag)
 
-    assert f"({state.cubes_in_bag} in the bag). This reveals cubes" in club.prompt.content
+    assert f"({state.cubes_in_bag} in the bag)." in club.prompt.content
+    assert "Resupply reveals cubes, so it cannot be taken back." in club.prompt.content
     await club.tap(await club.due(), club.prompt, "Resupply")
     colour = (await club.state()).drawn[0]
     answer = await club.tap(await club.due(), club.prompt, f"{colour.title()} cube on Third Step")

@@ -20,16 +20,22 @@ async def show_way(table: Table, caller: Caller, way: ShowWay) -> Message:
     ways = await table.workers.search(caller.server, ways_between, game.state, way.one, way.other)
     scene = preview_scene(game, ways[way.number], near=way.one)
     picture = await table.workers.draw(caller.server, scene)
-    return replace(way_preview(game, way, ways), attachment=picture)
+    message = await table.workers.search(
+        caller.server, way_preview, game.state, game.seats.names, way, ways
+    )
+    return replace(message, stamp=game.stamp, attachment=picture)
 
 
 async def steer(table: Table, caller: Caller, steps: tuple[Hex | int, ...]) -> Message:
     game = await own_turn(table, caller)
     table.spend(caller, Effort.PREVIEW)
-    draft = _drafted(game.state, steps)
-    message = await table.workers.search(caller.server, steering, game, draft, steps)
+    draft = drafted(game.state, steps)
+    message = await table.workers.search(
+        caller.server, steering, game.state, game.seats.names, draft, steps
+    )
     scene = preview_scene(game, draft.build if draft.is_legal else None, near=draft.cursor)
-    return replace(message, attachment=await table.workers.draw(caller.server, scene))
+    picture = await table.workers.draw(caller.server, scene)
+    return replace(message, stamp=game.stamp, attachment=picture)
 
 
 async def build_way(table: Table, caller: Caller, way: BuildWay) -> Message:
@@ -40,10 +46,10 @@ async def build_way(table: Table, caller: Caller, way: BuildWay) -> Message:
 
 
 async def build_steps(table: Table, caller: Caller, steered: BuildSteps) -> Message:
-    return await make_move(table, caller, lambda s: _drafted(s, steered.steps).build, again=steered)
+    return await make_move(table, caller, lambda s: drafted(s, steered.steps).build, again=steered)
 
 
-def _drafted(state: State, steps: tuple[Hex | int, ...]) -> Draft:
+def drafted(state: State, steps: tuple[Hex | int, ...]) -> Draft:
     draft = Draft(state)
     for step in steps:
         onward = draft.headed(step) if isinstance(step, int) else draft.begun_at(step)

@@ -1,0 +1,22 @@
+"""What a player needs to know for the decision at hand, with the arithmetic done."""
+
+from collections.abc import Iterator
+
+from bot.table.messages.spans import Strong, Words, flat, item
+from bot.table.views.asking import purse, question
+from engine import State, decision, decisions
+from engine.actions import Choose
+from engine.notation import describe
+
+
+def guidance(state: State) -> Words:
+    """It searches the position, so keep it off the event loop."""
+    return flat((question(state).detail, _remarks(state), f"\n{purse(state)}"))
+
+
+def _remarks(state: State) -> Iterator[Words]:
+    match decision(state):
+        case decisions.ChoosingAction(free):
+            for special in free:
+                effect = describe(state, Choose(special)).removeprefix(special.label)
+                yield item(Strong(special.label), f"{effect}.")
