@@ -56,7 +56,7 @@ def apply(state: State, seat: int | None, action: Action, chance: Chance) -> Out
     while not state.result:
         if not state.queue:
             state, following = _end_phase(state, chance)
-        elif forced := _only_move(state):
+        elif forced := only_move(state):
             rules = _RULES[state.phase]
             events.append(Forced(rules.constraint(state)))
             state, following = rules.play(state, forced, chance)
@@ -66,7 +66,7 @@ def apply(state: State, seat: int | None, action: Action, chance: Chance) -> Out
     return state, events
 
 
-def _only_move(state: State) -> Move | None:
+def only_move(state: State) -> Move | None:
     moves = legal_moves(state)
     if state.phase is Phase.MOVE:
         # Listing routes may try millions of dead ends before it comes to the first delivery.
@@ -96,8 +96,7 @@ def _end_phase(state: State, chance: Chance) -> Outcome:
     if state.phase is Phase.MOVE:
         state, events = _close_turn(replace(state, phase=Phase.CLOSE), chance)
         return state, [ended, *events]
-    phases = [phase for phase in _RULES if phase is not Phase.CLIMBERS or state.turn == 1]
-    return begin(state, phases[phases.index(state.phase) + 1]), [ended]
+    return begin_next_phase(state), [ended]
 
 
 def _close_turn(state: State, chance: Chance) -> Outcome:
@@ -110,6 +109,12 @@ def _close_turn(state: State, chance: Chance) -> Outcome:
     following = [PhaseEnded(state.position), TurnBegan(state.turn + 1, state.order)]
     state = begin(replace(state, turn=state.turn + 1), Phase.SHARES)
     return state, [*accounts, *growth, *following]
+
+
+def begin_next_phase(state: State) -> State:
+    """Within a turn."""
+    phases = [phase for phase in _RULES if phase is not Phase.CLIMBERS or state.turn == 1]
+    return begin(state, phases[phases.index(state.phase) + 1])
 
 
 def begin(state: State, phase: Phase) -> State:

@@ -1,0 +1,197 @@
+"""A private copy of a position, on which one seat plays on while the others stand still."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from msgspec import Struct, structs
+
+from engine.actions import Build, Choose, Claim, Move
+from engine.base.finance import Ledger
+from engine.base.refusals import IllegalAction, Rule
+from engine.events import AccountsSettled
+from engine.game import only_move
+from engine.notation import notate, read_move
+from engine.notation.loose.ahead import phases_meant
+from engine.rehearsal import Rehearsal, rehearse
+from engine.rules.build import builds_left
+from engine.rules.move import ROUNDS
+from engine.standing_still import given_the_floor, stand_still
+from engine.state import Phase, State
+
+_PHASES = list(Phase)
+
+
+class Tried(Struct, frozen=True, array_like=True):
+    """A move and the decision that it answered, so that it can be tried on another position."""
+
+    seat: int
+    turn: int
+    phase: Phase
+    progress: int
+    """It tells that seat's decisions in the phase apart."""
+    move: str
+
+
+class _Time(NamedTuple):
+    turn: int
+    phase: int
+
+    @classmethod
+    def of(cls, what: State | Tried) -> Self:
+        return cls(what.turn, _PHASES.index(what.phase))
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """It has no chance to draw on: no goods grow, and Resupply offers each colour in the bag."""
+
+    start: State
+    seat: int
+    line: tuple[Rehearsal, ...] = ()
+    _closed: Mapping[tuple[int, int], Ledger] = field(default_factory=dict)
+    """By turn and seat, as far as the line goes."""
+
+    @cached_property
+    def state(self) -> State:
+        """At the seat's next real choice, if it has one."""
+        return self._run_on()[0]
+
+    @property
+    def has_choice(self) -> bool:
+        """False once the seat is out or the game would be over."""
+        return self.state.due == self.seat
+
+    @property
+    def tried(self) -> tuple[Tried, ...]:
+        return tuple(
+            Tried(at.seat, at.turn, at.phase, _progress(at), notate(step.move))
+            for step in self.line
+            for at in [step.before]
+        )
+
+    def accounts(self, turn: int) -> Ledger | None:
+        """The seat's, at the close of a turn, if it does nothing beyond the line."""
+        closed = {**self._closed, **self._run_on(_Time(turn + 1, 0))[1]}
+        return closed.get((turn, self.seat))
+
+    def as_seat(self, seat: int) -> Self:
+        return replace(self, seat=seat)
+
+    def back(self) -> "Sandbox":
+        """Without the last move, and in the seat that made it."""
+        if not self.line:
+            return self
+        *earlier, last = self.line
+        turn = earlier[-1].before.turn if earlier else self.start.turn
+        closed = {key: ledger for key, ledger in self._closed.items() if key[0] < turn}
+        return Sandbox(self.start, last.before.seat, tuple(earlier), closed)
+
+    def play(self, text: str) -> Self:
+        """Make the move that a text names. For one of a later phase, the seat waits until then.
+
+        Raises `IllegalAction` if there is any doubt, or the rules forbid it.
+        """
+        now = _Time.of(self.state)
+        phases = map(_PHASES.index, phases_meant(text, self.state))
+        *earlier, last = sorted(_Time(now.turn + (p <= now.phase), p) for p in phases) or [now]
+        for time in earlier:
+            with suppress(IllegalAction):
+                return self._play_at(time, text)
+        return self._play_at(last, text)
+
+    def follow(self, line: Iterable[Tried]) -> tuple[Self, tuple[Tried, str] | None]:
+        """Play a line that was tried on another position, less what the game has overtaken.
+
+        It stops at the first move that is no longer legal, and returns that with the reason.
+        """
+        sandbox = self
+        for tried in line:
+            if not self._has_overtaken(tried):
+                try:
+                    sandbox = sandbox.as_seat(tried.seat)._play_at(_Time.of(tried), tried.move)
+                except IllegalAction as illegal:
+                    return sandbox.as_seat(self.seat), (tried, illegal.message)
+        return sandbox.as_seat(self.seat), None
+
+    def _play_at(self, time: _Time, text: str) -> Self:
+        state, closed = self._run_on(time)
+        if state.result:
+            raise IllegalAction("The game would be over by then.", Rule.ENDING)
+        if state.due != self.seat:
+            raise IllegalAction("That player would be out of the game by then.", Rule.ENDING)
+        if _Time.of(state) != time:
+            raise IllegalAction("There is no decision left to make in that phase.", Rule.TURN)
+        step = _supposed(state, read_move(text, state))
+        return replace(self, line=(*self.line, step), _closed={**self._closed, **closed})
+
+    def _run_on(self, until: _Time | None = None) -> tuple[State, dict[tuple[int, int], Ledger]]:
+        """To the seat's first decision from that time on or, by default, its next real choice."""
+        seat, closed = self.seat, {}
+        state = _after(self.line[-1]) if self.line else self.start
+        while not (state.result or state.players[seat].out):
+            is_time = until is None or _Time.of(state) >= until
+            state = given_the_floor(state, seat) if is_time else state
+            if state.due == seat:
+                if until and is_time:
+                    break
+                if forced := only_move(state):
+                    state = rehearse(state, forced).state
+                    continue
+                if is_time:
+                    break
+            turn = state.turn
+            paying = {seat, *(step.before.seat for step in self.line if step.before.turn == turn)}
+            state, events = stand_still(state, paying)
+            closed |= {(turn, e.seat): e.ledger for e in events if isinstance(e, AccountsSettled)}
+        return state, closed
+
+    def _has_overtaken(self, tried: Tried) -> bool:
+        """Whether the real game has made that decision, in that way or another."""
+        state, _ = Sandbox(self.start, tried.seat)._run_on(_Time.of(self.start))
+        if state.due != tried.seat:
+            return _Time.of(tried) <= _Time.of(self.start)
+        if _Time.of(tried) != _Time.of(state):
+            return _Time.of(tried) < _Time.of(state)
+        return _is_built(state, tried.move) or tried.progress < _progress(state)
+
+
+def _supposed(state: State, move: Move) -> Rehearsal:
+    step = rehearse(state, move)
+    if not (isinstance(move, Choose) and step.state.drawn):
+        return step
+    colours = tuple(colour for colour, count in state.bag.items() if count)
+    bag = {colour: count - (colour in colours) for colour, count in state.bag.items()}
+    after = structs.replace(step.state, drawn=colours, bag=bag)
+    return Rehearsal(state, move, after, step.events[:1])
+
+
+def _after(step: Rehearsal) -> State:
+    """A rehearsal leaves a builder due, even after the last build."""
+    return step.state if builds_left(step.state) else step.state.advanced()
+
+
+def _progress(state: State) -> int:
+    match state.phase:
+        case Phase.AUCTION if state.auction:
+            return state.auction.bids.get(state.seat, 0)
+        case Phase.ACTIONS:
+            return int(state.player.special is not None)
+        case Phase.CLIMBERS:
+            return len(state.player.climbers)
+        case Phase.MOVE:
+            return ROUNDS - state.queue.count(state.seat)
+    return 0
+
+
+def _is_built(state: State, text: str) -> bool:
+    """Builds can be made in any order, so it is their places that tell which have been."""
+    with suppress(IllegalAction):
+        match read_move(text, state) if state.built else None:
+            case Claim(side):
+                return side in state.player.claims
+            case Build(paths):
+                return any(place in state.built for path in paths for place in path[1:-1])
+    return False
