@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine import IllegalAction, Phase, Rule, Special, State, decision
 from engine.actions import Bid, Choose, Drop, IssueShares, Move, Pass
 from engine.decisions import Bidding, ChoosingAction
-from engine.notation import read_move
+from engine.notation import notate, read_move
 
 
 class Shares(Struct, frozen=True):
@@ -25,8 +26,9 @@ class FirstFreeAction(Struct, frozen=True):
     preferences: tuple[Special, ...]
 
 
-class NoBuild(Struct, frozen=True):
-    pass
+class Builds(Struct, frozen=True):
+    texts: tuple[str, ...]
+    """Unless the last is a pass, the builder is asked what else to build."""
 
 
 class Moves(Struct, frozen=True):
@@ -34,7 +36,25 @@ class Moves(Struct, frozen=True):
     """Each is read when its moment comes, as it may leave the route open."""
 
 
-Order: TypeAlias = Shares | BidLimit | FirstFreeAction | NoBuild | Moves
+Order: TypeAlias = Shares | BidLimit | FirstFreeAction | Builds | Moves
+
+NO_BUILD = Builds((notate(Pass()),))
+
+
+def order_for(phase: Phase, moves: Sequence[Move]) -> Order | None:
+    """The order that makes one seat's exact moves in a phase, or None if none can."""
+    match phase, moves:
+        case Phase.SHARES, [IssueShares(count)]:
+            return Shares(count)
+        case Phase.AUCTION, [_, *_]:
+            return BidLimit(max((bid.dollars for bid in moves if isinstance(bid, Bid)), default=0))
+        case Phase.ACTIONS, [Choose(special)]:
+            return FirstFreeAction((special,))
+        case Phase.BUILD, [_, *_]:
+            return Builds(tuple(map(notate, moves)))
+        case Phase.MOVE, [_, *_]:
+            return Moves(tuple(map(notate, moves)))
+    return None
 
 
 def next_move(order: Order, state: State) -> tuple[Move, Order | None]:
@@ -50,8 +70,9 @@ def next_move(order: Order, state: State) -> tuple[Move, Order | None]:
             if special := next((each for each in preferences if each in free), None):
                 return Choose(special), None
             raise IllegalAction("Every action that you listed was taken.", Rule.ACTIONS)
-        case Moves(texts), _:
-            return read_move(texts[0], state), Moves(texts[1:]) if texts[1:] else None
+        case Builds(texts) | Moves(texts), _:
+            rest = replace(order, texts=texts[1:]) if texts[1:] else None
+            return read_move(texts[0], state), rest
     return Pass(), None
 
 
@@ -63,9 +84,7 @@ def write_order(order: Order) -> list[str]:
             return [str(dollars)]
         case FirstFreeAction(preferences):
             return [special.value for special in preferences]
-        case NoBuild():
-            return ["pass"]
-        case Moves(texts):
+        case Builds(texts) | Moves(texts):
             return list(texts)
 
 
@@ -78,5 +97,5 @@ def read_order(phase: Phase, stored: Sequence[str]) -> Order:
         case Phase.ACTIONS:
             return FirstFreeAction(tuple(map(Special, stored)))
         case Phase.BUILD:
-            return NoBuild()
+            return Builds(tuple(stored))
     return Moves(tuple(stored))

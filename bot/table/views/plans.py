@@ -8,7 +8,7 @@ from bot.table.messages.message import Button, Menu, Message, Option, Tone
 from bot.table.messages.people import Stamp
 from bot.table.messages.spans import Command, Item, Strong, Words, item, note
 from bot.table.model.game import Game
-from bot.table.model.orders import BidLimit, FirstFreeAction, Moves, NoBuild, Order, Shares
+from bot.table.model.orders import BidLimit, Builds, FirstFreeAction, Moves, Order, Shares
 from bot.table.model.plans import Plan, Slot
 from bot.table.views.asking import UNLISTED_ROUTES
 from bot.table.views.choices import detour
@@ -78,10 +78,11 @@ def _line(state: State, turn: int, plan: Plan) -> Item:
         remark = " ⚠️ ", Strong("Not played."), f" {plan.problem}"
     elif plan.is_on_hold:
         remark = " ⏸️ ", Strong("On hold"), " after an undo, until you confirm it."
-    return item(f"Turn {turn}: {_intent(state, plan.order)}.", remark)
+    return item(f"Turn {turn}: {intent(state, plan.order)}.", remark)
 
 
-def _intent(state: State, order: Order) -> str:
+def intent(state: State, order: Order) -> str:
+    """An order in words, such as "issue 2 shares"."""
     match order:
         case Shares(count):
             return f"issue {counted(count, 'share')}"
@@ -89,8 +90,11 @@ def _intent(state: State, order: Order) -> str:
             return f"bid up to ${dollars}" if dollars else "do not bid"
         case FirstFreeAction(preferences):
             return "take " + ", or else ".join(special.label for special in preferences)
-        case NoBuild():
+        case Builds(("pass",)):
             return "no build"
+        case Builds(texts):
+            steps = (text.replace("pass", "finish building").replace(";", " and") for text in texts)
+            return ", then ".join(" ".join(map(state.board.name_of, s.split())) for s in steps)
         case Moves(texts):
             return ", then ".join(" ".join(map(state.board.name_of, t.split())) for t in texts)
 

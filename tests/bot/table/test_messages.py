@@ -85,7 +85,7 @@ def test_a_setting_that_is_turned_off_differs_from_one_that_is_left_alone():
         (Phase.SHARES, ["shares 2"], orders.Shares(2)),
         (Phase.AUCTION, ["0"], orders.BidLimit(0)),
         (Phase.ACTIONS, ["oxygen"], orders.FirstFreeAction((Special.OXYGEN,))),
-        (Phase.BUILD, ["pass"], orders.NoBuild()),
+        (Phase.BUILD, ["pass"], orders.NO_BUILD),
         (Phase.MOVE, ["del red Ice", "pass"], orders.Moves(("del red Ice", "pass"))),
     ],
 )

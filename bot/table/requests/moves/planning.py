@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import Refusal, refusing_if_illegal
-from bot.table.model.orders import BidLimit, FirstFreeAction, Moves, NoBuild, Order, Shares
+from bot.table.model.orders import NO_BUILD, BidLimit, FirstFreeAction, Moves, Order, Shares
 from bot.table.model.plans import Plan, Plans, Slot
 from bot.table.table import Table
 from bot.table.views.plans import plan_form
@@ -109,7 +109,7 @@ async def plan(
         if actions is not None:
             planner.set_actions_as_typed(actions)
         if no_build is not None:
-            planner.set(Phase.BUILD, NoBuild() if no_build else None)
+            planner.set(Phase.BUILD, NO_BUILD if no_build else None)
         if moves is not None:
             planner.set_moves(moves)
 
