@@ -19,6 +19,7 @@ from engine.outlook import Danger, danger
 from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.ending import standings
 from engine.rules.setup import LAST_TURN, PLAYER_COUNTS
+from engine.sandbox import Sandbox, Tried
 from engine.saving import decode_state, encode_state
 from engine.state import Climb, Climber, Ending, Phase, Position, Result, Special, State
 from engine.state_checks import first_flaw
@@ -48,12 +49,14 @@ __all__ = [
     "Rehearsal",
     "Result",
     "Rule",
+    "Sandbox",
     "SecretChance",
     "Side",
     "Special",
     "State",
     "Terrain",
     "Tile",
+    "Tried",
     "apply",
     "danger",
     "decision",
