@@ -8,16 +8,18 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from engine.actions import Build, Choose, Claim, Move
+from engine.actions import Build, Choose, Claim, Move, Pass
 from engine.base.finance import Ledger
 from engine.base.refusals import IllegalAction, Rule
+from engine.chance import SecretChance
 from engine.events import AccountsSettled
-from engine.game import only_move
+from engine.game import apply, only_move
 from engine.notation import notate, read_move
 from engine.notation.loose.ahead import phases_meant
 from engine.rehearsal import Rehearsal, rehearse
 from engine.rules.build import builds_left
 from engine.rules.move import ROUNDS
+from engine.rules.paths import lays_for
 from engine.standing_still import given_the_floor, stand_still
 from engine.state import Phase, State
 
@@ -97,10 +99,38 @@ class Sandbox:
         now = _Time.of(self.state)
         phases = map(_PHASES.index, phases_meant(text, self.state))
         *earlier, last = sorted(_Time(now.turn + (p <= now.phase), p) for p in phases) or [now]
+        ready = self._play_at(now, "pass") if self.state.built and last != now else self
         for time in earlier:
             with suppress(IllegalAction):
-                return self._play_at(time, text)
-        return self._play_at(last, text)
+                return ready._play_at(time, text)
+        return ready._play_at(last, text)
+
+    def has_passed_already(self, text: str) -> bool:
+        """Whether the text passes on a build or move that the last one left with no choice."""
+        last = self.line[-1] if self.line else None
+        if not last or last.move == Pass() or _Time.of(last.before) == _Time.of(self.state):
+            return False
+        had_more = last.before.phase is Phase.BUILD or last.before.queue.count(self.seat) > 1
+        with suppress(IllegalAction):
+            return had_more and read_move(text, last.before) == Pass()
+        return False
+
+    def for_real(self, seat: int) -> tuple[list[Rehearsal], list[Rehearsal]]:
+        """A seat's moves in its next turn: those that the game is ready for, and the later ones.
+
+        Raises `IllegalAction` if one that is due rests on a move that was only supposed.
+        """
+        turn, state = Sandbox(self.start, seat).state.turn, self.start
+        own = [step for step in self.line if (step.before.seat, step.before.turn) == (seat, turn)]
+        due: list[Rehearsal] = []
+        for step in own:
+            if state.due != seat or _Time.of(state) != _Time.of(step.before):
+                break
+            due.append(real := rehearse(state, step.move))
+            if real.reveals_chance:
+                break
+            state, _ = apply(state, seat, step.move, SecretChance("never drawn on"))
+        return due, own[len(due) :]
 
     def follow(self, line: Iterable[Tried]) -> tuple[Self, tuple[Tried, str] | None]:
         """Play a line that was tried on another position, less what the game has overtaken.
@@ -129,7 +159,7 @@ class Sandbox:
 
     def _run_on(self, until: _Time | None = None) -> tuple[State, dict[tuple[int, int], Ledger]]:
         """To the seat's first decision from that time on or, by default, its next real choice."""
-        seat, closed = self.seat, {}
+        seat, closed = self.seat, dict[tuple[int, int], Ledger]()
         state = _after(self.line[-1]) if self.line else self.start
         while not (state.result or state.players[seat].out):
             is_time = until is None or _Time.of(state) >= until
@@ -193,5 +223,6 @@ def _is_built(state: State, text: str) -> bool:
             case Claim(side):
                 return side in state.player.claims
             case Build(paths):
-                return any(place in state.built for path in paths for place in path[1:-1])
+                is_own = any(place in state.built for path in paths for place in path)
+                return is_own and not lays_for(state, paths)
     return False

@@ -12,15 +12,14 @@ from discord.app_commands import Choice
 
 from bot.chat import identity
 from bot.chat.components import Press, press_of
-from bot.chat.layout import MENU_SIZE, OPTION_LENGTH, page_of
+from bot.chat.layout import MENU_SIZE, OPTION_LENGTH, paged
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import obstacle, reason_for
 from bot.chat.replies import Reply
 from bot.storage.database import Receipt
 from bot.storage.errors import StorageError
 from bot.table.jobs.jobs import Jobs
-from bot.table.messages.controls import AllChoices
-from bot.table.messages.message import Menu, Message, Suggestion, Typing
+from bot.table.messages.message import Message, Suggestion, Typing
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Words, clipped
@@ -158,7 +157,4 @@ def _cannot_post(reason: Words) -> Words:
 
 async def _press(table: Table, caller: Caller, pressed: Press) -> Message:
     stamp, control = pressed
-    answer = await press(table, replace(caller, stamp=stamp), control)
-    if isinstance(control, AllChoices) and all(isinstance(row, Menu) for row in answer.controls):
-        return page_of(answer, control.page)
-    return answer
+    return paged(await press(table, replace(caller, stamp=stamp), control), control)

@@ -1,10 +1,10 @@
 """Fitting any number of choices into Discord's five rows and menus of 25."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.table.messages.controls import AllChoices
+from bot.table.messages.controls import AllChoices, Control, Dismiss, Try
 from bot.table.messages.message import Button, Menu, Message, Option, Row
 from bot.table.messages.spans import note
 
@@ -14,6 +14,7 @@ MENU_SIZE = 25
 OPTION_LENGTH = 100
 
 _ROWS = 5
+_BUTTONS_IN_A_ROW = 5
 
 
 def fitted(message: Message) -> Message:
@@ -25,8 +26,8 @@ def fitted(message: Message) -> Message:
             parts = _first_parts(row)
             rows += parts
             cut_short += [row] * (sum(len(part.options) for part in parts) < len(row.options))
-        elif row:
-            rows.append(row)
+        else:
+            rows += _in_groups(row, _BUTTONS_IN_A_ROW)
     if overflow := next(filter(None, (menu.overflow for menu in cut_short)), None):
         _add_button(rows, Button("More choices", overflow))
     elif cut_short:
@@ -34,13 +35,29 @@ def fitted(message: Message) -> Message:
     return replace(message, controls=rows)
 
 
-def page_of(message: Message, number: int) -> Message:
+def paged(answer: Message, pressed: Control | None) -> Message:
+    """The page of menus that a control asked for, unless it was answered in some other way."""
+    match pressed if all(isinstance(row, Menu) for row in answer.controls) else None:
+        case AllChoices(number):
+            return page_of(answer, number)
+        case Try(version, AllChoices(number)):
+            page = page_of(answer, number, lambda other: Try(version, AllChoices(other)))
+            leaving = Button("Back to your line", Try(version, Dismiss()))
+            *menus, turning = page.controls
+            assert not isinstance(turning, Menu)
+            return replace(page, controls=[*menus, [*turning, leaving]])
+    return answer
+
+
+def page_of(
+    message: Message, number: int, to_page: Callable[[int], Control] = AllChoices
+) -> Message:
     """Of a message that is all menus."""
     menus = (row for row in message.controls if isinstance(row, Menu))
     pages = _in_groups([part for menu in menus for part in _numbered(menu)], _ROWS - 1)
     turning = [
-        Button("Earlier", AllChoices(number - 1), enabled=number > 1),
-        Button("Later", AllChoices(number + 1), enabled=number < len(pages)),
+        Button("Earlier", to_page(number - 1), enabled=number > 1),
+        Button("Later", to_page(number + 1), enabled=number < len(pages)),
     ]
     page = pages[min(number, len(pages)) - 1] if pages else []
     numbered = message.followed_by(f", page {number} of {len(pages)}.")

@@ -9,14 +9,17 @@ from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Code, Command, Words, item, joined, note
 from bot.table.requests.games import hot_seat, seats, stopping
+from bot.table.requests.moves import trying
 from bot.table.requests.moves.playing import play
-from bot.table.requests.questions import manual, past, position
+from bot.table.requests.questions import manual, past, position, race, turn
 from bot.table.table import Table
 from engine import Side
 
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
+    "Think: turn, race, try [moves], with ; between the moves. Among them, back, reset and "
+    "as NAME steer your line, and try play plays it.\n"
     "Or ask: moves, hint, status, board [side], goods, tiles, log [page], "
     "rules [topic], undo, redo, resume, resign, help, quit."
 )
@@ -26,6 +29,8 @@ _ONE_WORD: Mapping[str, Callable[[Table, Caller], Awaitable[Message | None]]] = 
     "status": position.status,
     "moves": position.moves,
     "hint": position.hint,
+    "turn": turn.catch_up,
+    "race": race.race,
     "goods": position.goods,
     "tiles": position.tiles,
     "log": past.log,
@@ -47,13 +52,23 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await _ONE_WORD[word](table, caller)
         case ["board", side] if side in list(Side):
             return await position.board(table, caller, Side(side))
-        case ["log", page] if page.isdecimal():
-            return await past.log(table, caller, int(page))
+        case ["log", number] if number.isdecimal():
+            return await past.log(table, caller, int(number))
         case ["board" | "log", *_]:
             forms = map(Code, ("board", "board nepal", "board tibet", "log", "log 2"))
             raise Refusal("Type ", joined(forms, "or"), ".")
         case ["rules", *topic]:
             return await manual.rules(table, caller, " ".join(topic))
+        case ["try", "play"]:
+            proposal = await trying.play_line(table, caller)
+            return proposal.followed_by(note("To go ahead, type ", Command("try play!")))
+        case ["try", "play!"]:
+            return await trying.play_line(table, replace(caller, is_sure=True))
+        case ["try", *_]:
+            page = await trying.try_moves(table, caller, line[len("try") :])
+            if page.is_question:
+                raise Refusal(page.words)
+            return page
         case ["resign"]:
             return await seats.resign(table, replace(caller, is_sure=True))
     move = line.removeprefix("move ").removesuffix("!")

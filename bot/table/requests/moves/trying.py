@@ -1,15 +1,131 @@
 """Trying moves in a private copy of the position."""
 
-from bot.table.messages.controls import Try
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.table.cooldowns import Effort
+from bot.table.messages import controls
+from bot.table.messages.controls import Control, Sure, Try
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
+from bot.table.messages.refusals import refusing_if_illegal
+from bot.table.model.sandboxes import Saved, Visit, keep_sandbox, saved_sandbox
+from bot.table.requests.moves import lines
+from bot.table.requests.moves.building import drafted
+from bot.table.requests.moves.typed_lines import after_typing
 from bot.table.table import Table
-from bot.table.views.status import headline
+from bot.table.views import sandbox as view
+from bot.table.views.building import steering, way_preview
+from bot.table.views.choices import all_choices
+from bot.table.views.scenes import Scene, close_up, seat_labels
+from engine import Hex, notate, rehearse, ways_between
+from engine.actions import Build
+
+_STALE = "That control was made for an earlier position, so nothing was tried.\n"
+
+
+class _Answer(NamedTuple):
+    visit: Visit
+    message: Message
+    scene: Scene | None
 
 
 async def try_moves(table: Table, caller: Caller, text: str = "") -> Message:
-    return Message(headline(await table.game(caller)))
+    """Show the caller's sandbox, with any typed moves added to its line."""
+    return await _answer(table, caller, await visit_of(table, caller), lambda v: _typed(v, text))
 
 
 async def press(table: Table, caller: Caller, tried: Try) -> Message:
-    return await try_moves(table, caller)
+    visit = await visit_of(table, caller)
+    if tried.version != visit.version:
+        return (await _answer(table, caller, visit, _page)).led_by(_STALE)
+    match tried.control:
+        case controls.PlayLine():
+            return await lines.play_line(table, caller, visit)
+        case Sure(controls.PlayLine()):
+            return await lines.play_line(table, replace(caller, is_sure=True), visit)
+    return await _answer(table, caller, visit, lambda visit: _pressed(visit, tried.control))
+
+
+async def play_line(table: Table, caller: Caller) -> Message:
+    """For a front with no buttons."""
+    return await lines.play_line(table, caller, await visit_of(table, caller))
+
+
+async def visit_of(table: Table, caller: Caller) -> Visit:
+    table.spend(caller, Effort.PREVIEW)
+    async with table.look(caller) as game:
+        game.require_running()
+        saved = await saved_sandbox(game, caller.person)
+    return await table.workers.search(caller.server, Visit.of, game, caller.person, saved)
+
+
+async def _answer(
+    table: Table, caller: Caller, before: Visit, request: Callable[[Visit], _Answer]
+) -> Message:
+    with refusing_if_illegal():
+        visit, message, scene = await table.workers.search(caller.server, request, before)
+    if visit is not before:
+        async with table.open(caller) as game:
+            await keep_sandbox(game, caller.person, Saved(visit.game.timeline.head, visit.line))
+            await table.save(game)
+    picture = await table.workers.draw(caller.server, scene) if scene else None
+    return replace(message, attachment=picture)
+
+
+def _page(visit: Visit) -> _Answer:
+    return _Answer(visit, view.sandbox_page(visit), view.sandbox_scene(visit))
+
+
+def _pressed(visit: Visit, control: Control) -> _Answer:
+    sandbox, state, names = visit.sandbox, visit.sandbox.state, visit.game.seats.names
+    match control:
+        case controls.Play(move):
+            return _page(visit.after(move))
+        case controls.BuildWay(one, other, number):
+            return _page(visit.after(notate(ways_between(state, one, other)[number])))
+        case controls.BuildSteps(steps):
+            return _page(visit.after(notate(drafted(state, steps).build)))
+        case controls.StepBack():
+            return _page(visit.changed_to(sandbox.back()))
+        case controls.Reset():
+            return _page(visit.reset())
+        case controls.SwitchSeat(seat):
+            return _page(visit.changed_to(sandbox.as_seat(seat)))
+
+        case controls.ShowWay(one, other, number):
+            ways = ways_between(state, one, other)
+            preview = view.borrowed(visit, way_preview(state, names, control, ways))
+            return _Answer(visit, preview, _preview(visit, ways[number]))
+        case controls.Steer(steps):
+            draft = drafted(state, steps)
+            preview = view.borrowed(visit, steering(state, names, draft, steps))
+            build = draft.build if draft.is_legal else None
+            return _Answer(visit, preview, _preview(visit, build, *draft.paths[-1]))
+        case controls.AllChoices():
+            every = Message("All your choices", all_choices(state))
+            return _Answer(visit, view.borrowed(visit, every), view.sandbox_scene(visit))
+        case controls.Suppose(colour):
+            return _Answer(visit, view.sandbox_page(visit, colour), view.sandbox_scene(visit))
+        case controls.ShowSeats():
+            return _Answer(visit, view.seats_page(visit), view.sandbox_scene(visit))
+        case controls.ShowRace():
+            return _Answer(visit, view.race_page(visit), view.sandbox_scene(visit))
+    return _page(visit)
+
+
+def _preview(visit: Visit, build: Build | None, *steered: Hex) -> Scene:
+    state, seats = visit.sandbox.state, seat_labels(visit.game)
+    after = rehearse(state, build).state if build else state
+    about = steered or (build.paths[0] if build else ())
+    return close_up("try", after, seats, seat=state.seat, since=state, about=about)
+
+
+def _typed(visit: Visit, text: str) -> _Answer:
+    visit, fault = after_typing(visit, text)
+    answer = _page(visit)
+    if fault is None:
+        return answer
+    stopped = replace(answer.message.led_by("⚠️ ", fault, "\n"), is_question=True)
+    return answer._replace(message=stopped)

@@ -1,0 +1,159 @@
+"""The sandbox as its owner sees it. These search the position, so keep them off the event loop."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.table.messages import controls
+from bot.table.messages.controls import Control, Try
+from bot.table.messages.message import Button, Menu, Message, Row, Tone
+from bot.table.messages.people import Stamp
+from bot.table.messages.spans import Command, Strong, Words, note
+from bot.table.model.sandboxes import Visit
+from bot.table.views.asking import question
+from bot.table.views.choices import choices, resupply_menus
+from bot.table.views.guidance import guidance
+from bot.table.views.narration import Narrator
+from bot.table.views.race import race_report
+from bot.table.views.scenes import Scene, close_up, seat_labels
+from bot.table.views.tried import line_so_far
+from engine import Colour, Hex, Rehearsal, Sandbox
+from engine import events as ev
+
+_TITLE = "🧪 ", Strong("Your sandbox.")
+_RETURN = Button("Back to your line", controls.Dismiss())
+_HOW_IT_WORKS = note(
+    "Only you see this, and it changes nothing. The others stand still, and no goods grow. ",
+    ("To type moves, use ", Command("try"), " with ; between them."),
+)
+
+
+def sandbox_page(visit: Visit, supposed: Colour | None = None) -> Message:
+    sandbox = visit.sandbox
+    words = (
+        (_TITLE, _what_became_of_the_line(visit)),
+        list(line_so_far(sandbox, visit.game.seats.names, visit.own_seat)),
+        _asking(visit, supposed) if sandbox.has_choice else _stopped(visit),
+        () if sandbox.line else _HOW_IT_WORKS,
+    )
+    rows = _choices(sandbox, supposed) if sandbox.has_choice else []
+    return _inside(visit, Message(words, [*rows, _buttons(visit)]))
+
+
+def seats_page(visit: Visit) -> Message:
+    game, sandbox = visit.game, visit.sandbox
+    seats = [
+        Button(
+            f"{game.seats[seat].colour.emoji} {game.who(seat).text}",
+            controls.SwitchSeat(seat),
+            enabled=seat != sandbox.seat,
+        )
+        for seat in game.state.order
+    ]
+    words = _TITLE, " Whose seat do you want to try? You go on from their next decision."
+    return _inside(visit, Message(words, [seats, [_RETURN]]))
+
+
+def race_page(visit: Visit) -> Message:
+    report = race_report(visit.sandbox.state, visit.game.seats.names, visit.sandbox.seat)
+    return _inside(visit, Message((_TITLE, " After your line:\n", report), [[_RETURN]]))
+
+
+def borrowed(visit: Visit, message: Message) -> Message:
+    """One of the game's own forms, with controls that act only on the sandbox."""
+    return _inside(visit, message.led_by(_TITLE, " "))
+
+
+def sandbox_scene(visit: Visit) -> Scene:
+    sandbox = visit.sandbox
+    about = _places(sandbox.line[-1]) if sandbox.line else ()
+    seats = seat_labels(visit.game)
+    return close_up(
+        "try", sandbox.state, seats, seat=sandbox.seat, since=sandbox.start, about=about
+    )
+
+
+def _inside(visit: Visit, message: Message) -> Message:
+    version = visit.version
+
+    def tried(control: Control) -> Control:
+        return Try(version, control)
+
+    def wrapped(row: Row) -> Row:
+        if isinstance(row, Menu):
+            options = [each._replace(control=tried(each.control)) for each in row.options]
+            return row._replace(options=options, overflow=row.overflow and tried(row.overflow))
+        return [button._replace(control=tried(button.control)) for button in row]
+
+    return replace(message, controls=[*map(wrapped, message.controls)], stamp=Stamp(visit.game.id))
+
+
+def _what_became_of_the_line(visit: Visit) -> Words:
+    if visit.broke_at is None:
+        return " The game has moved on, and your line still works." if visit.was_carried else ()
+    tried, reason = visit.broke_at
+    move = " ".join(map(visit.game.board.name_of, tried.move.split()))
+    whose = () if tried.seat == visit.own_seat else (visit.game.who(tried.seat), "'s ")
+    return (
+        (" The game has moved on.\n⚠️ Your line now breaks in turn ", f"{tried.turn}, at "),
+        (whose, Strong(move), f". {reason}"),
+    )
+
+
+def _asking(visit: Visit, supposed: Colour | None) -> Words:
+    sandbox = visit.sandbox
+    who = "Now" if sandbox.seat == visit.own_seat else ("As ", visit.game.who(sandbox.seat), ",")
+    asking = who, " ", Strong(question(sandbox.state).task), ". "
+    if not _is_supposing(sandbox):
+        return asking, guidance(sandbox.state)
+    if supposed:
+        return asking, f"Suppose that you drew {supposed}."
+    return asking, "Nothing is drawn here. Which of the bag's colours do you want to suppose?"
+
+
+def _stopped(visit: Visit) -> Words:
+    state = visit.sandbox.state
+    if state.result:
+        return "The game would end here. ", Narrator(visit.game).outcome(state.result)
+    return visit.game.who(visit.sandbox.seat), " would be out of the game, so the line ends here."
+
+
+def _choices(sandbox: Sandbox, supposed: Colour | None) -> Sequence[Row]:
+    if not _is_supposing(sandbox):
+        return choices(sandbox.state)
+    colours = [
+        Button(colour.title(), controls.Suppose(colour), Tone.MAIN, enabled=colour is not supposed)
+        for colour in sandbox.state.drawn
+    ]
+    return [colours, *(resupply_menus(sandbox.state, supposed) if supposed else ())]
+
+
+def _is_supposing(sandbox: Sandbox) -> bool:
+    """With no line, any cubes in hand were really drawn."""
+    return bool(sandbox.line and sandbox.state.drawn)
+
+
+def _buttons(visit: Visit) -> list[Button]:
+    line = visit.sandbox.line
+    is_changed = bool(line or visit.broke_at) or visit.sandbox.seat != visit.reset().sandbox.seat
+    has_own_moves = any(step.before.seat == visit.own_seat for step in line)
+    return [
+        Button("Back", controls.StepBack(), enabled=bool(line)),
+        Button("Reset", controls.Reset(), enabled=is_changed),
+        Button("Switch seat", controls.ShowSeats()),
+        Button("Race", controls.ShowRace()),
+        Button("Play this line", controls.PlayLine(), Tone.MAIN, enabled=has_own_moves),
+    ]
+
+
+def _places(step: Rehearsal) -> list[Hex]:
+    return [place for event in step.events for place in _places_in(event)]
+
+
+def _places_in(event: ev.Event) -> Iterator[Hex]:
+    match event:
+        case ev.TrackBuilt(_, hexes, links):
+            yield from (*hexes, *(city for link in links for city in link))
+        case ev.Delivered(route=route) | ev.Plodded(route=route):
+            yield route[-1]
+        case ev.CubePlaced(city=city) | ev.ClimberPlaced(city=city):
+            yield city
