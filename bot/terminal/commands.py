@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import replace
 
-from bot.table.messages.controls import Play, Sure
+from bot.table.messages.controls import AllChoices, Play, PlayLine, ShowRace, Sure
 from bot.table.messages.message import Menu, Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
@@ -18,8 +18,8 @@ from engine import Side
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
     "build Khumbu F12 Icefall, claim nepal, deliver purple Icefall, plod Khumbu, engine, pass.\n"
-    "Think: turn, race, try [moves], with ; between the moves. Among them, back, reset and "
-    "as NAME steer your line, and try play plays it.\n"
+    "Think with turn, race and try. Try takes moves with ; between them, or one of back, reset, "
+    "as NAME, moves, race and play.\n"
     "Or ask: moves, hint, status, board [side], goods, tiles, log [page], "
     "rules [topic], undo, redo, resume, resign, help, quit."
 )
@@ -52,23 +52,15 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await _ONE_WORD[word](table, caller)
         case ["board", side] if side in list(Side):
             return await position.board(table, caller, Side(side))
-        case ["log", number] if number.isdecimal():
-            return await past.log(table, caller, int(number))
+        case ["log", page] if page.isdecimal():
+            return await past.log(table, caller, int(page))
         case ["board" | "log", *_]:
             forms = map(Code, ("board", "board nepal", "board tibet", "log", "log 2"))
             raise Refusal("Type ", joined(forms, "or"), ".")
         case ["rules", *topic]:
             return await manual.rules(table, caller, " ".join(topic))
-        case ["try", "play"]:
-            proposal = await trying.play_line(table, caller)
-            return proposal.followed_by(note("To go ahead, type ", Command("try play!")))
-        case ["try", "play!"]:
-            return await trying.play_line(table, replace(caller, is_sure=True))
         case ["try", *_]:
-            page = await trying.try_moves(table, caller, line[len("try") :])
-            if page.is_question:
-                raise Refusal(page.words)
-            return page
+            return await _trying(table, caller, line[len("try") :].strip())
         case ["resign"]:
             return await seats.resign(table, replace(caller, is_sure=True))
     move = line.removeprefix("move ").removesuffix("!")
@@ -76,6 +68,25 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
     if reply.is_question:
         raise Refusal(reply.words, _what_to_type(reply, move))
     return None
+
+
+async def _trying(table: Table, caller: Caller, text: str) -> Message:
+    match text.lower():
+        case "play":
+            proposal = await trying.ask(table, caller, PlayLine())
+            return proposal.followed_by(note("To go ahead, type ", Command("try play!")))
+        case "play!":
+            return await trying.ask(table, caller, Sure(PlayLine()))
+        case "race":
+            return await trying.ask(table, caller, ShowRace())
+        case "moves":
+            answer = await trying.ask(table, caller, AllChoices())
+            menus = (row for row in answer.controls if isinstance(row, Menu))
+            return Message((answer.words, [item(o.label) for m in menus for o in m.options]))
+    page = await trying.try_moves(table, caller, text)
+    if page.is_question:
+        raise Refusal(page.words)
+    return page
 
 
 def _what_to_type(question: Message, typed: str) -> Iterator[Words]:

@@ -6,7 +6,7 @@ import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import holding, in_memory, on_disk, sharing, under_load, waits
+from tests.bench import holding, in_memory, on_disk, sharing, thinking, under_load, waits
 from tests.bench.sample import play_sample
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
         in_memory.engine,
         in_memory.pictures,
         on_disk.autocomplete,
+        thinking.thinking,
         on_disk.size,
         on_disk.growth,
         under_load.load,

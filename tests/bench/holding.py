@@ -19,10 +19,10 @@ from bot.table.messages.people import Channel, Newcomer, Person
 from bot.table.messages.refusals import Refusal
 from bot.table.model.steps import act
 from bot.table.requests.games import boards, exports, stopping
-from bot.table.requests.moves import planning, suggestions, undoing
+from bot.table.requests.moves import planning, suggestions, trying, undoing
 from bot.table.requests.moves.playing import play
 from bot.table.requests.pressing import press
-from bot.table.requests.questions import past, position
+from bot.table.requests.questions import past, position, race, turn
 from bot.table.workers.workers import Workers
 from bot.terminal.local import LocalTransport, local_table
 from engine import Phase, choices, notate, offers
@@ -123,7 +123,7 @@ async def _requests_in(table, number, state, channel):
     yield "the prompt", partial(put, table, number, state)
     for control in {*_controls(channel.prompt), AllChoices(), Hint()}:
         yield f"tapping {control}", partial(_tap, table, caller, control)
-    for request in (position.moves, position.status, position.goods, planning.plan):
+    for request in (position.moves, position.status, position.goods, planning.plan, race.race):
         yield request.__name__, partial(request, table, caller)
 
     best = offers(state).moves[0]
@@ -132,6 +132,7 @@ async def _requests_in(table, number, state, channel):
     texts += [f"build {start} {end}", f"link {end}", "deliver yellow", f"deliver blue {end}"]
     for text in texts:
         yield f"typing {text[:20]}", partial(play, table, caller, text)
+        yield f"trying {text[:20]}", partial(trying.try_moves, table, caller, f"reset; {text}")
         yield f"suggesting {text[:20]}", partial(suggestions.moves, table, caller, typing(text))
     for text in (
         "deliver yellow",
@@ -166,8 +167,8 @@ async def _play_to_the_last_turn(table, jobs, number, state):
     await put(table, number, structs.replace(state, turn=1, last_turn=LONGEST_GAME))
     for _ in range(LONGEST_GAME - 1):
         async with table.open(player(number, 0)) as game:
-            turn = game.state.turn
-            while game.state.turn == turn:
+            begun = game.state.turn
+            while game.state.turn == begun:
                 act(game, game.state.due, cautious_move(game.state), Decider.PLAYER)
             game.journal.entries.clear()  # Its hundreds of pictures would take minutes.
             await table.save(game)
@@ -183,6 +184,7 @@ async def _looking_back(table, number):
     )
     board = _upload(heavy.board_file(3))
     return {
+        "/turn": partial(turn.catch_up, table, caller),
         "/log": partial(past.log, table, caller),
         "/board turn": partial(past.earlier_board, table, caller, 50, None, None),
         "/replay": partial(past.replay, table, caller),

@@ -56,7 +56,8 @@ _CLOSE = (
 )
 _WHERE_NEXT = note(
     "I ping you when it is your turn, with buttons for your choices. ",
-    (Command("board"), " and ", Command("status"), " show the position, and "),
+    (Command("turn"), " catches you up, ", Command("try"), " lets you try moves in private, "),
+    (Command("race"), " shows how far everyone has to go, and "),
     (Command("rules"), " has every rule."),
 )
 

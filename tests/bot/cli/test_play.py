@@ -55,3 +55,18 @@ def test_the_terminal_names_its_own_commands_and_shows_names_as_they_are(everest
     assert "*Ann* issues 2 shares" in out
     assert "<@1> issues 2 shares" in out
     assert " /" not in out
+
+
+def test_a_line_is_tried_and_then_played_at_the_terminal(everest):
+    tried = ("2 shares; bid 4", "back", "moves", "bid 99", "play", "play!")
+    typed = "".join(f"try {each}\n" for each in tried)
+
+    run = everest("play", "--seats", "Ann,Bo", "--seed", 1, typed=typed)
+
+    out = " ".join(run.out.split())
+    assert "Turn 1: 2 shares → bid $4. With no more moves, you would close it with $11" in out
+    assert "• Bid $20" in out
+    assert 'I stopped at "bid 99". You cannot bid more than your $20.' in out
+    assert 'Played now: • 2 shares To go ahead, type "try play!"' in out
+    assert out.count("issues 2 shares for $10.") >= 2
+    assert run.status == 1

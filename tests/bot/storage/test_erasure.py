@@ -7,7 +7,7 @@ from bot.chat.identity import channel, person
 from bot.storage.kinds import Status
 from bot.table.messages.people import Newcomer
 from bot.table.requests.games import lobby, proposals, seats, stopping
-from bot.table.requests.moves import planning
+from bot.table.requests.moves import planning, trying
 from bot.table.requests.people import availability, notes
 from bot.table.requests.people.erasing import erase, wipe_deleted_bytes
 from bot.table.requests.questions import past
@@ -47,6 +47,7 @@ async def busy(table):
         await make_a_move(table)
     while (await due(table)).person != ZED.person:
         await make_a_move(table)
+    await trying.try_moves(table, ZED, "sherpa")
     await notes.notes(table, ZED, "my secret scheme")
     await notes.notes(table, ANN, "Ann's own note")
     await planning.plan(table, ZED, moves="engine")
@@ -66,6 +67,7 @@ async def test_erasing_leaves_no_trace_and_takes_nothing_from_the_others(table, 
     after = await contents(address)
     assert "known as Zed_Quux, is in 1 game" in run.out
     assert await traces_in(address) == []
+    assert (len(before["sandbox"]), after["sandbox"]) == (1, [])
     assert [note["text"] for note in after["note"]] == ["Ann's own note"]
     assert [plan["person"] for plan in after["plan"]] == [str(ANN.person)]
     assert list(after["game"][0]["proposals"].values()) == [[str(ANN.person)]]

@@ -33,27 +33,31 @@ class _Answer(NamedTuple):
 
 async def try_moves(table: Table, caller: Caller, text: str = "") -> Message:
     """Show the caller's sandbox, with any typed moves added to its line."""
-    return await _answer(table, caller, await visit_of(table, caller), lambda v: _typed(v, text))
+    return await _answer(table, caller, await _visit(table, caller), lambda v: _typed(v, text))
 
 
 async def press(table: Table, caller: Caller, tried: Try) -> Message:
-    visit = await visit_of(table, caller)
+    visit = await _visit(table, caller)
     if tried.version != visit.version:
         return (await _answer(table, caller, visit, _page)).led_by(_STALE)
-    match tried.control:
+    return await _request(table, caller, visit, tried.control)
+
+
+async def ask(table: Table, caller: Caller, control: Control) -> Message:
+    """What a control does in the sandbox as it is now, for a front that has none to press."""
+    return await _request(table, caller, await _visit(table, caller), control)
+
+
+async def _request(table: Table, caller: Caller, visit: Visit, control: Control) -> Message:
+    match control:
         case controls.PlayLine():
             return await lines.play_line(table, caller, visit)
         case Sure(controls.PlayLine()):
             return await lines.play_line(table, replace(caller, is_sure=True), visit)
-    return await _answer(table, caller, visit, lambda visit: _pressed(visit, tried.control))
+    return await _answer(table, caller, visit, lambda visit: _pressed(visit, control))
 
 
-async def play_line(table: Table, caller: Caller) -> Message:
-    """For a front with no buttons."""
-    return await lines.play_line(table, caller, await visit_of(table, caller))
-
-
-async def visit_of(table: Table, caller: Caller) -> Visit:
+async def _visit(table: Table, caller: Caller) -> Visit:
     table.spend(caller, Effort.PREVIEW)
     async with table.look(caller) as game:
         game.require_running()
@@ -103,7 +107,7 @@ def _pressed(visit: Visit, control: Control) -> _Answer:
             preview = view.borrowed(visit, steering(state, names, draft, steps))
             build = draft.build if draft.is_legal else None
             return _Answer(visit, preview, _preview(visit, build, *draft.paths[-1]))
-        case controls.AllChoices():
+        case controls.AllChoices() if sandbox.has_choice:
             every = Message("All your choices", all_choices(state))
             return _Answer(visit, view.borrowed(visit, every), view.sandbox_scene(visit))
         case controls.Suppose(colour):

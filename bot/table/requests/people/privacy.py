@@ -14,7 +14,7 @@ _STORED = (
         "In each game: your Discord id and display name, your moves and votes, "
         "when you made them, and your result."
     ),
-    item("Your private plans and notes."),
+    item("Your private plans and notes, and the moves in your sandbox."),
     item(
         "What you gave ", Command("remind"), " and ", Command("away"), ", such as your time zone."
     ),
