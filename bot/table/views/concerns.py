@@ -1,0 +1,190 @@
+"""What, of all that has happened, touches one player."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from bot.storage.kinds import Decider
+from bot.table.messages.spans import Command, Words
+from bot.table.model.game import Game
+from bot.table.model.plans import Plan, Slot
+from bot.table.model.recap import Happening, Recap
+from bot.table.views.history import retold
+from bot.table.views.narration import Narrator
+from engine import Colour, Hex, IllegalAction, Phase, Side, State, rehearse, skip_to
+from engine import events as ev
+from engine.actions import Claim
+from engine.text import counted, listed
+
+_MADE_BY = {
+    Decider.PLAN: "📋 By your plan: ",
+    Decider.DEADLINE: "⏳ Your time ran out: ",
+    Decider.MODERATOR: "A moderator moved for you: ",
+}
+_AMPLE_CASH = 100
+
+
+class Concern(NamedTuple):
+    words: Words
+    told: Sequence[Happening] = ()
+    """What need not be told again."""
+    places: Sequence[Hex] = ()
+
+
+class Concerns:
+    """It rehearses moves, so keep it off the event loop."""
+
+    def __init__(self, game: Game, seat: int, recap: Recap, plans: Mapping[Slot, Plan]) -> None:
+        self._game, self._seat, self._recap, self._plans = game, seat, recap, plans
+        self._state, self._happenings = game.state, recap.happenings
+        self._player, self._person = game.state.players[seat], game.seats[seat].person
+        self._name_of = game.board.name_of
+
+    def __iter__(self) -> Iterator[Concern]:
+        """The most pressing first."""
+        yield from self._undoing()
+        yield from self._plans_stopped()
+        yield from self._losses()
+        yield from self._made_for_them(Decider.DEADLINE, Decider.MODERATOR)
+        yield from self._outbidding()
+        yield from self._rivals_progress()
+        yield from self._cubes_taken()
+        yield from self._cubes_arrived()
+        yield from self._dearer_routes()
+        yield from self._made_for_them(Decider.PLAN)
+
+    def _undoing(self) -> Iterator[Concern]:
+        undone = self._recap.undone
+        if own := [step for step in undone if step.seat == self._seat]:
+            moves = f"{counted(len(undone), 'move')}, with yours" if undone[1:] else "your move"
+            yield Concern((f"⏪ A moderator took back {moves}: ", retold(self._game, own[-1])[0]))
+        elif self._recap.was_rewound:
+            yield Concern("⏪ A moderator used undo or redo. Only the moves that stand are here.")
+
+    def _plans_stopped(self) -> Iterator[Concern]:
+        state = self._state
+        theirs = {slot: plan for slot, plan in self._plans.items() if slot.person == self._person}
+        for slot, plan in theirs.items():
+            is_open = (slot.turn, slot.phase) == (state.turn, state.phase)
+            if plan.problem and is_open and self._seat in state.queue:
+                yield Concern(f"⚠️ Your plan for the {slot.phase} phase stopped. {plan.problem}")
+        if any(plan.is_on_hold for plan in theirs.values()):
+            yield Concern(("⏸️ Your plan is on hold until you confirm it in ", Command("plan"), "."))
+
+    def _losses(self) -> Iterator[Concern]:
+        for each in self._happenings:
+            match each.event:
+                case ev.AccountsSettled(self._seat, ledger) if ledger.income < ledger.collected:
+                    causes = [f"you were ${ledger.shortfall} short"] * bool(ledger.shortfall)
+                    causes += [f"income reduction took {ledger.reduction}"] * bool(ledger.reduction)
+                    fall = f"from {ledger.collected} to {ledger.income}"
+                    yield Concern(f"📉 Your income fell {fall}: {listed(causes)}.", [each])
+                case ev.PlayerLeft(self._seat, ev.Departure.BANKRUPT):
+                    yield Concern("You could not pay your expenses, and went out.", [each])
+
+    def _made_for_them(self, *deciders: Decider) -> Iterator[Concern]:
+        """The plan of whoever had the seat before them stays private."""
+        openings = {each.step: each for each in reversed(self._happenings)}
+        theirs = [
+            each
+            for step, each in reversed(openings.items())
+            if step.seat == self._seat
+            and step.decider in deciders
+            and (step.decider is not Decider.PLAN or step.person == self._person)
+        ]
+        for each, following in zip_longest(theirs, theirs[1:]):
+            if not (following and _is_a_bid(each) and _is_a_bid(following)):
+                line = Narrator(self._game).lines([each.event])
+                yield Concern((_MADE_BY[each.step.decider], line), [each])
+
+    def _outbidding(self) -> Iterator[Concern]:
+        auction, seat = self._state.auction, self._seat
+        if auction and seat in auction.bids and seat in auction.bidders:
+            leader, bids = auction.leader, auction.bids
+            if leader is not None and leader != seat:
+                outbid = f" outbid you: ${bids[leader]} to your ${bids[seat]}."
+                yield Concern((self._game.who(leader), outbid))
+        for each in self._happenings:
+            if each.is_forced and each.event == ev.DroppedOut(seat):
+                yield Concern("You had too little cash to bid, so you dropped out.", [each])
+
+    def _rivals_progress(self) -> Iterator[Concern]:
+        """The latest first, as each outdoes what came before it."""
+        summited = {
+            (seat, climber.side)
+            for seat, player in enumerate(self._state.players)
+            for climber in player.climbers
+            if climber.summited
+        }
+        camps, who = self._state.board.base_camps, self._game.who
+        for each in reversed(self._happenings):
+            match each.event:
+                case ev.Finished(seat) if seat != self._seat:
+                    last = "" if self._state.result else " This is the last turn."
+                    yield Concern(("🏁 ", who(seat), f" has both climbers home.{last}"), [each])
+                case ev.Summited(seat, side) if seat != self._seat:
+                    summited.discard((seat, side))
+                    yield Concern(("🏔️ ", who(seat), f"'s {side.title()} climber summited."), [each])
+                case ev.Delivered(seat, side, route=route) | ev.Plodded(seat, side, route):
+                    came_down = route[-1] in camps and route[0] not in camps
+                    is_news = seat != self._seat and seat not in self._state.finishers
+                    if came_down and is_news and (seat, side) in summited:
+                        home = f"'s {side.title()} climber came home from the Summit."
+                        yield Concern(("⛺ ", who(seat), home))
+
+    def _cubes_taken(self) -> Iterator[Concern]:
+        for each in self._happenings:
+            match each.event:
+                case ev.Delivered(seat, _, colour, route) if seat != self._seat:
+                    if place := self._beside_a_climber(route[0]):
+                        took = f" took {colour} from {place}, to {self._name_of(route[-1])}."
+                        yield Concern((self._game.who(seat), took), [each], [route[0]])
+
+    def _cubes_arrived(self) -> Iterator[Concern]:
+        arrivals: dict[Hex, list[Colour]] = defaultdict(list)
+        for each in self._happenings:
+            match each.event:
+                case ev.GoodsGrew(_, grown):
+                    for city, colour in grown:
+                        arrivals[city].append(colour)
+                case ev.CubePlaced(seat, colour, city) if seat != self._seat:
+                    arrivals[city].append(colour)
+        for city, colours in arrivals.items():
+            if place := self._beside_a_climber(city):
+                yield Concern(f"{listed(colours).capitalize()} arrived at {place}.", places=[city])
+
+    def _dearer_routes(self) -> Iterator[Concern]:
+        claims = {
+            each.event.side: (each, each.event)
+            for each in reversed(self._happenings)
+            if isinstance(each.event, ev.RouteClaimed)
+        }
+        for side, (each, claim) in claims.items():
+            if (price := _price_of_route(self._state, self._seat, side)) and price > claim.cost:
+                dearer = f" claimed the {side.title()} Summit route. It now costs you ${price}."
+                step = self._state.board.route(side).step
+                yield Concern((self._game.who(claim.seat), dearer), [each], [step])
+
+    def _beside_a_climber(self, city: Hex) -> str | None:
+        sides = [climber.side.title() for climber in self._player.climbers if climber.at == city]
+        if not sides:
+            return None
+        who = "both your climbers are" if sides[1:] else f"your {sides[0]} climber is"
+        return f"{self._name_of(city)}, where {who}"
+
+
+def _is_a_bid(happening: Happening) -> bool:
+    return isinstance(happening.event, ev.BidMade)
+
+
+def _price_of_route(state: State, seat: int, side: Side) -> int | None:
+    """Whether or not they can afford it. None if it is not theirs to claim."""
+    if state.result or state.players[seat].out:
+        return None
+    building = skip_to(state, seat, Phase.BUILD).with_player(seat, cash=_AMPLE_CASH)
+    try:
+        events = rehearse(building, Claim(side)).events
+    except IllegalAction:
+        return None
+    return next(event.cost for event in events if isinstance(event, ev.RouteClaimed))
