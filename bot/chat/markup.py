@@ -57,6 +57,9 @@ def _written(span: Span, small_print: str) -> str:
             return f"`/{name} {options}`" if options else f"`/{name}`"
         case spans.Link(url):
             return f"<{url}>"
+        case spans.Jump(text, server, channel, message_id):
+            address = f"https://discord.com/channels/{server}/{channel.id}/{message_id}"
+            return f"[{escape(text)}](<{address}>)"
         case spans.Note(inner):
             return small_print.format(markdown(inner))
         case spans.Item(inner, number):

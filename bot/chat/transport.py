@@ -15,7 +15,7 @@ from bot.chat.layout import fitted
 from bot.chat.markup import markdown, pages
 from bot.chat.mentions import CommandMentions
 from bot.settings import Settings
-from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
+from bot.table.jobs.transport import Blocked, Deleted, Gone, Rejected, TryLater
 from bot.table.messages.message import Message
 from bot.table.messages.people import Channel, Destination, Person
 from bot.table.messages.spans import Mention
@@ -27,6 +27,7 @@ THREAD_CLOSED = (50083, 160005)
 
 _UNKNOWN_CHANNEL = 10003
 _UNKNOWN_MESSAGE = 10008
+_TOO_MANY_PINS = 30003
 _BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _POST_AT_FAULT = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
@@ -68,10 +69,40 @@ class DiscordTransport:
         return sent
 
     async def retract(self, channel: Channel, message_id: int) -> None:
-        message = self._client.get_partial_messageable(channel.id).get_partial_message(message_id)
         # A prompt that cannot be deleted does no harm: its controls know that they are old.
-        with suppress(Blocked, Rejected, _AlreadyDeleted), _faults_sorted(self._client):
-            await message.delete()
+        with suppress(Blocked, Rejected, Deleted), _faults_sorted(self._client):
+            await self._message(channel, message_id).delete()
+
+    def may_pin(self, server: int, channel: Channel) -> bool:
+        """The cache forgets an archived thread, which is therefore not woken for a pin."""
+        guild = self._client.get_guild(server)
+        place = guild.get_channel_or_thread(channel.id) if guild else None
+        if guild is None or guild.me is None or place is None:
+            return False
+        if isinstance(place, discord.Thread):
+            granted = place.permissions_for(guild.me) if place.parent else discord.Permissions()
+            return granted.pin_messages and granted.send_messages_in_threads
+        granted = place.permissions_for(guild.me)
+        return granted.pin_messages and granted.send_messages
+
+    async def edit(self, channel: Channel, message_id: int, message: Message) -> None:
+        with _faults_sorted(self._client):
+            await self._message(channel, message_id).edit(
+                content=self._mentions.apply(markdown(message.words)),
+                view=view_of(fitted(message)),
+                allowed_mentions=discord.AllowedMentions.none(),
+            )
+
+    async def pin(self, channel: Channel, message_id: int) -> None:
+        with _faults_sorted(self._client):
+            await self._message(channel, message_id).pin()
+
+    async def unpin(self, channel: Channel, message_id: int) -> None:
+        with _faults_sorted(self._client):
+            await self._message(channel, message_id).unpin()
+
+    def _message(self, channel: Channel, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel.id).get_partial_message(message_id)
 
     async def _channel_of(self, destination: Destination) -> int:
         if isinstance(destination, Channel):
@@ -87,7 +118,7 @@ class DiscordTransport:
         allowed.users = [discord.Object(mention.person.id) for mention in mentions]
         # A partial channel reaches archived threads too, which the cache forgets.
         channel = self._client.get_partial_messageable(channel_id)
-        with suppress(_AlreadyDeleted), _faults_sorted(self._client):
+        with suppress(Deleted), _faults_sorted(self._client):
             sent = await channel.send(
                 self._mentions.apply(text),
                 files=files_of(message),
@@ -101,10 +132,6 @@ class DiscordTransport:
         return None
 
 
-class _AlreadyDeleted(Exception):
-    pass
-
-
 @contextmanager
 def _faults_sorted(client: discord.Client) -> Iterator[None]:
     if client.is_closed():
@@ -115,7 +142,9 @@ def _faults_sorted(client: discord.Client) -> Iterator[None]:
         if error.code == _UNKNOWN_CHANNEL:
             raise Gone from error
         if error.code == _UNKNOWN_MESSAGE:
-            raise _AlreadyDeleted from error
+            raise Deleted from error
+        if error.code == _TOO_MANY_PINS:
+            raise Rejected("the channel has as many pins as Discord allows") from error
         if error.status in _BUSY or error.status >= 500:
             raise TryLater(f"Discord answered {error.status}") from error
         is_hopeless = error.status in _POST_AT_FAULT and error.code not in THREAD_CLOSED

@@ -37,6 +37,14 @@ class Pause(StrEnum):
     """A computer is due after an undo, and would otherwise play the same move at once."""
 
 
+class PinStage(StrEnum):
+    POSTED = "posted"
+    PINNED = "pinned"
+    """By the bot, which does not ask whether somebody has unpinned it since."""
+    RETIRED = "retired"
+    """A later game's took its place, or the channel had no room for it."""
+
+
 class PostKind(StrEnum):
     STORY = "story"
     PROMPT = "prompt"

@@ -10,7 +10,7 @@ from sqlalchemy import JSON, BigInteger, Dialect, Enum, Index, MetaData, String,
 from sqlmodel import Field, SQLModel, insert
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from bot.storage.kinds import Decider, Pause, PostKind, Status, StepKind
+from bot.storage.kinds import Decider, Pause, PinStage, PostKind, Status, StepKind
 
 
 class Row(SQLModel):
@@ -93,6 +93,11 @@ class GameRow(Row, table=True):
     """The moment that the channel last saw a picture of."""
     prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
     pinned_message_id: int | None = Field(default=None, sa_type=BigInteger)
+    pin_stage: PinStage | None = Field(default=None, sa_type=_word(PinStage))
+    pin_shown: str | None = None
+    """A digest of what the pinned message says."""
+    pin_changes: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """How often the game has changed since that message was last brought up to date."""
 
     waiting_since: datetime
     runs_out_at: datetime | None = None

@@ -19,6 +19,7 @@ from bot.table.views.story import chapters
 
 
 async def posts_about(game: Game) -> list[Post]:
+    game.note_new_names()
     news = who_hears_what(game)
     prompts = await _prompts(game, news)
     return [*_story(game), *await _alerts(game, news), *prompts]

@@ -231,6 +231,9 @@ class Club:
     def prompt(self):
         return self.posts[-1]
 
+    def link_to(self, post):
+        return f"https://discord.com/channels/{self.guild.id}/{self.channel.id}/{post.id}"
+
     @property
     def story(self):
         return "\n".join(post.content for post in self.posts)

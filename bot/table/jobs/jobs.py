@@ -28,6 +28,7 @@ class Jobs:
         self._alarms = Alarms(table)
         self._outbox = Outbox(table, self._transports, on_recovery=self._alarms.note_downtime)
         self._deliveries = self._outbox.deliveries
+        self._pins = self._outbox.pinning.updates
         self._computers = RetriedTasks(self._take_turns, passing=(StorageError,))
         self.note_downtime = self._alarms.note_downtime
         table.after_save.append(self._follow_up)
@@ -43,6 +44,7 @@ class Jobs:
         for game in games:
             if self._is_ours(Address(game.server, game.channel)):
                 self._computers.take_up(game.id)
+        await self._outbox.pinning.resume()
 
     async def ring_alarms(self, out_of_reach: Collection[int] = ()) -> None:
         """Send the reminders and enforce the deadlines that are due, except in those servers."""
@@ -73,9 +75,10 @@ class Jobs:
 
     async def finish(self) -> None:
         """Wait until every game is waiting for a person, and every post is out."""
-        while self._computers.busy or self._deliveries.busy:
+        while self._computers.busy or self._deliveries.busy or self._pins.busy:
             await self._computers.finish()
             await self._deliveries.finish()
+            await self._pins.finish()
 
     async def stop(self, patience: float = 0) -> None:
         """Give posts that many seconds to go out. What is left is taken up by `resume`."""
@@ -84,6 +87,7 @@ class Jobs:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._deliveries.finish(), patience)
         await self._deliveries.cancel()
+        await self._pins.cancel()
 
     async def _take_turns(self, game_id: int) -> None:
         await take_turns(self._table, game_id)

@@ -1,19 +1,25 @@
 """Sending each address what it is owed, in order."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from bot.storage.errors import StorageError
+from bot.storage.kinds import PostKind
+from bot.table.jobs.pinning import Pinning
 from bot.table.jobs.places import lose_channel
 from bot.table.jobs.sending import FollowUp, send
 from bot.table.jobs.tasks import RetriedTasks
 from bot.table.jobs.transport import Blocked, Gone, Transport
 from bot.table.messages.people import Channel
-from bot.table.model import posts
+from bot.table.model import finding, posts
 from bot.table.model.posts import Address, Owed
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)
+
+_SECONDS_TO_AWAIT_A_PROMPT = 3
 
 
 class Outbox:
@@ -25,6 +31,7 @@ class Outbox:
     ) -> None:
         self._table, self._transports, self._on_recovery = table, transports, on_recovery
         self.deliveries = RetriedTasks(self._deliver, passing=(StorageError,))
+        self.pinning = Pinning(table, transports)
         self.blocked: dict[Address, Blocked] = {}
         self._behind: set[Address] = set()
         """Those whose last delivery did not finish."""
@@ -35,9 +42,14 @@ class Outbox:
         destination, was_behind = address.destination, address in self._behind
         self.blocked.pop(address, None)
         self._behind.add(address)
+        prompted = set()
         try:
             await self._finish_last_post(address)
             while owed := await self._next_post(address):
+                if owed.post.kind is PostKind.PROMPT:
+                    prompted.add(owed.game_id)
+                elif owed.post.kind is PostKind.DIRECT:
+                    await self._await_prompt(address.server, owed.game_id)
                 await self._table.priority.wait_for_commands()
                 transport = self._transports[destination.front]
                 self._unfinished[address] = await send(self._table, transport, address, owed)
@@ -52,8 +64,20 @@ class Outbox:
             assert isinstance(destination, Channel)
             await lose_channel(self._table, destination)
         self._behind.discard(address)
-        if was_behind and isinstance(destination, Channel):
-            self._on_recovery(destination)
+        if isinstance(destination, Channel):
+            if was_behind:
+                self._on_recovery(destination)
+            for game_id in prompted:
+                self.pinning.follow_posts(game_id, address.server, destination)
+
+    async def _await_prompt(self, server: int, game_id: int) -> None:
+        """A direct message links to the channel's new prompt, if that is out in time."""
+        async with self._table.database.reading() as session:
+            games = await finding.with_id(session, game_id)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_AWAIT_A_PROMPT):
+                for game in games:
+                    await self.deliveries.wait_for(Address(server, game.channel))
 
     async def _next_post(self, address: Address) -> Owed | None:
         await self._table.priority.wait_for_commands()

@@ -21,6 +21,7 @@ from bot.table.table import Table
 from bot.table.views.alerts import addressed_to, as_direct_message
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
 from bot.table.views.scenes import Scene, prompt_scene, seat_labels
+from bot.table.views.server import to_the_prompt
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,7 @@ class _Sending:
             successor = await posts.successor_of(game.session, self.owed)
             is_shown = post.kind is PostKind.PROMPT and not successor
             scene = await _scene_for_prompt(game) if is_shown else None
+            has_link = post.kind is PostKind.DIRECT and not await posts.is_owed_a_prompt(game)
         person = post.person if post.person == game.due_person else None
         alerts = person is not None and (post.alerts or post.kind is PostKind.DIRECT)
         if successor and alerts:
@@ -91,7 +93,7 @@ class _Sending:
             return await self._replace_prompt(game, mention, post.words if alerts else (), scene)
         if not alerts:
             return self.done()
-        message = direct_prompt(game)
+        message = direct_prompt(game).followed_by(to_the_prompt(game) if has_link else ())
         instead = post._replace(destination=game.channel, kind=PostKind.PROMPT, alerts=True)
         return await self._directly(Message(_led_by(post.words, message.words)), game, instead)
 

@@ -22,6 +22,10 @@ class Rejected(Exception):
     """The destination will never take this one post."""
 
 
+class Deleted(Exception):
+    """Somebody has deleted that message."""
+
+
 class Transport(Protocol):
     front: str
 
@@ -32,3 +36,13 @@ class Transport(Protocol):
         """The new message's id. Sending twice with one nonce should make one message."""
 
     async def retract(self, channel: Channel, message_id: int) -> None: ...
+
+    def may_pin(self, server: int, channel: Channel) -> bool:
+        """As far as is known without asking. Only where it may are the rest ever called."""
+
+    async def edit(self, channel: Channel, message_id: int, message: Message) -> None:
+        """It alerts nobody."""
+
+    async def pin(self, channel: Channel, message_id: int) -> None: ...
+
+    async def unpin(self, channel: Channel, message_id: int) -> None: ...

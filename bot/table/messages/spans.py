@@ -58,7 +58,16 @@ class Link(_Span, frozen=True):
     url: str
 
 
-Inline: TypeAlias = str | Strong | Code | Name | Mention | When | Where | Command | Link
+class Jump(_Span, frozen=True):
+    """Words that lead to a message in a channel."""
+
+    text: str
+    server: int
+    channel: Channel
+    message_id: int
+
+
+Inline: TypeAlias = str | Strong | Code | Name | Mention | When | Where | Command | Link | Jump
 
 
 class Note(_Span, frozen=True):
@@ -139,7 +148,7 @@ def _plain(span: Span) -> str:
     match span:
         case str():
             return span
-        case Strong() | Code() | Name() | Mention():
+        case Strong() | Code() | Name() | Mention() | Jump():
             return span.text
         case Note() | Item():
             return plain(span.spans)

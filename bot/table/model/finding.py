@@ -52,6 +52,10 @@ async def holding_channels(session: AsyncSession, server: int) -> list[Listing]:
     return await _listed(session, and_(GameRow.server_id == server, is_holding))
 
 
+async def with_id(session: AsyncSession, game_id: int) -> list[Listing]:
+    return await _listed(session, col(GameRow.id) == game_id)
+
+
 async def with_a_computer_due(session: AsyncSession) -> list[Listing]:
     return await _listed(session, col(GameRow.computer_due).is_(True))
 

@@ -18,6 +18,7 @@ from bot.table.model.journal import Journal, SettingsChanged
 from bot.table.model.news import News
 from bot.table.model.notes import Notes
 from bot.table.model.pauses import OUT_OF_REACH, PLAYERS_MAY_LIFT, Pauses
+from bot.table.model.pins import Pin, pin_in
 from bot.table.model.plans import Plans
 from bot.table.model.preferences import Preferences, load_preferences
 from bot.table.model.proposals import Proposals
@@ -52,6 +53,7 @@ class Game:
         """Whose request it is open for."""
         self.receipt: Receipt | None = None
         self.prompt_facts_when_opened: object = None
+        self._names_when_opened = [seat.name for seat in seats]
         self._plans: Plans | None = None
         self._preferences: dict[Person, Preferences] = {}
 
@@ -83,6 +85,14 @@ class Game:
     @property
     def prompt_message_id(self) -> int | None:
         return self._row.prompt_message_id
+
+    @property
+    def pin(self) -> Pin:
+        return pin_in(self._row)
+
+    @property
+    def pin_changes(self) -> int:
+        return self._row.pin_changes
 
     @property
     def is_live(self) -> bool:
@@ -168,6 +178,11 @@ class Game:
             self.seats.rename(seat, caller.name)
         if self.pauses.reason in OUT_OF_REACH:
             self.resume()
+
+    def note_new_names(self) -> None:
+        """They need no new prompt, but the pinned message shows them."""
+        if self.pin.message_id and [seat.name for seat in self.seats] != self._names_when_opened:
+            self._row.pin_changes += 1
 
     def set_position(self, state: State) -> None:
         self.position = state

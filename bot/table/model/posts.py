@@ -120,7 +120,9 @@ def amended(owed: Owed, post: Post) -> Bookkeeping:
 
 
 def prompted(game_id: int, message_id: int | None) -> Bookkeeping:
-    return update(GameRow).where(col(GameRow.id) == game_id).values(prompt_message_id=message_id)
+    """Whatever calls for a new prompt dates the pinned message too, which links to it."""
+    game = update(GameRow).where(col(GameRow.id) == game_id)
+    return game.values(prompt_message_id=message_id, pin_changes=GameRow.pin_changes + 1)
 
 
 async def record(session: AsyncSession, bookkeeping: list[Bookkeeping]) -> None:

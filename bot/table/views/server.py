@@ -4,7 +4,7 @@ from datetime import timedelta
 from statistics import median
 
 from bot.table.messages.people import Person
-from bot.table.messages.spans import Item, Name, Strong, When, Words, item
+from bot.table.messages.spans import Item, Jump, Name, Strong, When, Words, item
 from bot.table.model.finding import Career
 from bot.table.model.game import Game
 from bot.table.times import spoken
@@ -23,6 +23,13 @@ def progress(game: Game, reader: Person) -> Words:
     waiting = "waiting for ", game.who(game.state.seat)
     asked = When(game.clock.asked_at or game.clock.waiting_since)
     return Strong("your turn") if game.due_person == reader else waiting, ", asked ", asked
+
+
+def to_the_prompt(game: Game) -> Words:
+    """Each prompt replaces the last, so this is worded as it is shown and never stored."""
+    if game.prompt_message_id is None:
+        return ()
+    return " ", Jump("Go to the prompt", game.server, game.channel, game.prompt_message_id)
 
 
 def career(person: Person, record: Career) -> Item:

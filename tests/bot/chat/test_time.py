@@ -60,7 +60,8 @@ async def test_a_reminder_by_direct_message_falls_back_to_the_channel(club):
 
     await club.wait(hours=24)
     assert club.direct_messages == [
-        f"⏰ It is your turn to issue shares in {club.channel.mention}."
+        f"⏰ It is your turn to issue shares in {club.channel.mention}. "
+        f"[Go to the prompt](<{club.link_to(club.prompt)}>)"
     ]
     assert club.pings[1:] == [due.id]
 

@@ -33,6 +33,9 @@ class Recorder(DiscordTransport):
     async def retract(self, channel, message_id):
         pass
 
+    def may_pin(self, server, channel):
+        return False
+
 
 async def deliver(table, hours_later):
     recorder = Recorder(table.settings)

@@ -48,6 +48,8 @@ def guild(guild_id, channels):
         "id": str(guild_id),
         "name": "Climbers",
         "member_count": 5,
+        "roles": [{"id": str(guild_id), "name": "@everyone", "permissions": "0"}],
+        "members": [{"user": user(BOT), "roles": [], "joined_at": _LONG_AGO, "flags": 0}],
         "channels": [each for each in channels if "thread_metadata" not in each],
         "threads": [each for each in channels if "thread_metadata" in each],
     }
@@ -56,7 +58,8 @@ def guild(guild_id, channels):
 def channel(place):
     common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": "everest"}
     if not place.is_thread:
-        return common | {"type": 0, "position": 0}
+        granted = {"id": str(BOT.id), "type": 1, "allow": str(place.permissions.value), "deny": "0"}
+        return common | {"type": 0, "position": 0, "permission_overwrites": [granted]}
     return common | {
         "type": 12 if place.is_private else 11,
         "parent_id": str(place.parent_id or place.guild_id),

@@ -9,7 +9,7 @@ from tests.bot import limits, real_discord
 from tests.process.stand_in import conformance, payloads
 from tests.process.stand_in.faults import error, reply
 from tests.process.stand_in.gateway import Gateway
-from tests.process.stand_in.world import Call, Channel, Message, User, snowflakes
+from tests.process.stand_in.world import MOST_PINS, Call, Channel, Message, User, snowflakes
 
 TOKEN = "the-stand-ins.own.token"
 
@@ -122,7 +122,10 @@ class StandIn:
             web.put(commands, self._replace_commands),
             web.post("/users/@me/channels", self._open_inbox),
             web.post(messages, self._post),
-            web.delete(messages + "/{message_id}", self._delete),
+            web.patch(messages + "/{message_id}", self._on_a_post(self._edit)),
+            web.delete(messages + "/{message_id}", self._on_a_post(_delete)),
+            web.put(messages + "/pins/{message_id}", self._on_a_post(_pin)),
+            web.delete(messages + "/pins/{message_id}", self._on_a_post(_unpin)),
             web.post("/interactions/{interaction_id}/{interaction_token}/callback", self._respond),
             web.patch(webhook + "/messages/@original", self._edit_original),
             web.post(webhook, self._follow_up),
@@ -202,20 +205,26 @@ class StandIn:
             channel.is_archived = False
         return error(404, 10008) if post.is_deleted else reply(payloads.message(post, channel))
 
-    async def _delete(self, request):
-        channel = self._channels[int(request.match_info["channel_id"])]
-        wanted = int(request.match_info["message_id"])
-        post = next((post for post in reversed(channel.posts) if post.id == wanted), None)
-        if channel.is_deleted:
-            return error(404, 10003)
-        if not channel.is_open_to_bot or channel.guild_id in self.gateway.removed_from:
-            return error(403, 50001)
-        if channel.is_archived:
-            return error(400, 50083)
-        if post is None or post.is_deleted:
-            return error(404, 10008)
-        post.is_deleted = True
-        return web.Response(status=204)
+    def _on_a_post(self, act):
+        async def handler(request):
+            channel = self._channels[int(request.match_info["channel_id"])]
+            wanted = int(request.match_info["message_id"])
+            post = next((post for post in reversed(channel.posts) if post.id == wanted), None)
+            if channel.is_deleted:
+                return error(404, 10003)
+            if not channel.is_open_to_bot or channel.guild_id in self.gateway.removed_from:
+                return error(403, 50001)
+            if channel.is_archived:
+                return error(400, 50083)
+            if post is None or post.is_deleted:
+                return error(404, 10008)
+            return act(request, channel, post)
+
+        return handler
+
+    def _edit(self, request, channel, post):
+        post.edit(request[_BODY], request[_FILES], self._text(request[_BODY]))
+        return reply(payloads.message(post, channel))
 
     async def _respond(self, request):
         call = self._calls[int(request.match_info["interaction_id"])]
@@ -259,6 +268,28 @@ class StandIn:
 
     def _text(self, body):
         return real_discord.as_read(body.get("content") or "", self.commands)
+
+
+def _delete(_request, _channel, post):
+    post.is_deleted = True
+    return web.Response(status=204)
+
+
+def _pin(_request, channel, post):
+    if len(channel.pins) >= MOST_PINS and not post.is_pinned:
+        return error(400, 30003)
+    return _set_pinned(channel, post, is_pinned=True)
+
+
+def _unpin(_request, channel, post):
+    return _set_pinned(channel, post, is_pinned=False)
+
+
+def _set_pinned(channel, post, *, is_pinned):
+    if not channel.permissions.pin_messages:
+        return error(403, 50013)
+    post.is_pinned = is_pinned
+    return web.Response(status=204)
 
 
 def _always(body):

@@ -13,6 +13,7 @@ PATIENCE = 60
 """The seconds to wait for anything that should happen."""
 
 EPHEMERAL = 1 << 6
+MOST_PINS = 250
 
 # Discord picks a server's shard from the bits above the 22nd.
 snowflakes = count(10**18, 1 << 22)
@@ -45,6 +46,7 @@ class Message:
     """With each command mention written as `/command`."""
     is_private: bool = False
     is_deleted: bool = False
+    is_pinned: bool = False
     id: int = field(default_factory=snowflakes.__next__)
     at: float = field(default_factory=monotonic)
 
@@ -105,6 +107,10 @@ class Channel:
         """The last post, if it is a prompt that still stands."""
         last = self.posts[-1] if self.posts else None
         return last if last and last.controls and not last.is_deleted else None
+
+    @property
+    def pins(self):
+        return [post for post in self.posts if post.is_pinned and not post.is_deleted]
 
     @property
     def is_open_to_bot(self):

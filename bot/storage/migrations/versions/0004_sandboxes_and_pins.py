@@ -9,6 +9,11 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("game", sa.Column("pinned_message_id", sa.BigInteger(), nullable=True))
+    op.add_column("game", sa.Column("pin_stage", sa.String(16), nullable=True))
+    op.add_column("game", sa.Column("pin_shown", sa.String(), nullable=True))
+    op.add_column(
+        "game", sa.Column("pin_changes", sa.Integer(), nullable=False, server_default="0")
+    )
     op.create_table(
         "sandbox",
         sa.Column("game_id", sa.Integer(), nullable=False),

@@ -8,7 +8,7 @@ from bot.table.messages.refusals import DamagedGame
 from bot.table.messages.spans import Command, Strong, Where, Words, item
 from bot.table.model import finding
 from bot.table.table import Table
-from bot.table.views.server import career, progress
+from bot.table.views.server import career, progress, to_the_prompt
 from engine.text import counted
 
 _PEOPLE_SHOWN = 12
@@ -39,6 +39,7 @@ async def stats(table: Table, caller: Caller) -> Message:
 
 async def _stage(table: Table, game_id: int, caller: Caller) -> Words:
     try:
-        return progress(await table.game(game_id), caller.person)
+        game = await table.game(game_id)
     except DamagedGame:
         return "damaged"
+    return progress(game, caller.person), ".", to_the_prompt(game)
