@@ -1,12 +1,15 @@
 """Commands for oneself: plans, notes and availability."""
 
+from functools import partial
+
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, choices, describe
 
 from bot.chat.interactions import Interactions
 from bot.chat.markup import without_timestamp
-from bot.table.requests.moves import planning
+from bot.table.requests.moves import planning, suggestions
 from bot.table.requests.people import availability, notes, privacy
+from engine import Phase
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
@@ -16,7 +19,8 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         bid_limit="The most to bid in the next auction",
         actions="In order of preference: sherpa, oxygen",
         no_build="Skip your next build",
-        moves="Your next moves: deliver red Icefall; engine",
+        builds="Your next builds: Khumbu Icefall up to $6 else Gorak Shep Lho La; claim Nepal",
+        moves="Your next moves: deliver red Geneva Spur else engine; pass",
         cancel="Drop everything that you have planned",
         confirm="Go on with a plan that an undo put on hold",
     )
@@ -29,6 +33,7 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         moves: app_commands.Range[str, 1, 400] | None = None,
         cancel: bool = False,
         confirm: bool = False,
+        builds: app_commands.Range[str, 1, 400] | None = None,
     ) -> None:
         """Answer ahead, privately, so that nobody waits for you."""
         await front.answer(
@@ -38,10 +43,21 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
             bid_limit=bid_limit,
             actions=actions,
             no_build=no_build,
+            builds=builds,
             moves=moves,
             cancel=cancel,
             confirm=confirm,
         )
+
+    @plan.autocomplete("builds")
+    async def planned_builds(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        request = partial(suggestions.planned, phase=Phase.BUILD)
+        return await front.suggest(interaction, request, typed)
+
+    @plan.autocomplete("moves")
+    async def planned_moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        request = partial(suggestions.planned, phase=Phase.MOVE)
+        return await front.suggest(interaction, request, typed)
 
     @tree.command(name="notes")
     @describe(add="A note to keep", clear="Delete your notes on this game first")

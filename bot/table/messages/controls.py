@@ -165,6 +165,41 @@ class PlanMove(Control, frozen=True):
     move: str
 
 
+class PlanBuild(Control, frozen=True):
+    form = "plan builds {build}"
+    build: str
+
+
+class PlanPriceLimit(Control, frozen=True):
+    """On the last build that is planned."""
+
+    form = "plan limit {dollars}"
+    dollars: int | None = None
+
+
+class PlanFallback(Control, frozen=True):
+    """Another alternative for the last build or move that is planned."""
+
+    form = "plan else {phase} {choice}"
+    phase: Phase
+    choice: str
+
+
+class UnplanLast(Control, frozen=True):
+    form = "plan drop {phase}"
+    phase: Phase
+
+
+class ShowPlanPage(Control, frozen=True):
+    form = "plan page {phase}"
+    phase: Phase
+
+
+class ShowFallbacks(Control, frozen=True):
+    form = "plan fallbacks {phase}"
+    phase: Phase
+
+
 class Play(Control, frozen=True):
     form, scope = "play {move}", Scope.POSITION
     move: str

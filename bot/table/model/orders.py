@@ -1,6 +1,7 @@
 """What a player can ask to have done for them in one phase, and how that is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from engine import IllegalAction, Phase, Rule, Special, State, decision
 from engine.actions import Bid, Choose, Drop, IssueShares, Move, Pass
 from engine.decisions import Bidding, ChoosingAction
-from engine.notation import notate, read_move
+from engine.notation import Step, notate
 
 
 class Shares(Struct, frozen=True):
@@ -28,12 +29,12 @@ class FirstFreeAction(Struct, frozen=True):
 
 class Builds(Struct, frozen=True):
     texts: tuple[str, ...]
-    """Unless the last is a pass, the builder is asked what else to build."""
+    """Each is a `Step`. Unless the last is a pass, the builder is asked what else to build."""
 
 
 class Moves(Struct, frozen=True):
     texts: tuple[str, ...]
-    """Each is read when its moment comes, as it may leave the route open."""
+    """Each is a `Step`, which is read when its moment comes, as it may leave the route open."""
 
 
 Order: TypeAlias = Shares | BidLimit | FirstFreeAction | Builds | Moves
@@ -57,23 +58,45 @@ def order_for(phase: Phase, moves: Sequence[Move]) -> Order | None:
     return None
 
 
-def next_move(order: Order, state: State) -> tuple[Move, Order | None]:
-    """With what is left of the order afterwards. Raises `IllegalAction` if it names none."""
+def steps_of(order: Order | None) -> tuple[str, ...]:
+    """Its builds or moves, less the pass with which a plan finishes building."""
+    if isinstance(order, Builds) and order.texts[-1:] == NO_BUILD.texts:
+        return order.texts[:-1]
+    return order.texts if isinstance(order, Builds | Moves) else ()
+
+
+def choices_of(order: Order, state: State) -> list[Callable[[], Move | None]]:
+    """What to try now, in order. Each may raise `IllegalAction`, or give None to do nothing."""
+    if isinstance(order, Builds | Moves):
+        step = Step.stored_as(order.texts[0])
+        return [partial(each.move_in, state) for each in step.alternatives]
+    return [partial(_answer, order, state)]
+
+
+def _answer(order: Order, state: State) -> Move:
     match order, decision(state):
         case Shares(count), _:
-            return IssueShares(count), None
+            return IssueShares(count)
         case BidLimit(limit), Bidding(lowest, highest, may_pass):
             if lowest <= min(limit, highest):
-                return Bid(lowest), order
-            return Pass() if may_pass else Drop(), order
+                return Bid(lowest)
+            return Pass() if may_pass else Drop()
         case FirstFreeAction(preferences), ChoosingAction(free):
             if special := next((each for each in preferences if each in free), None):
-                return Choose(special), None
-            raise IllegalAction("Every action that you listed was taken.", Rule.ACTIONS)
-        case Builds(texts) | Moves(texts), _:
-            rest = replace(order, texts=texts[1:]) if texts[1:] else None
-            return read_move(texts[0], state), rest
-    return Pass(), None
+                return Choose(special)
+    raise IllegalAction("Every action that you listed was taken.", Rule.ACTIONS)
+
+
+def rest_of(order: Order, before: State, after: State) -> Order | None:
+    """What is left of it, once it has been followed from one position to the next."""
+    match order:
+        case BidLimit():
+            return order
+        case Builds() if (after.phase, after.due) != (before.phase, before.due):
+            return None
+        case Builds(texts) | Moves(texts) if texts[1:]:
+            return replace(order, texts=texts[1:])
+    return None
 
 
 def write_order(order: Order) -> list[str]:

@@ -1,13 +1,15 @@
 """What follows from any change to a game, whoever made it: plans, endings, pauses and alarms."""
 
+import asyncio
 from typing import NamedTuple
 
 from bot.storage.kinds import Decider, Pause, Status
 from bot.table.messages.proposals import EndGame
 from bot.table.model.game import Game
-from bot.table.model.orders import next_move
+from bot.table.model.orders import Builds, Moves, Order, choices_of, rest_of
 from bot.table.model.plans import Plan, Plans, Slot
 from bot.table.model.steps import act, attempt, keep
+from bot.table.model.timeline import Outcome
 from engine import Danger, IllegalAction, Rule, danger
 from engine.actions import CallOff
 
@@ -29,7 +31,7 @@ async def play_on(game: Game) -> Sequel:
     if game.position:
         plans = await game.plans()
         if was_running:
-            _follow_plans(game, plans)
+            await _follow_plans(game, plans)
             _end_if_nobody_is_left(game)
             _carry_agreed_proposals(game)
             _pause_if_unattended(game)
@@ -39,7 +41,7 @@ async def play_on(game: Game) -> Sequel:
     return Sequel(game.timeline.revision != revision, was_running and game.status is Status.OVER)
 
 
-def _follow_plans(game: Game, plans: Plans) -> None:
+async def _follow_plans(game: Game, plans: Plans) -> None:
     """A planned move is told like any other, so that nobody else learns of the plan."""
     while (person := game.due_person) and not (state := game.state).drawn:
         slot = Slot(person, state.turn, state.phase)
@@ -47,19 +49,40 @@ def _follow_plans(game: Game, plans: Plans) -> None:
         if plan is None or plan.is_on_hold or plan.problem:
             return
         try:
-            move, rest = next_move(plan.order, state)
-            outcome = attempt(game, state.seat, move)
-            if risk := danger(state, outcome.state, outcome.events):
-                raise IllegalAction(_RISKS[risk], Rule.ENDING)
+            if isinstance(plan.order, Builds | Moves):
+                # It searches, and with the game locked it must not queue for the shared workers.
+                outcome = await asyncio.to_thread(_first_playable, game, plan.order)
+            else:
+                outcome = _first_playable(game, plan.order)
         except IllegalAction as illegal:
             plans[slot] = plan._replace(problem=illegal.message)
             game.journal.prompt()
             return
-        if rest:
+        if rest := rest_of(plan.order, state, outcome.state if outcome else state):
             plans[slot] = Plan(rest)
         else:
             del plans[slot]
-        keep(game, outcome, Decider.PLAN, person)
+        if outcome:
+            keep(game, outcome, Decider.PLAN, person)
+
+
+def _first_playable(game: Game, order: Order) -> Outcome | None:
+    """None if the order is to do nothing. Raises `IllegalAction`, with every choice's problem."""
+    state, problems = game.state, []
+    for choice in choices_of(order, state):
+        try:
+            if (move := choice()) is None:
+                return None
+            outcome = attempt(game, state.seat, move)
+        except IllegalAction as illegal:
+            problems.append(illegal.message)
+            continue
+        if not (risk := danger(state, outcome.state, outcome.events)):
+            return outcome
+        problems.append(_RISKS[risk])
+    if len(problems) > 1:
+        problems = [f"Choice {number}: {why}" for number, why in enumerate(problems, start=1)]
+    raise IllegalAction(" ".join(problems), Rule.TURN)
 
 
 def _end_if_nobody_is_left(game: Game) -> None:

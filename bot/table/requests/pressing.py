@@ -15,6 +15,7 @@ from bot.table.requests.questions import manual, past, position, race, turn
 from bot.table.table import Table
 from bot.table.views.prompts import prompt, side_buttons
 from bot.table.views.status import headline
+from engine import Phase
 
 
 async def press(table: Table, caller: Caller, control: Control | None) -> Message:
@@ -112,10 +113,22 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return planning.plan(table, caller, no_build=True)
         case controls.PlanAction(special):
             return planning.amend(table, caller, lambda planner: planner.add_action(special))
+        case controls.PlanBuild(build):
+            return planning.amend(table, caller, lambda planner: planner.add(Phase.BUILD, build))
         case controls.PlanMove(move):
-            return planning.amend(table, caller, lambda planner: planner.add_move(move))
+            return planning.amend(table, caller, lambda planner: planner.add(Phase.MOVE, move))
+        case controls.PlanFallback(phase, choice):
+            return planning.amend(table, caller, lambda planner: planner.fall_back(phase, choice))
+        case controls.PlanPriceLimit(limit):
+            return planning.amend(table, caller, lambda planner: planner.limit_price(limit))
+        case controls.UnplanLast(phase):
+            return planning.amend(table, caller, lambda planner: planner.drop_last(phase))
         case controls.Unplan(phase):
             return planning.amend(table, caller, lambda planner: planner.set(phase, None))
+        case controls.ShowPlanPage(phase):
+            return planning.show(table, caller, phase)
+        case controls.ShowFallbacks(phase):
+            return planning.show(table, caller, phase, is_falling_back=True)
     raise OutOfDate("That control no longer works.")
 
 

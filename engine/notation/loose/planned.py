@@ -4,23 +4,27 @@ Whether it will be legal depends on track and cubes to come, but some things nev
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import islice, pairwise
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board, CityKind, Side
+from engine.notation.loose.alternatives import steps_in
 from engine.notation.loose.climb_matching import Itinerary
 from engine.notation.loose.intents import Intent, Mention, clauses, intents_of
 from engine.notation.loose.reading import is_canonical, require_plain
 from engine.notation.loose.senses import CLIMB, IN_PHASE, Doubt, Figure, Kind, Pause, Role
 from engine.notation.loose.words import Word, words_of
 from engine.notation.names import special_named, unclear
+from engine.notation.steps import Alternative, Step
 from engine.notation.strict.climbing import only_cities
 from engine.notation.strict.reading import require_short
-from engine.rules.move import BEST_ENGINE, ROUNDS
+from engine.rehearsal import skip_to
+from engine.rules.move import BEST_ENGINE, ROUNDS, may_improve
 from engine.state import Phase, Special, State
-from engine.text import listed
+from engine.text import counted, fold, listed
 
 _HOW = 'Queue moves like this: "deliver red Icefall, then engine". You can also plod or pass.'
 _MOST_PAUSES = 8
@@ -32,6 +36,7 @@ _FIGURES = {
     Figure.INCOME: "+{} income",
     Figure.LINKS: "{} links",
     Figure.OXYGEN: "{} oxygen",
+    Figure.TILES: "{} tiles",
     Figure.RISE: "by {}",
     Figure.LEVEL_BEFORE: "from {}",
 }
@@ -54,22 +59,41 @@ def read_preferences(text: str, board: Board) -> list[Special]:
     return list(dict.fromkeys(chosen))
 
 
-def read_queue(text: str, state: State, seat: int) -> list[str]:
-    """Each move in a plain form that `read_move` reads when its moment comes."""
+def read_queue(text: str, state: State, seat: int, after: Sequence[str] = ()) -> list[str]:
+    """The moves queued so far, and then these, each as a `Step` is stored."""
     require_short(text)
     words = words_of(text, state.board)
+    steps = steps_in(words, partial(_listed, state, seat), [*map(Step.stored_as, after)])
+    if text.strip("; ") and not steps:
+        raise unclear(_HOW)
+    _require_room(skip_to(state, seat, Phase.MOVE), steps)
+    return list(map(str, steps))
+
+
+def _listed(state: State, seat: int, words: list[Word]) -> list[Alternative]:
     try:
         require_plain(words, state.board, IN_PHASE[Phase.MOVE])
     except IllegalAction as refusal:
         raise unclear(f"{refusal} {_HOW}") from refusal
-    if is_canonical(text) and (readings := _readings(words)):
+    if is_canonical(" ".join(word.text for word in words)) and (readings := _readings(words)):
         intents = [min(readings, key=lambda intent: len(intent.places))]
     else:
         parts = clauses(words, at=(Pause.STOP, Pause.THEN))
         intents = [intent for part in parts for intent in _moves_in(part)]
-    if text.strip("; ") and not intents:
-        raise unclear(_HOW)
-    return [_written(_possible(state, seat, intent)) for intent in intents]
+    return [Alternative(_written(_possible(state, seat, intent))) for intent in intents]
+
+
+def _require_room(state: State, steps: list[Step]) -> None:
+    if len(steps) > (room := state.queue.count(state.seat)):
+        raise IllegalAction(f"You can queue only {counted(room, 'move')} here.", Rule.MOVING)
+    is_open = may_improve(state.player)
+    for step in steps:
+        improving = [fold(each.text).startswith("engine") for each in step.alternatives]
+        if any(improving) and not is_open:
+            raise IllegalAction(
+                "You can improve your engine only once a turn. Queue a different move.", Rule.MOVING
+            )
+        is_open &= not all(improving)
 
 
 def _readings(words: Sequence[Word]) -> list[Intent]:
@@ -108,12 +132,12 @@ def _possible(state: State, seat: int, intent: Intent) -> Intent:
     board, itinerary = state.board, Itinerary.of(intent)
     if intent.kind is Kind.ENGINE:
         _require_level(state.players[seat].engine, intent.number)
-    regions = [_region(board, side) for side in Side if intent.side in (None, side)]
+    regions = [region(board, side) for side in Side if intent.side in (None, side)]
     places = [_narrowed(state, intent, each, itinerary, regions) for each in itinerary.places]
     cities = only_cities(state, [mention.place(board) for mention in places])
     if len(set(cities)) < len(cities):
         raise IllegalAction("A route cannot visit a city twice.", Rule.MOVING)
-    if not any(region.issuperset(cities) for region in regions):
+    if not any(each.issuperset(cities) for each in regions):
         who = f"your {intent.side.title()} climber" if intent.side else "one climber"
         where = listed(map(board.name_of, cities))
         raise IllegalAction(f"No track can take {who} to {where}.", Rule.MOVING)
@@ -128,16 +152,21 @@ def _possible(state: State, seat: int, intent: Intent) -> Intent:
 
 
 def _narrowed(
-    state: State, intent: Intent, mention: Mention, itinerary: Itinerary, regions: list[set[Hex]]
+    state: State,
+    intent: Intent,
+    mention: Mention,
+    itinerary: Itinerary,
+    regions: list[frozenset[Hex]],
 ) -> Mention:
     """So that "red to the Summit" means the one that accepts red."""
-    hexes = [city for city in mention.hexes if any(city in region for region in regions)]
+    hexes = [city for city in mention.hexes if any(city in each for each in regions)]
     if intent.colour and mention is itinerary.end and len(hexes) > 1:
         hexes = [city for city in hexes if intent.colour in state.accepts(city)]
     return mention._replace(hexes=tuple(hexes) or mention.hexes)
 
 
-def _region(board: Board, side: Side) -> set[Hex]:
+@lru_cache(maxsize=64)
+def region(board: Board, side: Side) -> frozenset[Hex]:
     """Wherever track could ever take a climber that starts on this side."""
     frontier = [camp for camp in board.base_camps if board.city_at[camp].side is side]
     reached = set(frontier)
@@ -146,7 +175,7 @@ def _region(board: Board, side: Side) -> set[Hex]:
             if place and place in board.takes_track and place not in reached:
                 reached.add(place)
                 frontier.append(place)
-    return reached | {route.summit for route in board.routes if route.step in reached}
+    return frozenset(reached | {route.summit for route in board.routes if route.step in reached})
 
 
 def _require_level(engine: int, level: int | None) -> None:
@@ -182,13 +211,16 @@ def _require_stops(state: State, colour: Colour, places: list[Mention], *, has_e
 
 
 def _written(intent: Intent) -> str:
-    words = [_VERBS[intent.kind], intent.side, intent.colour, *_route(intent.places)]
+    words = [_VERBS[intent.kind], intent.side, intent.colour, *route_written(intent.places)]
     words += [f"to {intent.number}"] * (intent.number is not None)
-    words += (_FIGURES[figure].format(value) for figure, value in intent.figures.items())
-    return " ".join(filter(None, words))
+    return " ".join(filter(None, (*words, *figures_written(intent))))
 
 
-def _route(places: list[Mention]) -> Iterator[str]:
+def figures_written(intent: Intent) -> list[str]:
+    return [_FIGURES[figure].format(value) for figure, value in intent.figures.items()]
+
+
+def route_written(places: list[Mention]) -> Iterator[str]:
     previous = None
     for mention in places:
         role = mention.role or (Role.TO if previous is Role.VIA else None)

@@ -320,7 +320,10 @@ _DOUBTS = [
         "max, maximum, whenever, while, assume, depending, tomorrow",
         _doubt(Doubt.CONDITION),
     ),
-    ("or, else, otherwise, either, vs, versus, /, |", _doubt(Doubt.ALTERNATIVE)),
+    (
+        "or, else, otherwise, failing that, if not, either, vs, versus, /, |",
+        _doubt(Doubt.ALTERNATIVE),
+    ),
     (
         "maybe, perhaps, probably, possibly, might, think, guess, suppose, unsure, idk, dunno, "
         "hm, hmm, um, uh, er, about, around, ish, tempted, willing, leaning, considering, 🤔, 🤷, "

@@ -236,7 +236,7 @@ async def test_the_board_has_close_views_a_tap_away(club):
 async def test_a_refusal_leaves_a_private_form_as_it_was(club):
     await club.start()
     _, planner = await club.order()
-    form = await club.say(planner, "plan")
+    form = await club.tap(planner, await club.say(planner, "plan"), "Builds")
     await club.say(club.moderator, "admin end")
 
     result = await planner.click(form, label="No build in turn 1")

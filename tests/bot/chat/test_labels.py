@@ -93,12 +93,15 @@ async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     await survey.check_moves("climber", "camp")
     await club.play_until(lambda state: state.phase is Phase.BUILD)
     await survey.check_moves("build", "path")
+    for typed in ("", "Khumbu Icefall max 6 else gor"):
+        await survey.check(await club.due(), "plan", "builds", typed)
     await survey.check(moderator, "admin undo", "to")
     await survey.check(moderator, "admin remove", "player")
     await survey.check(moderator, "admin replace", "player", computer="easy")
 
     await club.play_until(can(actions.Deliver))
     await survey.check_moves("deliver", "delivery")
+    await survey.check(await club.due(), "plan", "moves")
     await survey.check(moderator, "admin move-for", "move")
     due = (await club.due()).name
     await survey.check(moderator, "admin move-for", "player", due, move="pass")

@@ -38,7 +38,8 @@ async def test_the_form_plans_by_taps_and_can_be_cancelled(club):
     _, second = await club.order()
 
     form = await club.tap(second, club.prompt, "Plan ahead")
-    for label in ("2 shares", "Up to $4", "Oxygen", "Sherpa", "No build", "Improve your engine"):
+    opening = ("2 shares", "Up to $4", "Oxygen", "Sherpa")
+    for label in (*opening, "Builds", "No build", "Moves", "Improve your engine"):
         form = await club.tap(second, form, label)
 
     assert form.content.splitlines()[1:6] == [

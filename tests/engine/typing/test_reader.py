@@ -144,7 +144,7 @@ def test_a_queued_move_means_what_it_would_have_meant_now(typed):
         ("red F12", "F12 is not a city"),
         ("engine to 9", "one level at a time"),
         ("blue lho", "could be Lhotse Face or Lho La"),
-        ("red geneva or engine", "more than one choice"),
+        ("red geneva or", 'Say what to do after "or"'),
         ("red geneva if I can", "depends on something else"),
         ("move my train", "Queue moves like this"),
         ("engine pass", "Queue moves like this"),

@@ -1,18 +1,28 @@
 """Answering ahead, in private. Saving a game plays whatever plans are then due."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import Refusal, refusing_if_illegal
-from bot.table.model.orders import NO_BUILD, BidLimit, FirstFreeAction, Moves, Order, Shares
+from bot.table.messages.spans import Command
+from bot.table.model.orders import (
+    NO_BUILD,
+    BidLimit,
+    Builds,
+    FirstFreeAction,
+    Moves,
+    Order,
+    Shares,
+    steps_of,
+)
 from bot.table.model.plans import Plan, Plans, Slot
 from bot.table.table import Table
 from bot.table.views.plans import plan_form
 from engine import Phase, Special, State, decision, skip_to
-from engine.decisions import IssuingShares, Moving
-from engine.notation import read_preferences, read_queue
-from engine.text import fold
+from engine.decisions import IssuingShares
+from engine.notation import Step, read_builds, read_preferences, read_queue
 
 HIGHEST_LIMIT = 999
 
@@ -22,8 +32,10 @@ class Planner:
 
     def __init__(self, state: State, seat: int, person: Person, plans: Plans) -> None:
         self._state, self._seat, self._person, self._plans = state, seat, person, plans
+        self.last_changed: Phase | None = None
 
     def set(self, phase: Phase, order: Order | None) -> None:
+        self.last_changed = phase
         if order:
             self._plans[self._slot(phase)] = Plan(order)
         else:
@@ -55,25 +67,57 @@ class Planner:
             [*(order.preferences if isinstance(order, FirstFreeAction) else ()), special]
         )
 
-    def set_moves(self, text: str, after: Sequence[str] = ()) -> None:
-        moves = (*after, *read_queue(text, self._state, self._seat))
-        asked = decision(skip_to(self._state, self._seat, Phase.MOVE))
-        assert isinstance(asked, Moving)
-        if len(moves) > (room := asked.rounds - asked.number + 1):
-            raise Refusal(f"You can queue only {room} here. Cancel the plan to start again.")
-        if sum(fold(move).startswith("engine") for move in moves) > asked.may_improve:
-            raise Refusal("You can improve your engine only once a turn. Queue a different move.")
-        self.set(Phase.MOVE, Moves(moves) if moves else None)
+    def set_builds(self, text: str) -> None:
+        self._set_steps(Phase.BUILD, self._read(Phase.BUILD, text))
 
-    def add_move(self, text: str) -> None:
-        order = self._order(Phase.MOVE)
-        self.set_moves(text, after=order.texts if isinstance(order, Moves) else ())
+    def set_moves(self, text: str) -> None:
+        self._set_steps(Phase.MOVE, self._read(Phase.MOVE, text))
+
+    def add(self, phase: Phase, text: str) -> None:
+        """One more build or move, as the form adds them."""
+        steps = self._read(phase, text, after=steps_of(self._order(phase)))
+        if phase is Phase.BUILD and (self._state.phase, self._state.due) == (phase, self._seat):
+            self.set(phase, Builds(tuple(steps)))  # It is built at once, and more may follow.
+        else:
+            self._set_steps(phase, steps)
+
+    def fall_back(self, phase: Phase, text: str) -> None:
+        self._set_steps(phase, self._read(phase, f"else {text}", after=self._steps(phase)))
+
+    def limit_price(self, dollars: int | None) -> None:
+        *earlier, text = self._steps(Phase.BUILD)
+        if (step := Step.stored_as(text)).last.is_declining:
+            raise Refusal("Only a build can have a price limit.")
+        self._set_steps(Phase.BUILD, [*earlier, str(step.limited_to(dollars))])
+
+    def drop_last(self, phase: Phase) -> None:
+        *earlier, text = self._steps(phase)
+        shorter = str(Step.stored_as(text).without_last())
+        self._set_steps(phase, [*earlier, shorter] if shorter else earlier)
 
     def cancel(self) -> None:
         self._plans.drop(self._plans.slots_of(self._person))
 
     def confirm(self) -> None:
         self._plans.hold(self._plans.slots_of(self._person), is_on_hold=False)
+
+    def _read(self, phase: Phase, text: str, after: Sequence[str] = ()) -> list[str]:
+        read = read_builds if phase is Phase.BUILD else read_queue
+        return read(text, self._state, self._seat, after)
+
+    def _steps(self, phase: Phase) -> Sequence[str]:
+        """Those that a form is changing, which may have been played since it was shown."""
+        if steps := steps_of(self._order(phase)):
+            return steps
+        raise Refusal("That part of your plan is gone. ", Command("plan"), " shows what is left.")
+
+    def _set_steps(self, phase: Phase, steps: Sequence[str]) -> None:
+        if not steps:
+            self.set(phase, None)
+        elif phase is Phase.BUILD:
+            self.set(phase, Builds((*steps_of(Builds(tuple(steps))), *NO_BUILD.texts)))
+        else:
+            self.set(phase, Moves(tuple(steps)))
 
     def _slot(self, phase: Phase) -> Slot:
         return Slot(self._person, skip_to(self._state, self._seat, phase).turn, phase)
@@ -91,11 +135,14 @@ async def plan(
     bid_limit: int | None = None,
     actions: str | None = None,
     no_build: bool | None = None,
+    builds: str | None = None,
     moves: str | None = None,
     cancel: bool = False,
     confirm: bool = False,
 ) -> Message:
     """Change the parts that are given, and show the whole plan."""
+    if no_build and builds is not None:
+        raise Refusal("Either list your builds or plan no build, not both.")
 
     def change(planner: Planner) -> None:
         if cancel:
@@ -110,6 +157,8 @@ async def plan(
             planner.set_actions_as_typed(actions)
         if no_build is not None:
             planner.set(Phase.BUILD, NO_BUILD if no_build else None)
+        if builds is not None:
+            planner.set_builds(builds)
         if moves is not None:
             planner.set_moves(moves)
 
@@ -119,10 +168,23 @@ async def plan(
 async def amend(table: Table, caller: Caller, change: Callable[[Planner], None]) -> Message:
     async with table.open(caller) as game:
         seat, plans = game.require_player(caller), await game.plans()
+        planner = Planner(game.state, seat, caller.person, plans)
         with refusing_if_illegal():
-            change(Planner(game.state, seat, caller.person, plans))
+            change(planner)
         sequel = await table.save(game)
     if sequel.has_ended or game.state.players[seat].out:
         return Message("Your plan has been played, and your game is over.")
     theirs = {slot: plans[slot] for slot in plans.slots_of(caller.person)}
-    return await table.workers.search(caller.server, plan_form, game, seat, theirs)
+    page = planner.last_changed
+    return await table.workers.search(caller.server, plan_form, game, seat, theirs, page)
+
+
+async def show(
+    table: Table, caller: Caller, page: Phase, *, is_falling_back: bool = False
+) -> Message:
+    """The page of the form that has this phase."""
+    async with table.look(caller) as game:
+        seat, plans = game.require_player(caller), await game.plans()
+    theirs = {slot: plans[slot] for slot in plans.slots_of(caller.person)}
+    form = partial(plan_form, game, seat, theirs, page, is_falling_back=is_falling_back)
+    return await table.workers.search(caller.server, form)

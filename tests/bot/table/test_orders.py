@@ -1,0 +1,36 @@
+import pytest
+
+from bot.table.model import orders
+from engine import Colour, Phase, Special
+from engine.actions import (
+    Bid,
+    Build,
+    Choose,
+    Drop,
+    ImproveEngine,
+    IssueShares,
+    Pass,
+    PlaceClimber,
+    PlaceCube,
+)
+
+LINK = Build((("F13", "F12", "F11"),))
+
+
+@pytest.mark.parametrize(
+    ("phase", "moves", "order"),
+    [
+        (Phase.SHARES, [IssueShares(2)], orders.Shares(2)),
+        (Phase.AUCTION, [Bid(1), Bid(4), Drop()], orders.BidLimit(4)),
+        (Phase.AUCTION, [Pass()], orders.BidLimit(0)),
+        (Phase.ACTIONS, [Choose(Special.SHERPA)], orders.FirstFreeAction((Special.SHERPA,))),
+        (Phase.ACTIONS, [PlaceCube(Colour.RED, "F13")], None),
+        (Phase.CLIMBERS, [PlaceClimber("F13")], None),
+        (Phase.BUILD, [Pass()], orders.NO_BUILD),
+        (Phase.BUILD, [LINK], orders.Builds(("build F13 F12 F11",))),
+        (Phase.MOVE, [ImproveEngine(), Pass()], orders.Moves(("engine", "pass"))),
+        (Phase.MOVE, [], None),
+    ],
+)
+def test_exact_moves_make_an_order(phase, moves, order):
+    assert orders.order_for(phase, moves) == order
