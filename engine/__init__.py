@@ -13,14 +13,18 @@ from engine.boards import BoardError, read_board, shipped_board
 from engine.chance import Chance, Draw, SecretChance, fingerprint
 from engine.choices import offers, ways_between
 from engine.decisions import decision
+from engine.fewest_moves import Count
 from engine.game import RULES_VERSION, apply, legal_moves, new_game
 from engine.notation import notate, parse_action
-from engine.outlook import Danger, danger
+from engine.outlook import Danger, costs_income, danger
+from engine.race import Ascent, Progress, progress
+from engine.reach import Carry, Reach
 from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.ending import standings
 from engine.rules.setup import LAST_TURN, PLAYER_COUNTS
 from engine.sandbox import Sandbox, Tried
 from engine.saving import decode_state, encode_state
+from engine.solvency import spare_cash
 from engine.state import Climb, Climber, Ending, Phase, Position, Result, Special, State
 from engine.state_checks import first_flaw
 from engine.steering import Draft
@@ -30,14 +34,17 @@ __all__ = [
     "LAST_TURN",
     "PLAYER_COUNTS",
     "RULES_VERSION",
+    "Ascent",
     "Board",
     "BoardError",
+    "Carry",
     "Chance",
     "City",
     "CityKind",
     "Climb",
     "Climber",
     "Colour",
+    "Count",
     "Danger",
     "Draft",
     "Draw",
@@ -46,6 +53,8 @@ __all__ = [
     "IllegalAction",
     "Phase",
     "Position",
+    "Progress",
+    "Reach",
     "Rehearsal",
     "Result",
     "Rule",
@@ -58,6 +67,7 @@ __all__ = [
     "Tile",
     "Tried",
     "apply",
+    "costs_income",
     "danger",
     "decision",
     "decode_state",
@@ -69,10 +79,12 @@ __all__ = [
     "notate",
     "offers",
     "parse_action",
+    "progress",
     "read_board",
     "rehearse",
     "shipped_board",
     "skip_to",
+    "spare_cash",
     "standings",
     "ways_between",
 ]

@@ -8,6 +8,7 @@ from engine.base.hexes import Hex
 from engine.board import Board
 from engine.deliveries import distinct_deliveries
 from engine.game import legal_moves
+from engine.milestones import Milestone, milestone_of
 from engine.rules import build, move
 from engine.saving import decode_state, encode_state
 from engine.state import Phase, State
@@ -23,8 +24,9 @@ class Offers(NamedTuple):
 
 
 def offers(state: State) -> Offers:
-    """The legal moves, best earners first: track as whole links, and one route for each outcome.
+    """The legal moves, with track as whole links and one route for each outcome.
 
+    Moves that finish, summit or come home are first, and then the best earners.
     A link is a `Build` whose first path runs from city to city. On a crowded board this is too
     slow for an event loop, so the answer is also remembered.
     """
@@ -47,6 +49,8 @@ def _offers(position: bytes, board: Board) -> Offers:
             deliveries, is_complete = distinct_deliveries(state)
             longest_first = sorted(deliveries, key=lambda delivery: -len(delivery.route))
             passing, *others = move.other_than_deliveries(state)
-            return Offers((*longest_first, *others, passing), is_complete)
+            ranks = {milestone: rank for rank, milestone in enumerate((*Milestone, None))}
+            moves = sorted((*longest_first, *others), key=lambda m: ranks[milestone_of(state, m)])
+            return Offers((*moves, passing), is_complete)
         case _:
             return Offers(tuple(legal_moves(state)))

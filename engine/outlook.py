@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from engine.events import AccountsSettled, Event
-from engine.solvency import is_doomed, is_safe
+from engine.solvency import is_covered, is_doomed, is_safe, spare_cash
 from engine.state import State
 
 
@@ -32,3 +32,16 @@ def danger(before: State, after: State, events: Iterable[Event]) -> Danger | Non
     elif not is_doomed(after, seat):
         return Danger.LIKELY if is_safe(before, seat) else None
     return None if is_doomed(before, seat) else Danger.CERTAIN
+
+
+def costs_income(before: State, after: State) -> bool:
+    """Whether a move, as `rehearse` left it, is to blame for income that the mover stands to lose.
+
+    That is so if they are short of their expenses, with no sure way to earn the rest, and they
+    either had one before or were less short.
+    """
+    seat = before.seat
+    spare = spare_cash(after, seat)
+    if spare >= 0 or is_covered(after, seat):
+        return False
+    return spare < spare_cash(before, seat) or is_covered(before, seat)

@@ -1,12 +1,14 @@
 """Whether a player can still pay this turn's expenses.
 
 A seat is safe if it can whatever its rivals do, and doomed if it cannot whatever anyone does. Both
-answers err toward "no", so a seat whose fate is too much work to foresee is neither.
+answers err toward "no", so a seat whose fate is too much work to foresee is neither. It is
+covered if, whatever its rivals do, it can pay without giving up any income.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -33,22 +35,42 @@ _WORK_ALLOWED = 1000
 _WORK_OF_A_MOVE = 20
 
 
+class _Aim(NamedTuple):
+    """What counts as paying."""
+
+    income_worth: int
+    excuses_finishers: bool
+
+
+_STAYING_IN = _Aim(_INCOME_WORTH, excuses_finishers=True)
+_PAYING_IN_FULL = _Aim(1, excuses_finishers=False)
+
+
+def spare_cash(state: State, seat: int) -> int:
+    """What the seat can spend and still pay this turn's expenses, or below 0 what it is short by.
+
+    Income counts toward the expenses, but cannot be spent before it is collected. A bid that is
+    still in the auction counts in full.
+    """
+    player = state.players[seat]
+    return min(player.cash, player.ledger.balance) - _price(state, seat)
+
+
+def spare_after_issuing(state: State, shares: int) -> int:
+    """`spare_cash` for the seat that is due, were it to issue these shares."""
+    seat, player = state.seat, state.player
+    cash = player.cash + SHARE_PRICE * shares
+    return spare_cash(state.with_player(seat, cash=cash, shares=player.shares + shares), seat)
+
+
+def is_covered(state: State, seat: int) -> bool:
+    """Whether the seat has a way to pay in full this turn that no rival can take from it."""
+    return _is_sure(state, seat, _PAYING_IN_FULL)
+
+
 def is_safe(state: State, seat: int) -> bool:
     """Whether the seat has a way to stay in this turn that no rival can take from it."""
-    if state.result or seat in state.finishers:
-        return True
-    bid = state.auction.bids.get(seat, 0) if state.auction else 0
-    is_bidding = state.auction and seat in state.auction.bidders
-    state = _funded(state, seat, bid if is_bidding else _least_price(state, seat))
-    if _margin(state.players[seat]) >= 0:
-        return True
-    can_choose = state.phase is Phase.ACTIONS and seat == state.due
-    ways = _with_each_action(state, seat) if can_choose else [state]
-    search = _Search(seat)
-    try:
-        return any(search.pays(each, _worst_queue(each, seat)) for each in ways)
-    except _TooMuchWork:
-        return False
+    return bool(state.result) or seat in state.finishers or _is_sure(state, seat, _STAYING_IN)
 
 
 def is_doomed(state: State, seat: int) -> bool:
@@ -57,13 +79,26 @@ def is_doomed(state: State, seat: int) -> bool:
         return False
     if state.phase is Phase.MOVE:
         try:
-            return not _Search(seat).pays(state, [seat] * state.queue.count(seat))
+            return not _Search(seat, _STAYING_IN).pays(state, [seat] * state.queue.count(seat))
         except _TooMuchWork:
             return False
     state = _funded(state, seat, _least_price(state, seat))
     gain = _BEST_BUILD * _most_tiles(state, seat)
     ways = _with_each_action(state, seat)
-    return not any(_is_within_reach(each, seat, moving.ROUNDS, gain) for each in ways)
+    return not any(_is_within_reach(each, seat, _STAYING_IN, moving.ROUNDS, gain) for each in ways)
+
+
+def _is_sure(state: State, seat: int, aim: _Aim) -> bool:
+    state = _funded(state, seat, _price(state, seat))
+    if _margin(state.players[seat], aim) >= 0:
+        return True
+    can_choose = state.phase is Phase.ACTIONS and seat == state.due
+    ways = _with_each_action(state, seat) if can_choose else [state]
+    search = _Search(seat, aim)
+    try:
+        return any(search.pays(each, _worst_queue(each, seat)) for each in ways)
+    except _TooMuchWork:
+        return False
 
 
 class _TooMuchWork(Exception):
@@ -73,16 +108,18 @@ class _TooMuchWork(Exception):
 class _Search:
     """Tries one seat's moves, over the track and with the cubes that are on the map now."""
 
-    def __init__(self, seat: int) -> None:
-        self._seat = seat
+    def __init__(self, seat: int, aim: _Aim) -> None:
+        self._seat, self._aim = seat, aim
         self._work_left = _WORK_ALLOWED
 
     def pays(self, state: State, queue: Sequence[int], rivals: Sequence[int] = ()) -> bool:
         """`rivals` have moved already, and may have taken any cube that they could reach."""
-        seat = self._seat
-        if seat in state.finishers or _margin(state.players[seat]) >= 0:
+        seat, aim = self._seat, self._aim
+        if _margin(state.players[seat], aim) >= 0:
             return True
-        if not state.links or not _is_within_reach(state, seat, queue.count(seat)):
+        if seat in state.finishers:
+            return aim.excuses_finishers
+        if not state.links or not _is_within_reach(state, seat, aim, queue.count(seat)):
             return False
         place = queue.index(seat)
         queue, rivals = queue[place + 1 :], (*rivals, *queue[:place])
@@ -149,21 +186,23 @@ def _worst_queue(state: State, seat: int) -> Sequence[int]:
     return [*rivals, *rivals, seat, seat]
 
 
-def _is_within_reach(state: State, seat: int, moves: int, gain: int = 0) -> bool:
+def _is_within_reach(state: State, seat: int, aim: _Aim, moves: int, gain: int = 0) -> bool:
     """Whether the seat could finish or pay, given the best track and cubes imaginable."""
     player = state.players[seat]
     moves_to_finish = 2 * len(Side) - player.summits - climbers_home(state, seat)
-    return moves_to_finish <= moves or _margin(player) + gain + _most_earned(player, moves) >= 0
+    if aim.excuses_finishers and moves_to_finish <= moves:
+        return True
+    return _margin(player, aim) + gain + _most_earned(player, moves, aim.income_worth) >= 0
 
 
-def _most_earned(player: Player, moves: int) -> int:
+def _most_earned(player: Player, moves: int, worth: int) -> int:
     fee = moving.fee(player)
     deliveries = min(moves, player.cash // fee) if fee else moves
     if not deliveries:
         return 0
-    each = _INCOME_WORTH * player.engine - fee
-    improving_first = each + _INCOME_WORTH - 1 if moves > 1 and moving.may_improve(player) else 0
-    return max(deliveries * each, improving_first) + _INCOME_WORTH * player.oxygen
+    each = worth * player.engine - fee
+    improving_first = each + worth - 1 if moves > 1 and moving.may_improve(player) else 0
+    return max(deliveries * each, improving_first) + worth * player.oxygen
 
 
 def _most_tiles(state: State, seat: int) -> int:
@@ -183,6 +222,13 @@ def _funded(state: State, seat: int, price: int) -> State:
     shares = MOST_SHARES if may_issue else player.shares
     cash = player.cash + SHARE_PRICE * (shares - player.shares) - price
     return state.with_player(seat, cash=cash, shares=shares, special=None)
+
+
+def _price(state: State, seat: int) -> int:
+    """The most that the seat pays for the auction, unless it bids again."""
+    if state.auction and seat in state.auction.bidders:
+        return state.auction.bids.get(seat, 0)
+    return _least_price(state, seat)
 
 
 def _least_price(state: State, seat: int) -> int:
@@ -209,9 +255,9 @@ def _with_each_action(state: State, seat: int) -> Iterator[State]:
             yield state.with_player(seat, special=special, oxygen=oxygen)
 
 
-def _margin(player: Player) -> int:
-    """The dollars that the player could lose and still stay in, if the turn closed now."""
-    return player.cash + _INCOME_WORTH * player.income - player.ledger.expenses
+def _margin(player: Player, aim: _Aim) -> int:
+    """The dollars that the player could lose and still meet the aim, if the turn closed now."""
+    return player.cash + aim.income_worth * player.income - player.ledger.expenses
 
 
 def _is_past(state: State, phase: Phase) -> bool:

@@ -1,20 +1,19 @@
 """The links that could still be built, however many turns that would take."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.actions import Path
 from engine.base.hexes import EDGES, Hex, opposite
 from engine.base.network import Link, Network, joined_to, link_between
-from engine.base.tiles import SHAPES, Tile, left_in_box, other_end, track_between
+from engine.base.tiles import Tile
 from engine.board import Board
+from engine.gaps import Gaps
 from engine.rules.build import BUILDS_PER_TURN
-from engine.rules.paths import overlaid
 from engine.state import State
 
-_SHARP_TURNS = (1, 5)
 _USUAL_GAP = 8
 """In tiles. Looking no further at first spares a search of the whole board from every city."""
 
@@ -29,10 +28,8 @@ class Prospect(NamedTuple):
 class BuildableLinks:
     def __init__(self, board: Board, tiles: Mapping[Hex, Tile]) -> None:
         self.board = board
-        self._network = Network(board.grid, board.city_at, tiles)
-        self._in_stock = {shape.name for shape, left in left_in_box(tiles.values()).items() if left}
-        self._exits: dict[tuple[Hex, int], list[tuple[int, int]]] = {}
-        self.links = self._network.links()
+        self._gaps = Gaps(board, tiles)
+        self.links = Network(board.grid, board.city_at, tiles).links()
         self.prospects = self._prospects_within(BUILDS_PER_TURN)
         if len(self.open_camps) < len(board.base_camps):
             self._add_long_prospects()
@@ -89,30 +86,11 @@ class BuildableLinks:
                 if laid:
                     yield Prospect(laid, path)
                 continue
-            for edge, tiles in self._ways_out(ahead, opposite(heading)):
+            for edge, tiles in self._gaps.ways_out(ahead, opposite(heading)):
                 if not tiles:
                     frontier.appendleft((laid, path, edge))
                 elif laid < most_tiles:
                     frontier.append((laid + tiles, path, edge))
-
-    def _ways_out(self, place: Hex, entry: int) -> list[tuple[int, int]]:
-        """Each edge by which track could leave a hex, with the tiles that takes: 0 or 1."""
-        if (place, entry) not in self._exits:
-            old, around = self._network.tiles.get(place, ()), self.board.grid.neighbours[place]
-            exits = [
-                (edge, 1)
-                for edge, shape, cut in _overlays(old, entry)
-                if shape in self._in_stock
-                and around[edge] in self.board.takes_track
-                and (not cut or self._all_loose(place, cut))
-            ]
-            if (onward := other_end(old, entry)) is not None:
-                exits.append((onward, 0))
-            self._exits[place, entry] = exits
-        return self._exits[place, entry]
-
-    def _all_loose(self, place: Hex, edges: Iterable[int]) -> bool:
-        return all(self._network.is_loose(place, edge) for edge in edges)
 
 
 def buildable_links(state: State) -> BuildableLinks:
@@ -122,19 +100,3 @@ def buildable_links(state: State) -> BuildableLinks:
 @lru_cache(maxsize=16)
 def _buildable_links(board: Board, tiles: frozenset[tuple[Hex, Tile]]) -> BuildableLinks:
     return BuildableLinks(board, dict(tiles))
-
-
-@cache
-def _overlays(old: Tile, entry: int) -> list[tuple[int, str, frozenset[int]]]:
-    """New track from an edge: where it leaves, the tile it takes and the old ends it cuts off."""
-    overlays = []
-    # The box has few sharp curves, so they come last.
-    for edge in sorted(EDGES, key=lambda edge: (edge - entry) % len(EDGES) in _SHARP_TURNS):
-        tile = overlaid(old, {track_between(entry, edge)})
-        if tile != old and tile in SHAPES:
-            overlays.append((edge, SHAPES[tile].name, _ends(old) - _ends(tile)))
-    return overlays
-
-
-def _ends(tile: Tile) -> frozenset[int]:
-    return frozenset(edge for track in tile for edge in track)

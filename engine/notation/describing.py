@@ -3,11 +3,14 @@
 from engine import actions
 from engine.actions import Build, Lay, Move
 from engine.base.finance import SHARE_PRICE
+from engine.base.routes import Route
 from engine.events import TrackBuilt
+from engine.milestones import milestone_of
 from engine.notation.writing import notate
 from engine.rules import build
-from engine.rules.move import FEE, fee, oxygen_needed, standing_at
+from engine.rules.move import FEE, effort_of, fee, oxygen_needed, standing_at
 from engine.rules.paths import as_paths
+from engine.solvency import spare_after_issuing
 from engine.state import Phase, Special, State
 from engine.text import counted
 
@@ -26,14 +29,16 @@ _PASSES = {
 
 
 def describe(state: State, move: Move) -> str:
-    """A legal move as a menu would offer it: "2 shares: +$10, expenses $5"."""
+    """A legal move as a menu would offer it: "2 shares: +$10, expenses $5, $15 to spend"."""
     name = state.board.name_of
     match move:
         case actions.IssueShares(0):
-            return "No shares"
+            return f"No shares: {_left(spare_after_issuing(state, 0))}"
         case actions.IssueShares(count):
             expenses = state.player.ledger.expenses + count
-            return f"{counted(count, 'share')}: +${count * SHARE_PRICE}, expenses ${expenses}"
+            left = _left(spare_after_issuing(state, count))
+            terms = f"+${count * SHARE_PRICE}, expenses ${expenses}, {left}"
+            return f"{counted(count, 'share')}: {terms}"
         case actions.Bid(dollars):
             return f"Bid ${dollars}"
         case actions.Drop():
@@ -53,14 +58,12 @@ def describe(state: State, move: Move) -> str:
             cost = build.claim_cost(state, side)
             return f"Claim the {side.title()} Summit route: ${cost}, +1 income"
         case actions.Deliver(side, colour, route):
-            links, price = len(route) - 1, fee(state.player)
-            charge = f"${price}" if price else "no fee"
-            terms = f"{counted(links, 'link')}, +{links} income, {charge}"
-            oxygen = _oxygen(oxygen_needed(state, route))
-            return f"{side.title()} climber: {colour} to {name(route[-1])}, {terms}{oxygen}"
+            who = f"{side.title()} climber{feat(state, move)}"
+            return f"{who}: {colour} to {name(route[-1])}, {delivery_terms(state, route)}"
         case actions.Plod(side, city):
-            oxygen = _oxygen(oxygen_needed(state, (standing_at(state, side), city)))
-            return f"{side.title()} climber: plod down to {name(city)}, no income, no fee{oxygen}"
+            who = f"{side.title()} climber{feat(state, move)}"
+            power = _power(state, (standing_at(state, side), city))
+            return f"{who}: plod down to {name(city)}, no income, no fee, {power}"
         case actions.ImproveEngine():
             return f"Improve your engine to {state.player.engine + 1}: $1 more each turn"
 
@@ -71,6 +74,21 @@ def spelled(state: State, move: Move) -> str:
         paths = (" ".join(map(state.board.name_of, path)) for path in move.paths)
         return f"build {'; '.join(paths)}"
     return " ".join(map(state.board.name_of, notate(move).split()))
+
+
+def feat(state: State, move: Move) -> str:
+    """What follows a climber's name if the move summits, comes home or finishes."""
+    milestone = milestone_of(state, move)
+    return f" {milestone}" if milestone else ""
+
+
+def delivery_terms(state: State, route: Route) -> str:
+    price = fee(state.player)
+    return f"+{len(route) - 1} income, {f'${price}' if price else 'no fee'}, {_power(state, route)}"
+
+
+def _left(dollars: int) -> str:
+    return f"${dollars} to spend" if dollars >= 0 else f"${-dollars} short"
 
 
 def _effect(state: State, special: Special) -> str:
@@ -89,5 +107,6 @@ def _describe_track(state: State, move: Lay | Build) -> str:
     return f"{spelled(state, paths).removeprefix('build ')}: ${built.cost}, {income}"
 
 
-def _oxygen(discs: int) -> str:
-    return f", {discs} oxygen" if discs else ""
+def _power(state: State, route: Route) -> str:
+    engine, discs = f"takes engine {effort_of(state, route)}", oxygen_needed(state, route)
+    return f"{engine}, {discs} oxygen" if discs else engine

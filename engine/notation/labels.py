@@ -11,10 +11,9 @@ from engine.actions import Build, Deliver, Move
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction
 from engine.notation.codes import code_for
-from engine.notation.describing import describe, spelled
+from engine.notation.describing import delivery_terms, describe, feat, spelled
 from engine.notation.loose.reading import read_typed
 from engine.notation.writing import notate
-from engine.rules.move import fee, oxygen_needed
 from engine.state import State
 from engine.text import clipped
 
@@ -50,8 +49,6 @@ def _delivery(
 ) -> str:
     start, *cities, end = move.route
     via = f" via {', '.join(map(between, cities))}" if cities else ""
-    dollars, oxygen = fee(state.player), oxygen_needed(state, move.route)
-    terms = [f"+{len(move.route) - 1} income", f"${dollars}" if dollars else "no fee"]
-    terms += [f"{oxygen} oxygen"] * bool(oxygen)
     journey = f"{move.colour} from {ends(start)} to {ends(end)}{via}"
-    return f"{move.climber.title()}: {journey}: {', '.join(terms)}"
+    who = f"{move.climber.title()}{feat(state, move)}"
+    return f"{who}: {journey}: {delivery_terms(state, move.route)}"

@@ -91,8 +91,12 @@ def may_improve(player: Player) -> bool:
     return not player.improved_engine and player.engine < BEST_ENGINE
 
 
+def effort_of(state: State, route: Route) -> int:
+    return sum(state.board.effort(*link) for link in pairwise(route))
+
+
 def oxygen_needed(state: State, route: Route) -> int:
-    return max(_effort(state, route) - state.player.engine, 0)
+    return max(effort_of(state, route) - state.player.engine, 0)
 
 
 def standing_at(state: State, side: Side) -> Hex:
@@ -134,7 +138,7 @@ def plods(state: State) -> Iterator[Plod]:
     for side in Side:
         start = standing_at(state, side)
         for city in beside.get(start, ()):
-            if _is_down(state, start, city) and _effort(state, (start, city)) <= _power(state):
+            if _is_down(state, start, city) and effort_of(state, (start, city)) <= _power(state):
                 yield Plod(side, city)
 
 
@@ -207,10 +211,6 @@ def _power(state: State) -> int:
     return state.player.engine + state.player.oxygen
 
 
-def _effort(state: State, route: Route) -> int:
-    return sum(state.board.effort(*link) for link in pairwise(route))
-
-
 def _is_down(state: State, start: Hex, end: Hex) -> bool:
     return state.board.city_at[end].feet < state.board.city_at[start].feet
 
@@ -260,7 +260,7 @@ def _require_first_stop(state: State, colour: Colour, route: Route) -> None:
 
 def _require_power(state: State, route: Route) -> int:
     """The oxygen that the route uses up."""
-    player, effort = state.player, _effort(state, route)
+    player, effort = state.player, effort_of(state, route)
     if effort > _power(state):
         thin_air = not state.board.death_zone.isdisjoint(route)
         raise IllegalAction(

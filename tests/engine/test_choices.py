@@ -33,7 +33,9 @@ def test_ways_between_two_cities_come_cheapest_first():
 
 
 def test_a_description_says_what_a_move_gives_and_costs():
-    assert describe(POSITIONS["shares"], IssueShares(2)) == "2 shares: +$10, expenses $5"
+    assert (
+        describe(POSITIONS["shares"], IssueShares(2)) == "2 shares: +$10, expenses $5, $15 to spend"
+    )
     assert describe(POSITIONS["building"], LINK).endswith("F12 Icefall: $3, +1 income")
 
 

@@ -69,6 +69,11 @@ class Figure(Enum):
     TILES = auto()
     RISE = auto()
     LEVEL_BEFORE = auto()
+    EFFORT = auto()
+    SPARE = auto()
+    SHORT = auto()
+    MILESTONE = auto()
+    """Not a number, but checked like one."""
 
 
 class Role(Enum):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from engine.base.goods import Colour
 from engine.board import Side
+from engine.milestones import Milestone
 from engine.notation.loose.senses import (
     ANY,
     CLIMB,
@@ -79,7 +80,7 @@ _VERBS = [
     (
         "done, all done, is done, finish, finished, end turn, end my turn, thats all, thats it, "
         "that is all, nothing else, nothing more, that will do, thatll do, end of turn, all set, "
-        "no more",
+        "no more, finishes",
         _verb(Kind.FINISH | Kind.SKIP, Kind.NO_SHARES | Kind.DROP),
     ),
     (
@@ -120,7 +121,7 @@ _VERBS = [
     ("route", Sense(Kind.BUILD | Kind.DELIVER)),
     ("route", _verb(Kind.CLAIM)),
     (
-        "claim, summit, summit route, summit link, claimed, summit path, summit track",
+        "claim, summit, summits, summit route, summit link, claimed, summit path, summit track",
         _verb(Kind.CLAIM),
     ),
     (
@@ -206,6 +207,11 @@ _NUMBERS = [
     ("$ # fee", _gives(Figure.DOLLARS, Kind.DELIVER)),
     ("no fee", _gives(Figure.DOLLARS, CLIMB, 0)),
     ("expenses $ #", _gives(Figure.EXPENSES, Kind.SHARES)),
+    ("$ # to spend", _gives(Figure.SPARE, _SHARES)),
+    ("$ # short", _gives(Figure.SHORT, _SHARES)),
+    ("takes engine #", _gives(Figure.EFFORT, CLIMB)),
+    ("takes engine #", Sense(Kind.ENGINE, Kind.ENGINE, Slot.NUMBER)),
+    *((each.value, _gives(Figure.MILESTONE, CLIMB, each)) for each in Milestone),
     ("# income, + # income, for # income", _gives(Figure.INCOME, _TRACK | CLIMB)),
     ("no income", _gives(Figure.INCOME, Kind.PLOD, 0)),
     ("no link yet", _gives(Figure.INCOME, Kind.BUILD, 0)),

@@ -1,0 +1,81 @@
+"""What is within reach of what, over the track that is on the map now."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+from sys import maxsize
+from typing import NamedTuple
+
+from engine.base.goods import Colour
+from engine.base.hexes import Hex
+from engine.base.routes import Efforts, Trip, efforts_of
+from engine.board import Side
+from engine.gaps import Gaps
+from engine.milestones import Milestone, milestone_at
+from engine.rules.move import effort_of, fee, usable_links
+from engine.state import State
+
+
+class Carry(NamedTuple):
+    """A delivery that a climber could make from where it stands, given the engine and the fee."""
+
+    side: Side
+    colour: Colour
+    to: Hex
+    engine: int
+    """What the easiest route takes, in levels or in oxygen."""
+    milestone: Milestone | None
+
+
+class Reach:
+    """As one seat sees it, since a Summit route is a link only for those who have claimed it."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        self._state, self._seat = state, seat
+
+    @property
+    def fee(self) -> int:
+        """What a delivery costs the seat this turn."""
+        return fee(self._state.players[self._seat])
+
+    @cached_property
+    def efforts(self) -> Efforts:
+        """The engine that each link takes, from each city that has any."""
+        return efforts_of(usable_links(self._state, self._seat), self._state.board.effort)
+
+    def carries(self) -> list[Carry]:
+        """For each climber, everywhere that a cube beside it could go, easiest first."""
+        state, seat = self._state, self._seat
+        found = (
+            Carry(climber.side, colour, to, engine, milestone_at(state, seat, climber, to))
+            for climber in state.players[seat].climbers
+            if climber.at
+            for colour in sorted(set(state.cubes[climber.at]))
+            for to, engine in self.destinations(climber.at, colour).items()
+        )
+        return sorted(found, key=lambda carry: carry.engine)
+
+    def destinations(self, city: Hex, colour: Colour) -> dict[Hex, int]:
+        """Where a cube could be delivered from a city, with the least engine, easiest first."""
+        accepting = {each for each in self.efforts if colour in self._state.accepts(each)}
+        routes = Trip(city, self.efforts, accepting, maxsize).easiest_routes()
+        return {route[-1]: effort_of(self._state, route) for route in routes}
+
+    def links_from(self, cities: Iterable[Hex]) -> dict[Hex, int]:
+        """The fewest links from any of these cities to each that is joined to one."""
+        found = dict.fromkeys(cities, 0)
+        frontier = list(found)
+        for city in frontier:
+            for onward in self.efforts.get(city, ()):
+                if onward not in found:
+                    found[onward] = found[city] + 1
+                    frontier.append(onward)
+        return found
+
+    def tiles_from(self, city: Hex, most: float = inf) -> dict[Hex, int]:
+        """The fewest new tiles that would join a city to each other one, nearest first."""
+        return self._gaps.tiles_from(city, most)
+
+    @cached_property
+    def _gaps(self) -> Gaps:
+        return Gaps(self._state.board, self._state.tiles)
