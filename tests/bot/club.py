@@ -213,7 +213,7 @@ class Club:
                 options = {OPTION_OF[verb]: int(rest) if verb in ("shares", "bid") else rest}
             player = await self.due()
             answer = await self.say(player, verb, **options)
-            if "you would go out" in answer.content:
+            if "Do it anyway" in labels_of(answer):
                 answer = await self.tap(player, answer, "Do it anyway")
             assert answer.content.startswith("✓"), f"{move}: {answer.content}"
         return answer

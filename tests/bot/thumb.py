@@ -1,6 +1,6 @@
 """Playing a move with buttons and menus alone."""
 
-from bot.table.views.choices import detour
+from bot.table.views.choices import detail_of
 from engine import actions, offers
 from engine.notation import describe
 from engine.rules.build import construct
@@ -46,7 +46,7 @@ class Thumb:
             case actions.Claim(side):
                 await self.tap(f"Claim {side.title()}")
             case actions.Deliver():
-                await self.choose(describe(state, move), detour(state, move))
+                await self.choose(describe(state, move), detail_of(state, move))
             case _:
                 await self.tap(describe(state, move))
         return state.phase

@@ -79,7 +79,7 @@ class Regulars:
             if choices := await asking.suggestions():
                 move = random.choice(choices[:4])["value"]
                 answer = await self._attempt(self.discord.slash, user, "move", notation=move)
-                if "you would go out" in answer.text:
+                if "⚠️" in answer.text:
                     question = replace(answer)  # The press edits it, and it confirmed no move.
                     await self._attempt(self.discord.press, user, question, "Do it anyway")
                 return

@@ -8,10 +8,11 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, autocomplete, describe
 
 from bot.chat.interactions import Interactions
-from bot.table.requests.moves import suggestions, taking_back
-from bot.table.requests.moves.playing import play
+from bot.table.requests.moves import playing, suggestions, taking_back
 
 Value = TypeVar("Value", int, str)
+
+play = partial(playing.play, has_buttons=True)
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:

@@ -42,11 +42,3 @@ def question(state: State) -> Question:
             means = f"with engine {state.player.engine} and {state.player.oxygen} oxygen"
             detail = f"This is move {number} of {rounds}, {means}."
             return Question("move", detail, ("deliver", "plod", "engine", "pass"))
-
-
-def purse(state: State) -> str:
-    player = state.player
-    return (
-        f"You have ${player.cash} and income {player.income}; "
-        f"this turn's expenses will be ${player.ledger.expenses}."
-    )

@@ -1,17 +1,18 @@
 """Previews of track that is yet to be built, with the controls that steer and confirm it."""
 
 from collections.abc import Sequence
-from math import dist
 
 from bot.table.messages.controls import BuildSteps, BuildWay, Dismiss, ShowWay, Steer
 from bot.table.messages.message import Button, Message, Row, Tone
 from bot.table.messages.spans import Name, Strong, Words, note
-from bot.table.model.game import Game
+from bot.table.views.carrying import openings
 from bot.table.views.choices import starts
-from bot.table.views.scenes import Scene, seat_labels
-from engine import Draft, Hex, State, rehearse
+from bot.table.views.money import shortfall
+from bot.table.views.scenes import Scene, close_up
+from engine import Draft, Hex, State, rehearse, spare_cash
 from engine.actions import Build
 from engine.notation import describe
+from render import SeatLabel
 
 _ARROWS = ({5: "↖", 0: "↑", 1: "↗"}, {4: "↙", 3: "↓", 2: "↘"})
 _CANCEL = Button("Cancel", Dismiss())
@@ -25,7 +26,7 @@ def way_preview(state: State, names: Sequence[Name], shown: ShowWay, ways: list[
         Button("Another way round", following, enabled=len(ways) > 1),
         _CANCEL,
     ]
-    words = f"{describe(state, ways[number])}.", note(f"Way {number + 1} of {len(ways)}.")
+    words = _effects(state, names, ways[number]), note(f"Way {number + 1} of {len(ways)}.")
     return Message(words, [buttons])
 
 
@@ -41,14 +42,22 @@ def steering(
     ]
     can_go_on = any(button.enabled for row in arrows for button in row)
     rows: list[Row] = [*arrows, last_row, starts(draft, steps)]
-    return Message(_progress(draft, can_go_on), rows)
+    return Message(_progress(state, names, draft, can_go_on), rows)
 
 
-def preview_scene(game: Game, build: Build | None, near: Hex) -> Scene:
-    state, places = game.state, game.board.grid.places
-    nearest = min(game.board.cities, key=lambda city: dist(places[city.hex], places[near]))
+def preview_scene(
+    state: State, seats: tuple[SeatLabel, ...], build: Build | None, about: Sequence[Hex]
+) -> Scene:
     after = rehearse(state, build).state if build else state
-    return Scene("preview", after, seat_labels(game), since=state, side=nearest.side)
+    return close_up("preview", after, seats, seat=state.seat, since=state, about=about)
+
+
+def _effects(state: State, names: Sequence[Name], build: Build) -> Words:
+    after, seat = rehearse(state, build).state, state.seat
+    spare = spare_cash(after, seat)
+    left = f" That leaves ${spare} to spend." if spare >= 0 else f"\n{shortfall(after, seat)}"
+    opens = openings(state, after, names) if after.links != state.links else ()
+    return f"{describe(state, build)}.", left, opens
 
 
 def _arrow(draft: Draft, steps: tuple[Hex | int, ...], edge: int, symbol: str) -> Button:
@@ -58,13 +67,13 @@ def _arrow(draft: Draft, steps: tuple[Hex | int, ...], edge: int, symbol: str) -
     return Button(label, Steer((*steps, edge)), enabled=draft.may_head(edge))
 
 
-def _progress(draft: Draft, can_go_on: bool) -> Words:
+def _progress(state: State, names: Sequence[Name], draft: Draft, can_go_on: bool) -> Words:
     here = Strong(draft.state.board.name_of(draft.cursor))
     if draft.is_legal:
         next_step = (
             ("Tap Done, or go on from ", here, ".") if can_go_on else "Tap Done to build it."
         )
-        return f"{describe(draft.state, draft.build)}.\n", next_step
+        return _effects(state, names, draft.build), "\n", next_step
     if can_go_on:
         return "Which way does the track leave ", here, "?"
     return "That tile needs a second track. Add a second path through the same hex, or go Back."

@@ -1,66 +1,70 @@
 """The buttons and menus for each kind of decision. They search, so keep them off the event loop."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from bot.table.messages.controls import AllChoices, Play, ShowWay, Steer
+from bot.table.messages.controls import AllChoices, Play, Steer
 from bot.table.messages.message import Button, Menu, Option, Row, Tone
+from bot.table.messages.spans import Name
 from bot.table.views.asking import UNLISTED_ROUTES
+from bot.table.views.links import link_options
+from bot.table.views.money import mark
+from bot.table.views.placing import base_camps, resupply_cities
 from engine import Colour, Draft, Hex, Side, State, actions, decision, decisions, offers, rehearse
 from engine.actions import Move
-from engine.events import RouteClaimed, TrackBuilt
+from engine.events import RouteClaimed
 from engine.notation import code_for, describe, notate
-from engine.text import counted, listed
+from engine.text import listed
 
 _QUICK_SHARES = 5
 _QUICK_BIDS = 3
 
 
-def choices(state: State) -> list[Row]:
+def choices(state: State, names: Sequence[Name] = ()) -> list[Row]:
+    """Without `names`, a rival goes unnamed."""
     moves = offers(state).moves
     match decision(state):
         case decisions.IssuingShares():
-            labels = ["No shares", *(counted(n, "share") for n in range(1, _QUICK_SHARES))]
-            quick = [_button(move, label) for move, label in zip(moves, labels, strict=False)]
+            quick = [_button(move, _few_shares(state, move)) for move in moves[:_QUICK_SHARES]]
             return [quick, _menu(state, "More shares", moves[_QUICK_SHARES:])]
         case decisions.Bidding():
             bids = [move for move in moves if isinstance(move, actions.Bid)]
             likely = (*bids[:_QUICK_BIDS], *moves[len(bids) :])
-            quick = [_button(move, describe(state, move)) for move in likely]
+            quick = [_marked_button(state, move, describe(state, move)) for move in likely]
             return [quick, _menu(state, "A higher bid", bids[_QUICK_BIDS:])]
         case decisions.ChoosingAction(free):
             return [[_button(actions.Choose(special), special.label) for special in free]]
         case decisions.PlacingCube():
-            colours = dict.fromkeys(state.drawn)
-            return [menu for colour in colours for menu in resupply_menus(state, colour)]
-        case decisions.PlacingClimber():
-            return [_menu(state, "Choose a Base Camp", moves)]
+            return [*all_choices(state, names)]
+        case decisions.PlacingClimber(camps):
+            details = base_camps(state, names, camps).items()
+            options = [_option(state, actions.PlaceClimber(camp), text) for camp, text in details]
+            return [Menu("Choose a Base Camp", options, overflow=AllChoices())]
         case decisions.Building():
             claims = (_claim(state, move) for move in moves if isinstance(move, actions.Claim))
             finish = _button(actions.Pass(), "Finish building")
             return [_links(state), starts(Draft(state)), [*claims, finish]]
         case decisions.Moving():
-            climbs_first = sorted(moves, key=_is_essential)
-            return [_menu(state, f"Choose your move{_caveat(state)}", climbs_first)]
+            return [_menu(state, f"Choose your move{_caveat(state)}", moves)]
 
 
-def all_choices(state: State) -> list[Menu]:
-    if isinstance(decision(state), decisions.Building):
-        return [_links(state), starts(Draft(state))]
+def all_choices(state: State, names: Sequence[Name] = ()) -> list[Menu]:
+    match decision(state):
+        case decisions.Building():
+            return [_links(state), starts(Draft(state))]
+        case decisions.PlacingCube(drawn):
+            colours = dict.fromkeys(drawn)
+            return [menu for colour in colours for menu in resupply_menus(state, colour, names)]
     return [_menu(state, f"Choices{_caveat(state)}", offers(state).moves)]
 
 
-def resupply_menus(state: State, colour: Colour) -> list[Menu]:
+def resupply_menus(state: State, colour: Colour, names: Sequence[Name] = ()) -> list[Menu]:
     """Where a cube of this colour can go: a menu for each side."""
+    options: dict[Side, list[Option]] = {side: [] for side in Side}
+    for city, detail in resupply_cities(state, names, colour).items():
+        option = _option(state, actions.PlaceCube(colour, city), detail)
+        options[state.board.city_at[city].side].append(option)
     return [
-        _menu(
-            state,
-            f"Put {colour} on a city in {side.title()}",
-            (
-                actions.PlaceCube(colour, city.hex)
-                for city in state.board.cities
-                if city.side is side
-            ),
-        )
+        Menu(f"Put {colour} on a city in {side.title()}", options[side], overflow=AllChoices())
         for side in Side
     ]
 
@@ -80,24 +84,26 @@ def detour(state: State, move: Move) -> str:
     return ""
 
 
+def detail_of(state: State, move: Move) -> str:
+    """What goes under a move's description. That of shares has their arithmetic already."""
+    warning = "" if isinstance(move, actions.IssueShares) else mark(state, move)
+    return ", ".join(filter(None, (warning, detour(state, move))))
+
+
+def _few_shares(state: State, move: Move) -> str:
+    """Its description, less the workings."""
+    count, _, terms = describe(state, move).partition(": ")
+    return f"{count}: {terms.rpartition(', ')[2]}"
+
+
 def _links(state: State) -> Menu:
-    builds = (move for move in offers(state).moves if isinstance(move, actions.Build))
-    options = [_link(state, build) for build in builds]
-    return Menu("Complete a link", options, rows=2, overflow=AllChoices())
-
-
-def _link(state: State, build: actions.Build) -> Option:
-    built, name = rehearse(state, build).events[0], state.board.name_of
-    assert isinstance(built, TrackBuilt)
-    one, *_, other = build.paths[0]
-    detail = f"{counted(len(built.hexes), 'tile')}, +1 income. You see it before you build."
-    return Option(f"{name(one)} to {name(other)}: ${built.cost}", ShowWay(one, other), detail)
+    return Menu("Complete a link", link_options(state), rows=2, overflow=AllChoices())
 
 
 def _claim(state: State, claim: actions.Claim) -> Button:
     claimed = rehearse(state, claim).events[0]
     assert isinstance(claimed, RouteClaimed)
-    return _button(claim, f"Claim {claim.side.title()} route: ${claimed.cost}")
+    return _marked_button(state, claim, f"Claim {claim.side.title()} route: ${claimed.cost}")
 
 
 def _caveat(state: State) -> str:
@@ -105,16 +111,22 @@ def _caveat(state: State) -> str:
 
 
 def _menu(state: State, title: str, moves: Iterable[Move]) -> Menu:
-    return Menu(title, [_option(state, move) for move in moves], overflow=AllChoices())
+    options = [_option(state, move, detail_of(state, move)) for move in moves]
+    return Menu(title, options, overflow=AllChoices())
 
 
-def _option(state: State, move: Move) -> Option:
+def _option(state: State, move: Move, detail: str) -> Option:
     control = Play(code_for(state, move))
-    return Option(describe(state, move), control, detour(state, move), _is_essential(move))
+    return Option(describe(state, move), control, detail, _is_essential(move))
 
 
 def _is_essential(move: Move) -> bool:
     return isinstance(move, actions.ImproveEngine | actions.Pass)
+
+
+def _marked_button(state: State, move: Move, label: str) -> Button:
+    warning = mark(state, move)
+    return _button(move, f"{label} ({warning})" if warning else label)
 
 
 def _button(move: Move, label: str) -> Button:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from bot.table.messages.spans import Strong, Words, flat, item
-from bot.table.views.asking import purse, question
+from bot.table.views.asking import question
+from bot.table.views.carrying import why_no_delivery
+from bot.table.views.money import purse
 from engine import State, decision, decisions
 from engine.actions import Choose
 from engine.notation import describe
@@ -20,3 +22,5 @@ def _remarks(state: State) -> Iterator[Words]:
             for special in free:
                 effect = describe(state, Choose(special)).removeprefix(special.label)
                 yield item(Strong(special.label), f"{effect}.")
+        case decisions.Moving():
+            yield from why_no_delivery(state)

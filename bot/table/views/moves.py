@@ -6,9 +6,10 @@ from bot.table.messages.controls import Control, Dismiss, Play, Sure
 from bot.table.messages.message import Button, Message, Tone
 from bot.table.messages.spans import Command, Strong, Words, item, note
 from bot.table.model.game import Game
-from bot.table.views.asking import UNLISTED_ROUTES, purse, question
-from bot.table.views.choices import detour
-from engine import Danger, IllegalAction, State, decision, decisions, offers, rehearse
+from bot.table.views.asking import UNLISTED_ROUTES, question
+from bot.table.views.choices import detail_of
+from bot.table.views.money import accounts, shortfall
+from engine import Danger, IllegalAction, State, costs_income, decision, decisions, offers, rehearse
 from engine.actions import Bid, Move
 from engine.computer import Advice
 from engine.notation import code_for, describe, label_for, likely_moves
@@ -40,7 +41,11 @@ def hint(state: State, advice: Advice) -> Message:
     elif outlook.risk:
         warning = "You would still go out at the end of this turn, unless you earn more income."
     words = f"💡 {describe(state, advice.move)}.\n{advice.reason}"
-    return Message(f"{words}\n⚠️ {warning}" if warning else words)
+    if warning:
+        return Message(f"{words}\n⚠️ {warning}")
+    if costs_income(state, outlook.state):
+        return Message(f"{words}\n{shortfall(outlook.state, state.seat)}")
+    return Message(words)
 
 
 def why_not(state: State, illegal: IllegalAction, sequel: str = "") -> Words:
@@ -82,8 +87,21 @@ def are_you_sure(game: Game, move: Move, risk: Danger, again: Control) -> Messag
     words = (
         f"{describe(game.state, move)}?\n⚠️ {_WARNINGS[risk]}",
         Strong("you would go out of the game"),
-        f". {purse(game.state)}",
+        f". {accounts(game.state)}",
     )
+    return _confirmation(game, words, again)
+
+
+def is_it_worth_income(game: Game, move: Move, after: State, again: Control) -> Message:
+    state = game.state
+    words = (
+        f"{describe(state, move)}?\n{shortfall(after, state.seat)}",
+        note("Expenses are paid at the close of the turn. What you earn before then counts."),
+    )
+    return _confirmation(game, words, again)
+
+
+def _confirmation(game: Game, words: Words, again: Control) -> Message:
     buttons = [Button("Do it anyway", Sure(again), Tone.DANGER), Button("Think again", Dismiss())]
     return Message(words, [buttons], game.stamp, is_question=True)
 
@@ -98,7 +116,7 @@ def _choices(state: State) -> Iterator[str]:
         moves = [move for move in moves if not isinstance(move, Bid)]
     hidden = max(len(moves) - _MOST_LISTED, 0)
     for move in [*moves[: -2 - hidden], *moves[-2:]]:
-        yield f"{describe(state, move)} {detour(state, move)}".strip()
+        yield ", ".join(filter(None, (describe(state, move), detail_of(state, move))))
     if hidden:
         yield f"…and {hidden} more, which autocomplete offers"
     if not offers(state).is_complete:

@@ -42,7 +42,7 @@ def prompt(game: Game, mention: Mention | None = None) -> Message | None:
         _deadline(game),
         note("To type it, use ", asked.commands, "."),
     )
-    return Message(words, [*choices(state), side_buttons(game)], game.stamp)
+    return Message(words, [*choices(state, game.seats.names), side_buttons(game)], game.stamp)
 
 
 def bare_prompt(game: Game, mention: Mention | None) -> Message | None:

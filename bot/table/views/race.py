@@ -1,11 +1,117 @@
-"""How far everyone has to go."""
+"""How far everyone has to go: facts, and no advice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from bot.table.messages.spans import Name, Words, lines
-from engine import State, standings
+from bot.table.messages.spans import Name, Strong, Words, flat, item, lines, note
+from bot.table.views.carrying import cubes_beside
+from engine import Ascent, Climber, Count, State, progress, standings
+from engine.text import counted, listed
+
+_ASSUMPTIONS = (
+    "Fewest moves from now, with today's track, cubes and oxygen, if rivals stand still and fees "
+    "are paid. They include improving the engine, once a turn. Scores are as if the game ended now."
+)
 
 
 def race_report(state: State, names: Sequence[Name], reader: int | None) -> Words:
     """It searches the position, so keep it off the event loop."""
-    return lines((names[each.seat], f": score {each.score.total}") for each in standings(state))
+    if state.result:
+        return flat(lines(_at_the_end(state, names)))
+    racers, parts = progress(state), list[Words]()
+    for standing in standings(state):
+        seat, (ascents, to_finish) = standing.seat, racers[standing.seat]
+        heading = names[seat], ": ", Strong(f"score {standing.score.total}")
+        if state.players[seat].out:
+            parts.append((heading, ", out of the game."))
+        elif seat in state.finishers:
+            parts.append((heading, ". Has finished, so this turn is the last."))
+        else:
+            climbers = [item(_ascent(state, ascent)) for ascent in ascents]
+            parts.append((heading, ".", _prospect(state, ascents, to_finish), climbers))
+    if reader is not None and reader not in state.finishers:
+        parts.append(cubes_beside(state, reader))
+    return flat((lines(filter(flat, parts)), note(_ASSUMPTIONS)))
+
+
+def _at_the_end(state: State, names: Sequence[Name]) -> Iterator[Words]:
+    for standing in standings(state):
+        player = state.players[standing.seat]
+        yield (
+            (names[standing.seat], ": ", Strong(f"score {standing.score.total}")),
+            ", out of the game." if player.out else ".",
+            [item(f"{_whereabouts(state, each)}.") for each in player.climbers if each.at],
+        )
+
+
+def _prospect(state: State, ascents: Sequence[Ascent], to_finish: Count | None) -> Words:
+    if not ascents:
+        return " No climbers placed yet."
+    if to_finish is None:
+        is_sharing = len(ascents) > 1 and all(ascent.to_home for ascent in ascents)
+        return " There are not the cubes or oxygen for both to get home." if is_sharing else ()
+    if not to_finish.is_exact:
+        return f" Finishing takes {_moves(to_finish)}."
+    after = " after claiming" if any(ascent.lacks_claim for ascent in ascents) else ""
+    when = "this turn" if to_finish.turn == state.turn else f"in turn {to_finish.turn}"
+    too_late = ", which is too late" if _is_too_late(state, to_finish) else ""
+    return (
+        " Could finish in ",
+        Strong(counted(to_finish.moves, "move")),
+        f"{after}, {when}{too_late}.",
+    )
+
+
+def _is_too_late(state: State, count: Count) -> bool:
+    return count.turn > (state.turn if state.is_last_turn else state.last_turn)
+
+
+def _ascent(state: State, ascent: Ascent) -> str:
+    climber, where = ascent.climber, _whereabouts(state, ascent.climber)
+    if ascent.to_home and not ascent.to_home.moves:
+        return f"{where}."
+    if climber.summited:
+        return f"{where}: {_way_home(ascent)}."
+    if ascent.to_summit:
+        claim = "needs the claim, then " if ascent.lacks_claim else ""
+        return f"{where}: {claim}Summit in {_moves(ascent.to_summit)}, {_way_home(ascent)}."
+    so_far = ""
+    if ascent.highest:
+        city, moves = ascent.highest
+        so_far = f" Can get up to {state.board.name_of(city)} in {_moves(moves)}."
+    return f"{where}: {_missing(state, ascent)}.{so_far}"
+
+
+def _whereabouts(state: State, climber: Climber) -> str:
+    where = f"{climber.side.title()}, at {state.board.name_of(climber.at or '')}"
+    if not climber.summited:
+        return where
+    return f"{where}, summited{' and home' if climber.at in state.board.base_camps else ''}"
+
+
+def _way_home(ascent: Ascent) -> str:
+    if ascent.to_home:
+        return f"home in {_moves(ascent.to_home)}"
+    return f"no way home {'without more oxygen' if ascent.lacks_power else 'yet'}"
+
+
+def _missing(state: State, ascent: Ascent) -> str:
+    step, summit = map(state.board.name_of, (ascent.route.step, ascent.route.summit))
+    if ascent.tiles is None:
+        return f"no track can reach {step}"
+    needs = ["the claim"] * ascent.lacks_claim
+    if ascent.tiles:
+        needs.insert(0, f"{counted(ascent.tiles, 'tile')} to {step}")
+    elif ascent.lacks_cube:
+        needs.append(f"a {listed(ascent.lacks_cube, 'or')} cube that can reach {summit}")
+    elif ascent.lacks_power:
+        needs.append("more oxygen, even with the best engine")
+    else:
+        needs.append("cubes to carry it higher")
+    return f"needs {listed(needs)}"
+
+
+def _moves(count: Count) -> str:
+    moves = counted(count.moves, "move")
+    if not count.is_exact:
+        return f"at least {moves} (too many routes to be sure)"
+    return f"{moves} (engine to {count.improves_to})" if count.improves_to else moves

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
-from bot.table.messages.message import Message
-from bot.table.messages.people import Person
+from bot.table.messages.controls import ShowRace
+from bot.table.messages.message import Button, Message
+from bot.table.messages.people import Person, Stamp
 from bot.table.messages.spans import When, Words, lines
 from bot.table.model.game import Game
 from bot.table.model.preferences import Preferences
@@ -13,6 +14,7 @@ from bot.table.views.asking import question
 from bot.table.views.mountain import cities_and_track, cubes_to_come
 from bot.table.views.narration import Narrator
 from bot.table.views.results import final_standings
+from engine import standings
 from engine.text import counted, listed
 
 
@@ -27,7 +29,8 @@ def status(game: Game, preferences: Mapping[Person, Preferences]) -> Message:
     players = (_player(game, seat) for seat in (*state.order, *out))
     result = final_standings(state, game.seats.names) if state.result else ()
     board = (*cities_and_track(state), *cubes_to_come(state))
-    return Message(lines([headline(game), *away, *players, *result, *board]))
+    words = lines([headline(game), *away, *players, *result, *board])
+    return Message(words, [[Button("Race", ShowRace())]], Stamp(game.id))
 
 
 def headline(game: Game) -> Words:
@@ -66,6 +69,7 @@ def _player(game: Game, seat: int) -> Words:
     if player.out:
         return who, " is out of the game."
     facts = [
+        f"score {next(each.score.total for each in standings(state) if each.seat == seat)}",
         f"${player.cash}",
         f"income {player.income}",
         counted(player.shares, "share"),

@@ -229,7 +229,7 @@ async def test_the_board_has_close_views_a_tap_away(club):
     whole = await club.tap(club.spectator, club.prompt, "Board")
     nepal = await club.tap(club.spectator, whole, "Nepal")
 
-    assert labels_of(nepal) == ["Whole board", "Tibet"]
+    assert labels_of(nepal) == ["Whole board", "Tibet", "Race"]
     assert "Nepal" in nepal.attachments[0].description
 
 

@@ -10,6 +10,7 @@ from bot.table.messages.refusals import OutOfDate
 from bot.table.requests.moves.playing import make_move, own_turn
 from bot.table.table import Table
 from bot.table.views.building import preview_scene, steering, way_preview
+from bot.table.views.scenes import seat_labels
 from engine import Draft, Hex, State, ways_between
 from engine.actions import Build
 
@@ -18,7 +19,8 @@ async def show_way(table: Table, caller: Caller, way: ShowWay) -> Message:
     game = await own_turn(table, caller)
     table.spend(caller, Effort.PREVIEW)
     ways = await table.workers.search(caller.server, ways_between, game.state, way.one, way.other)
-    scene = preview_scene(game, ways[way.number], near=way.one)
+    build = ways[way.number]
+    scene = preview_scene(game.state, seat_labels(game), build, about=build.paths[0])
     picture = await table.workers.draw(caller.server, scene)
     message = await table.workers.search(
         caller.server, way_preview, game.state, game.seats.names, way, ways
@@ -33,7 +35,10 @@ async def steer(table: Table, caller: Caller, steps: tuple[Hex | int, ...]) -> M
     message = await table.workers.search(
         caller.server, steering, game.state, game.seats.names, draft, steps
     )
-    scene = preview_scene(game, draft.build if draft.is_legal else None, near=draft.cursor)
+    about = [place for path in draft.paths for place in path]
+    scene = preview_scene(
+        game.state, seat_labels(game), draft.build if draft.is_legal else None, about
+    )
     picture = await table.workers.draw(caller.server, scene)
     return replace(message, stamp=game.stamp, attachment=picture)
 

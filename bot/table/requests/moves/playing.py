@@ -3,56 +3,75 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.storage.kinds import Decider, Status
 from bot.table.messages.controls import Control, MoveFor, Play, ShowPlan, TakeBack
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import NotYourTurn, Refusal, require_moderator
+from bot.table.messages.spans import Note, note
 from bot.table.model.game import Game
 from bot.table.model.steps import act, attempt, keep
 from bot.table.requests.games.seats import seat_named
 from bot.table.table import Table
 from bot.table.views import moves as view
 from bot.table.views.asking import UNLISTED_ROUTES, question
+from bot.table.views.money import shortfall
 from bot.table.views.narration import Narrator
-from engine import IllegalAction, Rule, State, danger, decision
+from engine import IllegalAction, Rule, State, costs_income, danger, decision, rehearse
 from engine.actions import Move, Pass
 from engine.decisions import Bidding
 from engine.notation import code_for, is_canonical, read_move
 
 
-async def play(table: Table, caller: Caller, text: str) -> Message:
-    """Make the move that a text names, for the caller's own seat, or ask which one they meant."""
+async def play(table: Table, caller: Caller, text: str, *, has_buttons: bool = False) -> Message:
+    """Make the move that a text names, for the caller's own seat, or ask which one they meant.
+
+    Where there are no buttons the moves may come from a script, which cannot answer. There a loss
+    of income is noted, and only ruin is asked about.
+    """
+    make = partial(make_move, table, has_buttons=has_buttons or caller.stamp is not None)
     if is_canonical(text):  # It needs no search, so it is read with the game open.
         with suppress(IllegalAction):
-            return await make_move(table, caller, lambda state: read_move(text, state))
+            return await make(caller, lambda state: read_move(text, state))
     game = await own_turn(table, caller)
     meant = await table.workers.search(caller.server, _move_or_question, game, text, Play)
     if isinstance(meant, Message):
         return meant
-    return await make_move(table, replace(caller, stamp=game.stamp), lambda _: meant)
+    return await make(replace(caller, stamp=game.stamp), lambda _: meant)
 
 
 async def make_move(
-    table: Table, caller: Caller, intended: Callable[[State], Move], again: Control | None = None
+    table: Table,
+    caller: Caller,
+    intended: Callable[[State], Move],
+    again: Control | None = None,
+    *,
+    has_buttons: bool = True,
 ) -> Message:
     """`again` is the control that would make the move again, if its notation will not do."""
     async with table.open(caller) as game:
-        seat, state = require_turn(game, caller), game.state
+        seat, state, warning = require_turn(game, caller), game.state, list[Note]()
         move = intended(state)
         if move == Pass() and isinstance(asked := decision(state), Bidding) and not asked.may_pass:
             return view.do_you_mean_to_drop(game)
         with _explaining(state):
             outcome = attempt(game, seat, move)
-        if not caller.is_sure and (risk := danger(state, outcome.state, outcome.events)):
-            return view.are_you_sure(game, move, risk, again or Play(code_for(state, move)))
+        if not caller.is_sure:
+            again = again or Play(code_for(state, move))
+            if risk := danger(state, outcome.state, outcome.events):
+                return view.are_you_sure(game, move, risk, again)
+            if costs_income(state, after := rehearse(state, move).state):
+                if has_buttons:
+                    return view.is_it_worth_income(game, move, after, again)
+                warning.append(note(shortfall(after, seat)))
         keep(game, outcome, Decider.PLAYER, caller.person)
         sequel = await table.save(game)
     buttons = [Button("Plan ahead", ShowPlan())] if game.status is Status.RUNNING else []
     if buttons and not (outcome.draws or sequel.has_moved_on):
         buttons.insert(0, Button("Undo", TakeBack(game.timeline.revision)))
-    return Message(("✓ ", Narrator(game).lines(outcome.events)[0]), [buttons], game.stamp)
+    return Message(("✓ ", Narrator(game).lines(outcome.events)[0], warning), [buttons], game.stamp)
 
 
 async def move_for(

@@ -1,7 +1,7 @@
 """The position as it stands."""
 
 from bot.table.cooldowns import Effort
-from bot.table.messages.controls import Hint, ShowBoard
+from bot.table.messages.controls import Hint, ShowBoard, ShowRace
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Stamp
 from bot.table.messages.refusals import Refusal
@@ -23,6 +23,7 @@ async def board(table: Table, caller: Caller, side: Side | None = None) -> Messa
     game = await table.game(caller)
     views = [Button("Whole board", ShowBoard(), enabled=side is not None)]
     views += (Button(each.title(), ShowBoard(each), enabled=each is not side) for each in Side)
+    views.append(Button("Race", ShowRace()))
     scene = Scene("now", game.state, seat_labels(game), side=side)
     picture = await table.workers.draw(caller.server, scene)
     return Message(status_view.headline(game), [views], Stamp(game.id), picture)
@@ -46,7 +47,7 @@ async def moves(table: Table, caller: Caller) -> Message:
 
 async def choices(table: Table, caller: Caller) -> Message:
     game = await own_turn(table, caller)
-    menus = await table.workers.search(caller.server, all_choices, game.state)
+    menus = await table.workers.search(caller.server, all_choices, game.state, game.seats.names)
     return Message("All your choices", menus, game.stamp)
 
 

@@ -1,10 +1,29 @@
 """How far everyone has to go."""
 
-from bot.table.messages.message import Message
-from bot.table.messages.people import Caller
+import asyncio
+
+from bot.table.cooldowns import Effort
+from bot.table.messages.controls import ShowBoard, ShowSandbox
+from bot.table.messages.message import Button, Message
+from bot.table.messages.people import Caller, Stamp
+from bot.table.messages.spans import Strong
 from bot.table.table import Table
-from bot.table.views.status import headline
+from bot.table.views.race import race_report
+from bot.table.views.scenes import close_up, seat_labels
 
 
 async def race(table: Table, caller: Caller) -> Message:
-    return Message(headline(await table.game(caller)))
+    table.spend(caller, Effort.PICTURE)
+    game = await table.game(caller)
+    state, reader = game.state, game.seats.number_of(caller.person)
+    climbers = [each.at for player in state.players for each in player.climbers if each.at]
+    scene = close_up("now", state, seat_labels(game), seat=reader, about=climbers)
+    report, picture = await asyncio.gather(
+        table.workers.search(caller.server, race_report, state, game.seats.names, reader),
+        table.workers.draw(caller.server, scene),
+    )
+    buttons = [Button("Try it", ShowSandbox())] * (not state.result)
+    buttons.append(Button("Board", ShowBoard()))
+    return Message(
+        (Strong(f"The race in turn {state.turn}"), "\n", report), [buttons], Stamp(game.id), picture
+    )

@@ -1,0 +1,49 @@
+"""The links that a builder could complete, the useful ones first."""
+
+from math import inf
+
+from bot.table.messages.controls import ShowWay
+from bot.table.messages.message import Option
+from bot.table.views.carrying import briefly, opened
+from bot.table.views.money import mark_after
+from engine import Carry, Reach, Rehearsal, State, offers, rehearse
+from engine.actions import Build
+from engine.events import TrackBuilt
+from engine.text import counted
+
+_MOST_EXAMINED = 25
+"""Finding what a link opens takes a search, so only those nearest the climbers get one."""
+
+
+def link_options(state: State) -> list[Option]:
+    """First those that open a delivery within the builder's engine, then any, then the nearest."""
+    seat, player, reach = state.seat, state.player, Reach(state, state.seat)
+    away = reach.links_from(climber.at for climber in player.climbers if climber.at)
+
+    def distance(build: Build) -> float:
+        one, *_, other = build.paths[0]
+        return min(away.get(one, inf), away.get(other, inf))
+
+    builds = sorted((m for m in offers(state).moves if isinstance(m, Build)), key=distance)
+    before, ranked = reach.carries(), []
+    for number, build in enumerate(builds):
+        tried = rehearse(state, build)
+        is_examined = number < _MOST_EXAMINED and distance(build) < inf
+        carries = opened(before, tried.state, seat) if is_examined else []
+        lacking = max(carries[0].engine - player.engine - player.oxygen, 0) if carries else inf
+        ranked.append((lacking, number, _option(tried, build, carries)))
+    return [option for *_, option in sorted(ranked)]
+
+
+def _option(tried: Rehearsal, build: Build, carries: list[Carry]) -> Option:
+    state, built = tried.before, tried.events[0]
+    assert isinstance(built, TrackBuilt)
+    one, *_, other = build.paths[0]
+    detail = f"{counted(len(built.hexes), 'tile')}, +1 income. You see it before you build."
+    if carries:
+        more = f" and {len(carries) - 1} more" if carries[1:] else ""
+        detail = f"Opens {briefly(state, state.seat, carries[0])}{more}. +1 income."
+    if warning := mark_after(tried.state, state.seat):
+        detail = f"{warning}. {detail}"
+    label = f"{state.board.name_of(one)} to {state.board.name_of(other)}: ${built.cost}"
+    return Option(label, ShowWay(one, other), detail)
