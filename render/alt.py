@@ -1,12 +1,14 @@
 """Each picture in words, for those who cannot see it."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
-from engine import Board, Climber, Ending, Side, State, standings
+from engine import Board, Climber, Ending, Hex, Side, State, standings
 from engine.text import counted, listed
 from render.changes import Changes
+from render.players import FIGURES, figures_of, ranked, status_of
 from render.seats import SeatLabel
 
 LONGEST_ALT = 1024
@@ -42,6 +44,36 @@ def describe_game(
             *_news(state.board, names, changes),
             f"{counted(len(state.links), 'link')} built",
         ]
+    )
+
+
+def describe_close_up(
+    state: State,
+    seats: Sequence[SeatLabel],
+    caption: str,
+    changes: Changes,
+    seat: int | None,
+    cities: Iterable[Hex],
+) -> str:
+    return _paragraph(
+        [
+            f"Close-up: {caption}",
+            "" if seat is None else _player(state, seat, seats[seat], None),
+            *_news(state.board, [_name(each) for each in seats], changes),
+            *(_city(state, seats, city) for city in cities),
+        ]
+    )
+
+
+def describe_table(state: State, seats: Sequence[SeatLabel], caption: str) -> str:
+    def row(seat: int) -> str:
+        figures = zip(FIGURES, figures_of(state, seat), strict=True)
+        facts = [*(f"{name.lower()} {figure}" for name, figure in figures), status_of(state, seat)]
+        return f"{_name(seats[seat])} ({seats[seat].colour}): {', '.join(filter(None, facts))}"
+
+    rows = (row(seat) for _, seat in ranked(state))
+    return _paragraph(
+        [f"The players, beside the {_plain(state.board.name)} board: {caption}", *rows]
     )
 
 
@@ -85,6 +117,18 @@ def _player(state: State, seat: int, label: SeatLabel, side: Side | None) -> str
     return f"{who}: {means}" + (f", at {listed(places)}" if places else "")
 
 
+def _city(state: State, seats: Sequence[SeatLabel], city: Hex) -> str:
+    cubes = [f"{count} {colour}" for colour, count in Counter(state.cubes[city]).items()]
+    climbers = [
+        _name(seat)
+        for seat, player in zip(seats, state.players, strict=True)
+        if any(climber.at == city for climber in player.climbers)
+    ]
+    takes = listed(state.accepts(city), "or") or "no cubes"
+    words = f"{_plain(state.board.name_of(city))} takes {takes}, has {listed(cubes) or 'none'}"
+    return f"{words}; here: {listed(climbers)}" if climbers else words
+
+
 def _whereabouts(board: Board, climber: Climber) -> str:
     place = _plain(board.name_of(climber.at or ""))
     return f"{place} (summited)" if climber.summited else place
@@ -100,6 +144,8 @@ def _news(board: Board, names: Sequence[str], changes: Changes) -> Iterator[str]
         yield f"{names[climb.seat]} went from {start} to {end}"
     if changes.cubes:
         yield f"New cubes on {listed(map(board.name_of, changes.cubes))}"
+    if changes.cubes_gone:
+        yield f"Cubes gone from {listed(map(board.name_of, changes.cubes_gone))}"
 
 
 def _name(seat: SeatLabel) -> str:

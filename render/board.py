@@ -46,6 +46,14 @@ def board_image(
     return canvas
 
 
+def mountain_image(state: State, seats: Sequence[SeatLabel]) -> Image.Image:
+    """The map and what is on it, with no header, panels or key."""
+    layout = lay_out(state.board, None)
+    canvas = printed_board(layout).convert("RGB")
+    _draw_game(canvas, layout, state, seats, changes_since(None, state))
+    return canvas
+
+
 def empty_board_image(board: Board) -> Image.Image:
     layout = lay_out(board, None)
     canvas = _canvas(layout, 0)

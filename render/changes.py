@@ -1,10 +1,19 @@
 """What differs between one picture and the next."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from engine import Climb, Colour, Hex, Side, State
+
+
+class Moved(NamedTuple):
+    """A climber that is not where it was. Either place is None if it was off the mountain."""
+
+    seat: int
+    side: Side
+    start: Hex | None
+    end: Hex | None
 
 
 class Changes(NamedTuple):
@@ -12,19 +21,16 @@ class Changes(NamedTuple):
     cubes: Mapping[Hex, Counter[Colour]]
     climbs: list[Climb]
     claims: list[tuple[int, Side]]
+    cubes_gone: Mapping[Hex, Counter[Colour]]
+    moved: list[Moved]
 
 
 def changes_since(since: State | None, state: State) -> Changes:
     since = since or state
     seen_climbs = Counter(since.climbs if since.turn == state.turn else ())
-    arrivals = {
-        city: Counter(cubes) - Counter(since.cubes[city])
-        for city, cubes in state.cubes.items()
-        if cubes != since.cubes[city]
-    }
     return Changes(
         tiles=[place for place, tile in state.tiles.items() if since.tiles.get(place) != tile],
-        cubes={city: cubes for city, cubes in arrivals.items() if cubes},
+        cubes=_cubes_added(since, state),
         climbs=list((Counter(state.climbs) - seen_climbs).elements()),
         claims=[
             (seat, side)
@@ -32,4 +38,22 @@ def changes_since(since: State | None, state: State) -> Changes:
             for side in player.claims
             if side not in since.players[seat].claims
         ],
+        cubes_gone=_cubes_added(state, since),
+        moved=list(_moved(since, state)),
     )
+
+
+def _cubes_added(before: State, after: State) -> dict[Hex, Counter[Colour]]:
+    return {
+        city: added
+        for city, cubes in after.cubes.items()
+        if cubes != before.cubes[city] and (added := Counter(cubes) - Counter(before.cubes[city]))
+    }
+
+
+def _moved(since: State, state: State) -> Iterator[Moved]:
+    for seat, player in enumerate(state.players):
+        starts = {climber.side: climber.at for climber in since.players[seat].climbers}
+        for climber in player.climbers:
+            if climber.at != starts.get(climber.side):
+                yield Moved(seat, climber.side, starts.get(climber.side), climber.at)

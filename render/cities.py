@@ -9,7 +9,7 @@ from PIL import Image
 from engine import City, CityKind, Climber, Colour
 from render.cache import sprite
 from render.layout import APOTHEM, Layout
-from render.lettering import Weight, drawable
+from render.lettering import Weight, drawable, length
 from render.palette import DANGER, GOLD, GOODS, NIGHT, PAPER, WHITE, Ink, legible_on, mix
 from render.pieces import LETTERS, column_badge, cube, token
 from render.seats import SeatColour
@@ -43,32 +43,31 @@ def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Content
     radius = round(layout.radius * (_SWELL if is_alone else 1))
 
     if contents.new_cubes:
-        stamp(canvas, _halo(radius), centre)
+        stamp(canvas, halo(radius), centre)
     rim = DANGER if city.hex in board.death_zone else NIGHT
-    stamp(canvas, _city(city, contents.accepts, rim, radius), centre)
+    stamp(canvas, city_hex(contents.accepts, rim, radius), centre)
+    stamp(canvas, _name_plate(city, radius), centre)
+    badge_at = (x - 0.55 * radius, y - 0.84 * radius)
     if contents.climbers:
-        _draw_climbers(canvas, contents.climbers, centre, radius, span=1.8 if is_alone else 1.4)
-        # The climbers hide what is printed under them, and the colours must still be readable.
-        if contents.accepts:
-            stamp(canvas, _colour_tab(contents.accepts, radius), (x, y - 0.89 * radius))
+        size = min(0.56, (1.8 if is_alone else 1.4) / len(contents.climbers)) * radius
+        _draw_climbers(canvas, contents.climbers, (x, y - 0.43 * radius - 0.55 * size), size)
+        facts = colours_and_height(contents.accepts, city.feet, 0.235 * radius)
+        stamp(canvas, facts, (x, y - 0.275 * radius))
+        if len(contents.climbers) > 1:
+            badge_at = (x - facts.width / 2 - 0.19 * radius, y - 0.3 * radius)
     else:
         stamp(canvas, _small_print(city, contents.accepts, radius), (x, y - 0.45 * radius))
     if contents.column:
         badge = column_badge(contents.column, contents.die or contents.column, 0.37 * radius)
-        stamp(canvas, badge, (x - 0.55 * radius, y - 0.84 * radius))
+        stamp(canvas, badge, badge_at)
     _draw_cubes(canvas, contents.cubes, contents.new_cubes or Counter(), centre, radius)
 
 
-def _draw_climbers(
-    canvas: Image.Image, climbers: Party, centre: Point, radius: int, *, span: float
-) -> None:
-    size = min(0.6, span / len(climbers)) * radius
-    y = centre[1] - 0.12 * radius - size * 0.52
-    pitch = 1.02 * size
-    stamp(canvas, _ledge(len(climbers), size), (centre[0], y))
-    for (colour, climber), offset in zip(climbers, spaced(len(climbers), pitch), strict=True):
+def _draw_climbers(canvas: Image.Image, climbers: Party, at: Point, size: float) -> None:
+    stamp(canvas, _ledge(len(climbers), size), at)
+    for (colour, climber), offset in zip(climbers, spaced(len(climbers), 1.02 * size), strict=True):
         piece = token(colour, size, climber.side, summited=climber.summited)
-        stamp(canvas, piece, (centre[0] + offset, y))
+        stamp(canvas, piece, (at[0] + offset, at[1]))
 
 
 def _draw_cubes(
@@ -98,8 +97,12 @@ def _draw_cubes(
             stamp(canvas, piece, (centre[0] + offset, centre[1] + level * radius))
 
 
+def plate_ink(city: City) -> Ink:
+    return {CityKind.BASE: NIGHT, CityKind.SUMMIT: GOLD}.get(city.kind, PAPER)
+
+
 @sprite
-def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Image.Image:
+def city_hex(accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Image.Image:
     sketch = Sketch(2.08, 1.8, radius)
     sketch.polygon(hexagon(0.97), rim, grown=0.035)
     sketch.polygon(hexagon(_INSIDE + 0.025), WHITE)
@@ -109,8 +112,12 @@ def _city(city: City, accepts: tuple[Colour, ...], rim: Ink, radius: int) -> Ima
         for y, tone in ((-1, ink), (1, mix(ink, NIGHT, 0.16))):
             edge = y * _INSIDE * APOTHEM
             sketch.polygon([(left, 0), (right, 0), (right / 2, edge), (left / 2, edge)], tone)
+    return sketch.finish()
 
-    plate = {CityKind.BASE: NIGHT, CityKind.SUMMIT: GOLD}.get(city.kind, PAPER)
+
+@sprite
+def _name_plate(city: City, radius: int) -> Image.Image:
+    sketch, plate = Sketch(2.08, 0.5, radius), plate_ink(city)
     sketch.box((0, 0.055), 2.02, 0.35, WHITE if plate is NIGHT else NIGHT, corner=0.11)
     sketch.box((0, 0.055), 1.98, 0.31, plate, corner=0.09)
     name, size = sketch.fit(drawable(city.name, city.hex), 0.275, Weight.PLAIN, 1.9)
@@ -138,14 +145,19 @@ def _small_print(city: City, accepts: tuple[Colour, ...], radius: int) -> Image.
 
 
 @sprite
-def _colour_tab(accepts: tuple[Colour, ...], radius: int) -> Image.Image:
-    """Wide and dark-rimmed, so as not to be taken for a cube."""
-    cell = min(0.56, 0.72 / len(accepts))
-    sketch = Sketch(0.9, 0.4, radius)
-    sketch.box(ORIGIN, cell * len(accepts) + 0.05, 0.32, NIGHT, corner=0.06)
-    for colour, x in zip(accepts, spaced(len(accepts), cell), strict=True):
-        sketch.box((x, 0), cell, 0.27, GOODS[colour], corner=0.03)
-        sketch.write((x, 0), LETTERS[colour], min(0.25, cell), legible_on(GOODS[colour]))
+def colours_and_height(accepts: tuple[Colour, ...], feet: int, size: float) -> Image.Image:
+    """The small print on one line, which leaves room above it for climbers."""
+    height = f"{feet:,}"
+    cell, room = 0.95, length(height, Weight.PLAIN) + 0.3
+    width = cell * len(accepts) + room
+    ground = NIGHT if len(accepts) > 1 else GOODS[accepts[0]] if accepts else _ICE
+    sketch = Sketch(width + 0.1, 1.12, size)
+    sketch.box(ORIGIN, width + 0.1, 1.12, ground, corner=0.25)
+    for index, colour in enumerate(accepts):
+        at = (cell * (index + 0.5) - width / 2, 0)
+        sketch.box(at, cell, 1.02, GOODS[colour], corner=0.1)
+        sketch.write(at, LETTERS[colour], 1, legible_on(GOODS[colour]))
+    sketch.write(((width - room) / 2, 0), height, 1, legible_on(ground), Weight.PLAIN)
     return sketch.finish()
 
 
@@ -159,7 +171,7 @@ def _ledge(climbers: int, size: float) -> Image.Image:
 
 
 @sprite
-def _halo(radius: int) -> Image.Image:
+def halo(radius: int) -> Image.Image:
     sketch = Sketch(2.4, 2.2, radius)
     sketch.polygon(hexagon(1), NIGHT, grown=0.13)
     sketch.polygon(hexagon(1), GOLD, grown=0.11)

@@ -60,6 +60,16 @@ def lay_out(board: Board, side: Side | None) -> Layout:
     )
 
 
+@lru_cache(maxsize=16)
+def lay_out_at(board: Board, radius: int) -> Layout:
+    """The whole mountain with hexes of a given size, from which any part can be cut."""
+    spots = {place: _spot(board, place) for place in board.terrain if _is_land(board, place)}
+    step_x, step_y = 3 * radius // 2, int(APOTHEM * radius)
+    land = {place: (step_x * x, step_y * y) for place, (x, y) in spots.items()}
+    size = (step_x * board.grid.columns, 2 * step_y * board.grid.rows)
+    return Layout(board, size, radius, land, land)
+
+
 def _is_land(board: Board, place: Hex) -> bool:
     return board.terrain[place] is not Terrain.SKY
 

@@ -24,7 +24,7 @@ class Weight(StrEnum):
     HEAVY = "ExtraBold"
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def font(size: int, weight: Weight) -> ImageFont.FreeTypeFont:
     with as_file(files("render") / "fonts" / f"Inter-{weight}.otf") as path:
         # The basic layout is the one that every build of Pillow has.
@@ -65,22 +65,36 @@ def whole_lines(name: str, size: int, weight: Weight, width: float) -> tuple[lis
     line, one_line_size = fitted(name, size, weight, width)
     if line == name:
         return [name], one_line_size
-    middle = len(name) // 2
-    spaces = (at for at, each in enumerate(name) if each == " " and abs(at - middle) <= middle / 3)
-    cut = min(spaces, key=lambda at: abs(at - middle), default=middle)
-    lines, size = [name[:cut], name[cut:].lstrip()], _LARGEST_ON_TWO_LINES
+    lines, size = halves(name), _LARGEST_ON_TWO_LINES
     while size > 1 and max(map(font(size, weight).getlength, lines)) > width:
         size -= 1
     return lines, size
+
+
+def length(words: str, weight: Weight) -> float:
+    """As a multiple of the size of the lettering."""
+    return font(100, weight).getlength(words) / 100
+
+
+def halves(name: str) -> list[str]:
+    """Two lines, broken at a space if there is one near the middle."""
+    middle = len(name) // 2
+    spaces = (at for at, each in enumerate(name) if each == " " and abs(at - middle) <= middle / 3)
+    cut = min(spaces, key=lambda at: abs(at - middle), default=middle)
+    return [name[:cut], name[cut:].lstrip()]
 
 
 def fitted(words: str, size: int, weight: Weight, width: float) -> tuple[str, int]:
     smallest = ceil(size * _MOST_SHRUNK)
     while size > smallest and font(size, weight).getlength(words) > width:
         size -= 1
+    return shortened(words, size, weight, width), size
+
+
+def shortened(words: str, size: int, weight: Weight, width: float) -> str:
     while len(words) > 1 and font(size, weight).getlength(words) > width:
         words = words[:-2].rstrip() + "…"
-    return words, size
+    return words
 
 
 @lru_cache(maxsize=1024)

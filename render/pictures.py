@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import Board, Side, State
-from render.alt import describe_altitudes, describe_board, describe_game
+from render.alt import (
+    describe_altitudes,
+    describe_board,
+    describe_close_up,
+    describe_game,
+    describe_table,
+)
 from render.altitudes import altitudes_image
 from render.board import board_image, empty_board_image
 from render.changes import changes_since
+from render.close.drawing import close_up_image
+from render.close.interest import Focus
+from render.close.view import compose
 from render.png import encode
 from render.seats import SeatLabel
+from render.table import table_image
 
 
 class Picture(NamedTuple):
@@ -31,6 +41,32 @@ def draw_board(
     image = board_image(state, seats, caption=caption, since=since, side=side)
     alt = describe_game(state, seats, caption, changes_since(since, state), side)
     return Picture(encode(image), alt)
+
+
+def draw_close_up(
+    state: State,
+    seats: Sequence[SeatLabel],
+    *,
+    caption: str,
+    focus: Focus,
+    since: State | None = None,
+    is_trial: bool = False,
+) -> Picture:
+    """A landscape picture of a few places, which can be read when it is 400 pixels wide.
+
+    Whatever differs from `since` is highlighted. A trial is marked as not being the real game.
+    """
+    changes = changes_since(since, state)
+    view = compose(state, seats, focus, changes)
+    image = close_up_image(view, caption, is_trial=is_trial)
+    alt = describe_close_up(state, seats, caption, changes, focus.seat, view.cities)
+    return Picture(encode(image), alt)
+
+
+def draw_table(state: State, seats: Sequence[SeatLabel], *, caption: str) -> Picture:
+    """A landscape picture of the players' figures, with the board small beside them."""
+    image = table_image(state, seats, caption)
+    return Picture(encode(image), describe_table(state, seats, caption))
 
 
 def draw_empty_board(board: Board) -> Picture:

@@ -14,9 +14,11 @@ from render.sketch import LEFT, stamp, stamp_row
 
 _HEADINGS_HEIGHT = 48
 _ROW = 62
-_NAME_X, _NAME_WIDTH = 136, 330
-_FIGURES = {"CASH": 530, "INCOME": 640, "SHARES": 745, "ENGINE": 845, "OXYGEN": 947}
-_CLIMBERS_X, _ROUTES_X, _STATUS_X, _STATUS_WIDTH = 1065, 1177, 1245, 240
+_NAME_X, _NAME_WIDTH = 136, 300
+_FIGURES_X, _FIGURES_PITCH = 484, 98
+_CLIMBERS_X, _ROUTES_X, _STATUS_X, _STATUS_WIDTH = 1084, 1194, 1258, 230
+
+FIGURES = ("Cash", "Income", "Shares", "Engine", "Oxygen", "Score")
 
 
 def players_height(state: State) -> int:
@@ -29,17 +31,18 @@ def shown_name(seat: SeatLabel) -> str:
 
 def draw_players(canvas: Image.Image, state: State, seats: Sequence[SeatLabel], top: int) -> None:
     left, y = (canvas.width - WIDTH) // 2, top + 28
-    last_heading = {Phase.OVER: "SCORE", Phase.AUCTION: "BID"}.get(state.phase, "ACTION")
+    last_heading = {Phase.OVER: "", Phase.AUCTION: "BID"}.get(state.phase, "ACTION")
     first_heading = "STANDINGS" if state.result else "PLAYER ORDER"
     for heading, x in ((first_heading, 36), (last_heading, _STATUS_X)):
         stamp(canvas, text(heading, 20, MIST), (left + x, y), LEFT)
-    for heading, x in (_FIGURES | {"CLIMBERS": _CLIMBERS_X, "ROUTES": _ROUTES_X}).items():
+    columns = {name.upper(): _FIGURES_X + at * _FIGURES_PITCH for at, name in enumerate(FIGURES)}
+    for heading, x in (columns | {"CLIMBERS": _CLIMBERS_X, "ROUTES": _ROUTES_X}).items():
         stamp(canvas, text(heading, 20, MIST), (left + x, y))
-    for row, (rank, seat) in enumerate(_ranked(state)):
+    for row, (rank, seat) in enumerate(ranked(state)):
         _draw_row(canvas, state, seat, seats[seat], rank, top + _HEADINGS_HEIGHT + row * _ROW)
 
 
-def _ranked(state: State) -> list[tuple[str, int]]:
+def ranked(state: State) -> list[tuple[str, int]]:
     if state.result:
         return [(str(standing.place), standing.seat) for standing in standings(state)]
     playing = [(str(rank), seat) for rank, seat in enumerate(state.order, 1)]
@@ -66,9 +69,9 @@ def _draw_row(
         LEFT,
     )
 
-    figures = (f"${player.cash}", player.income, player.shares, player.engine, player.oxygen)
-    for figure, x in zip(figures, _FIGURES.values(), strict=True):
-        stamp(canvas, text(str(figure), 34, ink, Weight.HEAVY), (left + x, y))
+    for column, figure in enumerate(figures_of(state, seat)):
+        x = _FIGURES_X + column * _FIGURES_PITCH
+        stamp(canvas, text(figure, 34, ink, Weight.HEAVY), (left + x, y))
     climbers = [
         token(label.colour, 36, climber.side, summited=climber.summited)
         for climber in sorted(player.climbers, key=lambda climber: climber.side)
@@ -80,14 +83,23 @@ def _draw_row(
     stamp(canvas, status, (left + _STATUS_X, y), LEFT)
 
 
+def score_of(state: State, seat: int) -> int:
+    """If the game ended now."""
+    return next(each.score.total for each in standings(state) if each.seat == seat)
+
+
+def figures_of(state: State, seat: int) -> list[str]:
+    """One for each of `FIGURES`."""
+    player = state.players[seat]
+    counts = (player.income, player.shares, player.engine, player.oxygen, score_of(state, seat))
+    return [f"${player.cash}", *(str(count).replace("-", "\N{MINUS SIGN}") for count in counts)]
+
+
 def status_of(state: State, seat: int) -> str:
-    """A player's score, bid or action: whichever matters now."""
+    """A player's fate, bid or action: whichever matters now."""
     player, auction = state.players[seat], state.auction
     fate = "Out" if player.out else "Finished" if seat in state.finishers else ""
-    if state.result:
-        score = next(each.score for each in standings(state) if each.seat == seat)
-        return " · ".join(filter(None, (str(score.total), fate)))
-    if fate:
+    if fate or state.result:
         return fate
     if auction:
         notes = (

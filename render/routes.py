@@ -1,7 +1,6 @@
 """The printed Summit routes, and who has claimed them."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from PIL import Image
 
@@ -11,8 +10,8 @@ from render.changes import Changes
 from render.layout import APOTHEM, Layout
 from render.palette import GOLD, NIGHT, PAPER
 from render.pieces import token
-from render.seats import SeatLabel
-from render.sketch import ORIGIN, Point, Sketch, regular, spaced, stamp
+from render.seats import SeatColour, SeatLabel
+from render.sketch import ORIGIN, Point, Sketch, overlay, regular, spaced, stamp
 from render.tiles import curve
 
 _CLAIM = 0.34
@@ -39,21 +38,22 @@ def draw_bridges(canvas: Image.Image, layout: Layout) -> None:
 def draw_claims(
     canvas: Image.Image, layout: Layout, state: State, seats: Sequence[SeatLabel], changes: Changes
 ) -> None:
-    radius = layout.radius
-    for route in state.board.routes:
-        owners = [seat for seat, player in enumerate(state.players) if route.side in player.claims]
-        if not owners or not (spot := _claims_spot(layout, route.side)):
-            continue
-        is_new = any(side is route.side for _, side in changes.claims)
-        stamp(canvas, _tray(len(owners), radius, is_new=is_new), spot)
-        rows = [owners[start : start + 2] for start in range(0, len(owners), 2)]
-        for row, down in zip(rows, spaced(len(rows), _CLAIM * radius), strict=True):
-            for seat, right in zip(row, spaced(len(row), _CLAIM * radius), strict=True):
-                claim = token(seats[seat].colour, 0.92 * _CLAIM * radius)
-                stamp(canvas, claim, (spot[0] + right, spot[1] + down))
+    for side in Side:
+        tray = claims_on(side, state, seats, changes, layout.radius)
+        if tray and (spot := claims_spot(layout, side)):
+            stamp(canvas, tray, spot)
 
 
-def _claims_spot(layout: Layout, side: Side) -> Point | None:
+def claims_on(
+    side: Side, state: State, seats: Sequence[SeatLabel], changes: Changes, radius: int
+) -> Image.Image | None:
+    players = zip(seats, state.players, strict=True)
+    owners = tuple(seat.colour for seat, player in players if side in player.claims)
+    is_new = any(claimed is side for _, claimed in changes.claims)
+    return _tray(owners, radius, is_new=is_new) if owners else None
+
+
+def claims_spot(layout: Layout, side: Side) -> Point | None:
     """On the route or, if it has no hex, on whichever hex beside it is of less use."""
     board = layout.board
     route = board.route(side)
@@ -100,9 +100,15 @@ def _rope(entry: int, way_out: int, radius: int) -> Image.Image:
 
 
 @sprite
-def _tray(claims: int, radius: int, *, is_new: bool) -> Image.Image:
-    width, height = min(claims, 2) * _CLAIM + 0.08, ceil(claims / 2) * _CLAIM + 0.08
-    sketch = Sketch(1, 1, radius)
+def _tray(owners: tuple[SeatColour, ...], radius: int, *, is_new: bool) -> Image.Image:
+    rows = [owners[start : start + 2] for start in range(0, len(owners), 2)]
+    width, height = len(rows[0]) * _CLAIM + 0.08, len(rows) * _CLAIM + 0.08
+    sketch = Sketch(width + 0.08, height + 0.08, radius)
     sketch.box(ORIGIN, width + 0.06, height + 0.06, NIGHT, corner=0.17)
     sketch.box(ORIGIN, width, height, GOLD if is_new else PAPER, corner=0.14)
-    return sketch.finish()
+    tray = sketch.finish()
+    for row, down in zip(rows, spaced(len(rows), _CLAIM * radius), strict=True):
+        for owner, right in zip(row, spaced(len(row), _CLAIM * radius), strict=True):
+            claim = token(owner, 0.92 * _CLAIM * radius)
+            overlay(tray, claim, (tray.width / 2 + right, tray.height / 2 + down))
+    return tray

@@ -16,14 +16,14 @@ _FAR_RANGES: list[tuple[float, Ink, Ink]] = [
     (0.74, (226, 228, 242), (160, 180, 216)),
     (0.92, (150, 172, 208), (108, 134, 180)),
 ]
-_SUNLIT: list[Ink] = [
+SUNLIT: list[Ink] = [
     (255, 250, 244),
     (244, 248, 252),
     (214, 230, 240),
     (206, 202, 184),
     (150, 174, 112),
 ]
-_SHADED: list[Ink] = [
+SHADED: list[Ink] = [
     (128, 150, 202),
     (136, 164, 206),
     (118, 152, 184),
@@ -117,7 +117,7 @@ def _faces(layout: Layout, peak: Point) -> Image.Image:
                 # Ribs fan out from the peak, as the gullies of a real face do.
                 rib = sin(9 * (x - peak[0]) / (abs(y - peak[1]) + 4 * step))
                 shade = (0.62 if x > peak[0] else 0.22) + 0.2 * rib + chance.uniform(-0.2, 0.2)
-                ink = ramp([ramp(_SUNLIT, descent), ramp(_SHADED, descent)], shade)
+                ink = ramp([ramp(SUNLIT, descent), ramp(SHADED, descent)], shade)
                 draw.polygon(facet, ink)
     return image.filter(ImageFilter.BoxBlur(0.5))
 

@@ -78,6 +78,11 @@ def stamp(canvas: Image.Image, image: Image.Image, at: Point, align: float = CEN
     canvas.paste(image, corner, image)
 
 
+def overlay(sprite: Image.Image, image: Image.Image, at: Point) -> None:
+    """`stamp`, for a ground that is itself partly transparent."""
+    sprite.alpha_composite(image, (round(at[0] - image.width / 2), round(at[1] - image.height / 2)))
+
+
 def stamp_row(
     canvas: Image.Image, images: Sequence[Image.Image], at: Point, gap: float, align: float = CENTRE
 ) -> None:

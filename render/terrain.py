@@ -1,5 +1,6 @@
 """The printed board under the pieces: open ground, rock and the Death Zone."""
 
+from collections.abc import Collection
 from itertools import groupby
 from random import Random
 
@@ -23,14 +24,21 @@ _SHORTEST_SIGN = 3
 @backdrop
 def printed_board(layout: Layout) -> Image.Image:
     """Kept with a palette, in which it takes a quarter of the memory."""
-    board, radius = layout.board, layout.radius
     canvas = paint_scenery(layout)
+    sign = _room_for_sign(layout, _death_zone(layout.board))
+    draw_terrain(canvas, layout, bare=sign)
+    if sign:
+        _write_sign(canvas, layout, sign)
+    return quantise(canvas)
+
+
+def draw_terrain(canvas: Image.Image, layout: Layout, bare: Collection[Hex] = ()) -> None:
+    board, radius = layout.board, layout.radius
     zone = _death_zone(board)
-    sign = _room_for_sign(layout, zone)
     chance = Random(3)
     for place, centre in layout.centres.items():
         if board.terrain[place] in (Terrain.IMPASSABLE, Terrain.ROUTE):
-            is_bare = place in sign or board.terrain[place] is Terrain.ROUTE
+            is_bare = place in bare or board.terrain[place] is Terrain.ROUTE
             pattern = None if is_bare else chance.randrange(_CRAG_PATTERNS)
             stamp(canvas, _rock(radius, _DEADLY_ROCK if place in zone else _ROCK, pattern), centre)
         else:
@@ -39,9 +47,6 @@ def printed_board(layout: Layout) -> Image.Image:
         for edge, neighbour in enumerate(board.grid.neighbours[place]):
             if neighbour not in zone:
                 stamp(canvas, _boundary(radius, edge), layout.centres[place])
-    if sign:
-        _write_sign(canvas, layout, sign)
-    return quantise(canvas)
 
 
 def _death_zone(board: Board) -> set[Hex]:

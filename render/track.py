@@ -73,14 +73,15 @@ def draw_climbs(
 def _pieces(state: State, start: Hex, end: Hex) -> Iterator[tuple[Hex, int, int]]:
     """Each hex of the link between two cities, with the edges where a climber enters and leaves."""
     grid = state.board.grid
-    chain = _chain(state, start, end)
+    chain = chain_between(state, start, end)
     for before, place, after in zip(chain, chain[1:], chain[2:], strict=False):
         entry, way_out = grid.edge_toward(place, before), grid.edge_toward(place, after)
         if entry is not None and way_out is not None:
             yield place, entry, way_out
 
 
-def _chain(state: State, start: Hex, end: Hex) -> tuple[Hex, ...]:
+def chain_between(state: State, start: Hex, end: Hex) -> tuple[Hex, ...]:
+    """The hexes of a link or Summit route, with its two cities."""
     for route in state.board.routes:
         if {start, end} == {route.step, route.summit}:
             return (start, *(route.via if start == route.step else route.via[::-1]), end)

@@ -2,6 +2,7 @@ import asyncio
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from bot.storage.address import file_url
 from bot.storage.upgrading import bring_up_to_date
 from bot.table.workers import workers
-from render import draw_board, png
+from render import draw_board, draw_close_up, draw_table, png
 from tests.bot.club import Club
 
 _DRAWN = {}
@@ -42,11 +43,12 @@ def no_settings_from_the_machine(monkeypatch, tmp_path):
 def each_picture_is_drawn_once(monkeypatch):
     """Most tests open the same way, and the real renderer would repeat itself for each."""
 
-    def remembering(*args, **kwargs):
-        key = hash(repr((args, kwargs)))
+    def remembering(draw, *args, **kwargs):
+        key = hash(repr((draw, args, kwargs)))
         if key not in _DRAWN:
-            _DRAWN[key] = draw_board(*args, **kwargs)
+            _DRAWN[key] = draw(*args, **kwargs)
         return _DRAWN[key]
 
-    monkeypatch.setattr(workers, "draw_board", remembering)
+    for draw in (draw_board, draw_close_up, draw_table):
+        monkeypatch.setattr(workers, draw.__name__, partial(remembering, draw))
     monkeypatch.setattr(png, "COMPRESSION", 1)  # tests/render checks the real sizes.

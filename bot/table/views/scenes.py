@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.table.model.game import Game
 from engine import Hex, Phase, Side, State
-from render import SeatLabel
+from render import Focus, SeatLabel
 
 _CAPTIONS = {
     "start": "the start",
@@ -21,13 +21,8 @@ _CAPTIONS = {
     "now": "now",
     "preview": "preview",
     "catch-up": "since you last played",
-    "try": "just trying",
+    "try": "not the real game",
 }
-
-
-class Focus(NamedTuple):
-    seat: int | None
-    about: tuple[Hex, ...]
 
 
 class Scene(NamedTuple):
@@ -37,6 +32,9 @@ class Scene(NamedTuple):
     since: State | None = None
     side: Side | None = None
     focus: Focus | None = None
+    """Set for a close-up."""
+    is_table: bool = False
+    """Whether the players' figures are large, and the board small."""
 
     @property
     def caption(self) -> str:
@@ -56,17 +54,32 @@ def close_up(
     since: State | None = None,
     about: Sequence[Hex] = (),
 ) -> Scene:
-    """A landscape picture of `about`, then of what changed, then of what matters to `seat`."""
-    return Scene(occasion, state, seats, since, focus=Focus(seat, tuple(about)))
+    """A landscape picture of `about`, then of what changed, then of what matters to `seat`.
+
+    In a preview, `about` is the track, and its last hex is where that points.
+    """
+    is_track = bool(about) and occasion in ("preview", "try")
+    goes_on = is_track and (len(about) == 1 or about[-1] in state.board.ground)
+    pointer = about[-1] if goes_on else None
+    return Scene(occasion, state, seats, since, focus=Focus(seat, tuple(about), pointer))
+
+
+def story_scene(
+    occasion: str, state: State, seats: tuple[SeatLabel, ...], since: State | None
+) -> Scene:
+    """The whole board, unless a phase has left the map as the channel last saw it."""
+    is_same = since is not None and _on_the_mountain(since) == _on_the_mountain(state)
+    return Scene(occasion, state, seats, since, is_table=is_same and occasion in tuple(Phase))
 
 
 def prompt_scene(game: Game, pictured: State) -> Scene | None:
-    """The board for a prompt, if building or moving has changed what the channel last saw."""
-    if game.state.phase not in (Phase.BUILD, Phase.MOVE):
+    """What the person who is due needs to see, with the changes since the channel last saw it."""
+    state, seats = game.state, seat_labels(game)
+    if game.due_person is None:
         return None
-    if _on_the_mountain(pictured) == _on_the_mountain(game.state):
-        return None
-    return Scene("now", game.state, seat_labels(game), pictured)
+    if state.phase is Phase.AUCTION:
+        return Scene("now", state, seats, is_table=True)
+    return Scene("now", state, seats, pictured, focus=Focus(state.seat, is_deciding=True))
 
 
 def _on_the_mountain(state: State) -> object:

@@ -9,7 +9,15 @@ from bot.table.views.scenes import Scene
 from bot.table.workers.pool import Pool, background_process, process, thread
 from engine import Phase, State
 from engine.computer import Advice, Level, choose
-from render import SeatLabel, animate, draw_altitudes, draw_board
+from render import (
+    Picture,
+    SeatLabel,
+    animate,
+    draw_altitudes,
+    draw_board,
+    draw_close_up,
+    draw_table,
+)
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -40,11 +48,12 @@ class Workers:
         return await self._choosing.run(server, choose, state, level, seed)
 
     async def draw(self, server: int, scene: Scene) -> Attachment:
-        occasion, state, seats, since, side, _ = scene
-        drawing = partial(draw_board, state, seats, caption=scene.caption, since=since, side=side)
-        is_large = len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
+        state = scene.state
+        # A close-up has the same few hexes on any board.
+        is_large = scene.focus is None and len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
         pool = self._slow_drawing if is_large else self._quick_drawing
-        return Attachment(f"turn-{state.turn:02}-{occasion}.png", *await pool.run(server, drawing))
+        picture = await pool.run(server, _drawing(scene))
+        return Attachment(f"turn-{state.turn:02}-{scene.occasion}.png", *picture)
 
     async def chart_altitudes(
         self, server: int, phase_ends: list[State], seats: Sequence[SeatLabel]
@@ -62,3 +71,14 @@ class Workers:
     def close(self) -> None:
         for pool in (self._searching, self._choosing, self._quick_drawing, self._slow_drawing):
             pool.close()
+
+
+def _drawing(scene: Scene) -> Callable[[], Picture]:
+    """It names only `render`, so that a worker process need not import the bot."""
+    state, seats, caption, since = scene.state, scene.seats, scene.caption, scene.since
+    if scene.is_table:
+        return partial(draw_table, state, seats, caption=caption)
+    if scene.focus is None:
+        return partial(draw_board, state, seats, caption=caption, since=since, side=scene.side)
+    drawing = partial(draw_close_up, state, seats, caption=caption, since=since)
+    return partial(drawing, focus=scene.focus, is_trial=scene.occasion == "try")

@@ -96,7 +96,7 @@ async def test_a_link_is_previewed_privately_and_can_go_another_way_round(club):
     await club.start()
     await club.play(*TO_BUILDING)
     builder = await club.due()
-    assert not club.prompt.attachments
+    assert "New track" not in club.prompt.attachments[0].description
 
     preview = await club.tap(builder, club.prompt, "Khumbu to Icefall: $3")
     assert preview.content.startswith("Khumbu F12 Icefall: $3, +1 income.")

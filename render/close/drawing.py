@@ -1,0 +1,135 @@
+"""Drawing a close-up, layer by layer."""
+
+from dataclasses import replace
+
+from PIL import Image, ImageDraw
+
+from render.cache import sprite
+from render.cities import city_hex, halo
+from render.close.boxes import Box
+from render.close.framing import GUTTER
+from render.close.view import BORDER, RADIUS, Panel, View
+from render.landscape import HEADER_HEIGHT, HEIGHT, SMALLEST, WIDTH, headed, line
+from render.layout import Layout
+from render.lettering import Weight, drawable, text
+from render.palette import DANGER, GOLD, NIGHT, PAPER, SKY, WHITE, Ink, ramp
+from render.pieces import token
+from render.players import shown_name
+from render.routes import draw_bridges, draw_ropes
+from render.scenery import SHADED, SUNLIT
+from render.sketch import Point, Sketch, hexagon, stamp
+from render.terrain import draw_terrain
+from render.track import draw_climbs, draw_tiles
+
+_CITY_RADIUS = 76
+_TRIAL: Ink = (176, 20, 128)
+_STRIPE = 22
+
+
+def close_up_image(view: View, caption: str, *, is_trial: bool) -> Image.Image:
+    canvas = headed(drawable(caption, ""), _figures(view), _TRIAL if is_trial else NIGHT)
+    left = BORDER
+    for panel in view.panels:
+        image = _panel(view, panel)
+        canvas.paste(image, (left, HEADER_HEIGHT))
+        left += image.width + GUTTER
+    if is_trial:
+        _tape_off(canvas)
+    return canvas
+
+
+def _figures(view: View) -> list[Image.Image]:
+    if view.focus.seat is None:
+        return []
+    label, player = view.seats[view.focus.seat], view.state.players[view.focus.seat]
+    row = [
+        token(label.colour, 32),
+        line(shown_name(label), 27, WHITE, within=150),
+        text(f" ${player.cash}", 32, GOLD, Weight.HEAVY),
+    ]
+    counts = {"income": player.income, "engine": player.engine, "oxygen": player.oxygen}
+    for name, count in counts.items():
+        row += (text(f" {name}", SMALLEST, PAPER), text(str(count), 32, GOLD, Weight.HEAVY))
+    return row
+
+
+def _panel(view: View, panel: Panel) -> Image.Image:
+    state, changes, frame = view.state, view.changes, panel.frame
+    layout = _cut(view.layout, frame)
+    canvas = Image.new("RGB", layout.size, SKY[2])
+    _paint_slopes(canvas, layout)
+    draw_terrain(canvas, layout)
+    draw_tiles(canvas, layout, state.tiles, changes.tiles)
+    draw_ropes(canvas, layout)
+    draw_climbs(canvas, layout, state, changes.climbs, view.seats)
+    board = state.board
+    for place, centre in layout.centres.items():
+        if place in board.city_at:
+            is_alone = board.city_at.keys().isdisjoint(board.grid.neighbours[place])
+            radius = _CITY_RADIUS if is_alone else RADIUS
+            if place in changes.cubes or place in changes.cubes_gone:
+                stamp(canvas, halo(radius), centre)
+            rim = DANGER if place in board.death_zone else NIGHT
+            stamp(canvas, city_hex(state.accepts(place), rim, radius), centre)
+    draw_bridges(canvas, layout)
+    if (pointer := view.focus.pointer) and pointer in layout.centres:
+        radius = _CITY_RADIUS if pointer in board.city_at else RADIUS
+        stamp(canvas, _ring(radius), layout.centres[pointer])
+    for city, sign in panel.signs.items():
+        if at := panel.exits.get(city):
+            box = sign.box.moved(-frame.left, -frame.top)
+            _tether(canvas, box, (at[0] - frame.left, at[1] - frame.top))
+    for image, box in panel.pieces:
+        stamp(canvas, image, box.moved(-frame.left, -frame.top).centre)
+    return canvas
+
+
+def _cut(layout: Layout, frame: Box) -> Layout:
+    """The hexes that reach into a frame, placed from its corner."""
+    reach = frame.grown(_CITY_RADIUS)
+    centres = {
+        place: (x - frame.left, y - frame.top)
+        for place, (x, y) in layout.centres.items()
+        if reach.covers((x, y))
+    }
+    return replace(layout, size=(int(frame.width), int(frame.height)), centres=centres)
+
+
+def _paint_slopes(canvas: Image.Image, layout: Layout) -> None:
+    """From snow down to pasture, as on the whole board, so that height can be told at a glance."""
+    draw, grid, corners = ImageDraw.Draw(canvas), layout.board.grid, hexagon(layout.radius)
+    foot = [y for place, (_, y) in layout.centres.items() if grid.places[place][1] == grid.rows - 1]
+    if foot:
+        canvas.paste(SHADED[-1], (0, min(round(min(foot)), canvas.height), *canvas.size))
+    for place, (x, y) in layout.centres.items():
+        ink = ramp(SUNLIT, grid.places[place][1] / grid.rows)
+        draw.polygon([(x + right, y + down) for right, down in corners], ink)
+
+
+def _tether(canvas: Image.Image, sign: Box, at: Point) -> None:
+    """A line from a sign to its link, where there was no room for it on the link itself."""
+    end = Box(*at, *at).moved_into(sign.grown(-10)).centre
+    draw = ImageDraw.Draw(canvas)
+    for width, ink in ((9, WHITE), (4, NIGHT)):
+        draw.line([at, end], ink, width)
+        draw.circle(at, 4 + width / 2, ink)
+
+
+def _tape_off(canvas: Image.Image) -> None:
+    """Stripes around the map, which no picture of the real game has."""
+    draw = ImageDraw.Draw(canvas)
+    for along in range(0, WIDTH, 2 * _STRIPE):
+        for top in (HEADER_HEIGHT - BORDER, HEIGHT - BORDER):
+            draw.rectangle((along, top, along + _STRIPE, top + BORDER - 1), WHITE)
+        for left in (0, WIDTH - BORDER):
+            top = HEADER_HEIGHT + _STRIPE + along
+            draw.rectangle((left, top, left + BORDER - 1, top + _STRIPE), WHITE)
+
+
+@sprite
+def _ring(radius: int) -> Image.Image:
+    corners = hexagon(0.97)
+    sketch = Sketch(2.3, 2.1, radius)
+    sketch.line([*corners, corners[0]], 0.19, WHITE)
+    sketch.line([*corners, corners[0]], 0.11, _TRIAL)
+    return sketch.finish()
