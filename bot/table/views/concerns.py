@@ -82,6 +82,8 @@ class Concerns:
                     yield Concern(f"📉 Your income fell {fall}: {listed(causes)}.", [each])
                 case ev.PlayerLeft(self._seat, ev.Departure.BANKRUPT):
                     yield Concern("You could not pay your expenses, and went out.", [each])
+                case ev.PlayerLeft(self._seat, ev.Departure.REMOVED):
+                    yield Concern("A moderator took you out of the game.", [each])
 
     def _made_for_them(self, *deciders: Decider) -> Iterator[Concern]:
         """The plan of whoever had the seat before them stays private."""
@@ -91,6 +93,7 @@ class Concerns:
             for step, each in reversed(openings.items())
             if step.seat == self._seat
             and step.decider in deciders
+            and not isinstance(each.event, ev.PlayerLeft)
             and (step.decider is not Decider.PLAN or step.person == self._person)
         ]
         for each, following in zip_longest(theirs, theirs[1:]):

@@ -59,6 +59,8 @@ def catching_up(
         news = Strong(_heading(game, recap)), first, also, latest
     if cut := len(others) - len(latest):
         news = news, note(f"{counted(cut, 'earlier line')} left out. ", Command("log"), " has all.")
+    elif recap.since is Since.LATELY:
+        news = news, note(Command("log"), " has the earlier moves.")
     places = dict.fromkeys(place for concern in shown for place in concern.places)
     return CatchingUp(now.led_by(news, "\n\n"), list(places))
 

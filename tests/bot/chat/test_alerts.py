@@ -164,17 +164,19 @@ async def test_those_who_choose_direct_messages_get_every_alert_that_way(club):
         await club.say(person, "remind", by="dm")
     await club.start()
     first, second = await club.order()
+    first_prompt = club.link_to(club.prompt)
 
     await club.say(club.moderator, "admin move-for", move="shares 1")
 
     where = club.channel.mention
+    asked = f"It is your turn to issue shares in {where}. [Go to the prompt]"
     assert inbox(first) == [
-        f"It is your turn to issue shares in {where}.",
+        f"{asked}(<{first_prompt}>)",
         f"In {where}: A moderator made a move for you.",
     ]
     assert inbox(second) == [
         f"In {where}: The game has started.",
-        f"It is your turn to issue shares in {where}.",
+        f"{asked}(<{club.link_to(club.prompt)}>)",
     ]
     assert club.pings == []
     assert club.prompt.content.startswith(f"**{second.name}**, it is your turn")

@@ -172,6 +172,18 @@ async def test_a_pause_a_departure_and_the_end_offer_no_moves(club):
     assert labels_of(ended) == ["Board"]
 
 
+async def test_a_moderators_move_and_removal_are_told_as_theirs(club):
+    await club.start(3)
+    first, *_ = await club.order()
+    await club.say(club.moderator, "admin move-for", move="shares 1")
+    await club.say(club.moderator, "admin remove", player=first.name)
+
+    assert (await news(club, first))[1:] == [
+        "- A moderator took you out of the game.",
+        f"- A moderator moved for you: **{first.name}** issues 1 share for $5.",
+    ]
+
+
 async def test_a_reminder_has_the_button_and_mygames_links_to_the_latest_prompt(club):
     await club.start()
     first, _ = await club.order()
