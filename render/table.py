@@ -81,5 +81,5 @@ def _small_board(state: State, seats: Sequence[SeatLabel]) -> Image.Image:
         x, y = layout.centres[city]
         edge = 13 * len(party) + 4
         x = min(max(x * scale, edge), board.width - edge)
-        stamp_row(board, party, (x, (y - 0.5 * layout.radius) * scale - 12), -16)
+        stamp_row(board, party, (x, (y - layout.radius) * scale - 14), -16)
     return board

@@ -9,7 +9,8 @@ from render.close.boxes import Box
 
 GUTTER = 10
 
-_NARROWEST = 340
+_NARROWEST = 420
+"""Room for a city and its signs, which leaves the other frame six columns of hexes."""
 
 
 class Wish(NamedTuple):

@@ -44,9 +44,11 @@ def interest(layout: Layout, state: State, focus: Focus, changes: Changes) -> In
         camps = state.board.base_camps
         homes = [*(each for each in camps if state.board.city_at[each].side not in sides), *homes]
 
+    about = [place for place in focus.about if place in layout.centres]
+
     def remoteness(group: Group) -> float:
         centres = layout.centres
-        return min(dist(centres[a], centres[b]) for a in group for b in focus.about[:1] or homes)
+        return min(dist(centres[a], centres[b]) for a in group for b in about[:1] or homes)
 
     news = [
         group
@@ -56,24 +58,21 @@ def interest(layout: Layout, state: State, focus: Focus, changes: Changes) -> In
     prospects = (_prospects(layout, state, climber) for climber in climbers)
     own: list[Group] = [(home,) for home in homes]
     ahead = list(filter(None, chain(*zip_longest(*prospects))))
-    asked_for = list(_asked_for(layout, focus))
+    asked_for = list(_asked_for(layout, about, focus.pointer))
     ends = [moved.end for moved in changes.moved if moved.end]
-    named = [*focus.about, *homes, *ends]
+    named = [*about, *homes, *ends]
     if focus.is_deciding:
         return Interest(asked_for + own, ahead + news, named)
     return Interest(asked_for, news + own + ahead, named)
 
 
-def _asked_for(layout: Layout, focus: Focus) -> Iterator[Group]:
-    """All together if they fit, and otherwise one by one."""
-    about = [place for place in focus.about if place in layout.centres]
-    if focus.pointer and focus.pointer in layout.centres:
-        around = layout.board.grid.neighbours[focus.pointer]
-        yield (
-            focus.pointer,
-            *(each for each in around if each and each in layout.board.takes_track),
-        )
-        about.reverse()
+def _asked_for(layout: Layout, about: Sequence[Hex], pointer: Hex | None) -> Iterator[Group]:
+    """All together if they fit, and otherwise one by one: steered track from its head."""
+    board = layout.board
+    if pointer:
+        around = filter(None, board.grid.neighbours[pointer])
+        yield (pointer, *board.takes_track.intersection(around))
+        about = about[::-1]
     if about:
         yield tuple(about)
     yield from ((place,) for place in about)

@@ -72,7 +72,7 @@ def compose(state: State, seats: Sequence[SeatLabel], focus: Focus, changes: Cha
     if focus.pointer:
         _label(view, [focus.pointer, *filter(None, state.board.grid.neighbours[focus.pointer])])
     _sign_exits(view, named)
-    _point_to(view, [place for place in dict.fromkeys(named) if place in layout.centres])
+    _point_to(view, named)
     _name_the_rest(view)
     # Track that is already there needs its labels only when it may be built on.
     is_building = state.phase is Phase.BUILD
@@ -154,7 +154,7 @@ def _point_to(view: View, places: Sequence[Hex]) -> None:
     """Toward the first few places that matter and are nowhere to be seen."""
     missing = [
         place
-        for place in places
+        for place in dict.fromkeys(places)
         if not any(
             place in panel.signs or panel.frame.covers(view.layout.centres[place])
             for panel in view.panels
