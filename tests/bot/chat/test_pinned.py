@@ -47,7 +47,7 @@ async def test_the_pin_says_where_the_game_stands_and_notifies_nobody(club, pinn
         ),
     ]
     assert not any("Everest · " in text for text in club.alerts(first))
-    assert "No shares" in labels_of(await club.tap(first, pin(club), "Catch up"))
+    assert labels_of(await club.tap(first, pin(club), "Catch up"))[0].startswith("No shares")
 
 
 async def test_a_run_of_moves_makes_one_edit_even_across_a_restart(club, pinning):
