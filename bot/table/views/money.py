@@ -8,10 +8,10 @@ def purse(state: State) -> str:
     spare = spare_cash(state, state.seat)
     bid = state.auction.bids.get(state.seat) if state.auction else None
     lead = f"With your bid of ${bid}, that" if bid else "That"
-    left = (
-        f"${spare} to spend." if spare >= 0 else f"you ${-spare} short, {_loss(state, state.seat)}."
-    )
-    return f"{accounts(state)} {lead} leaves {left}"
+    if spare >= 0:
+        return f"{accounts(state)} {lead} leaves ${spare} to spend."
+    loss = _loss(state, state.seat)
+    return f"{accounts(state)} {lead} leaves you ${-spare} short, {loss} unless you make it up."
 
 
 def accounts(state: State) -> str:

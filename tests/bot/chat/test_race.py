@@ -22,6 +22,25 @@ async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
     assert "out of the game" in (await club.say(club.spectator, "race")).content
 
 
+async def test_the_race_follows_an_undo_and_a_replacement_in_a_pause_and_after_a_restart(club):
+    await club.start()
+    await club.play(*TO_BUILDING)
+    builder = await club.due()
+    await club.play("build Khumbu F12 Icefall")
+    before = await club.say(builder, "race")
+    assert "needs 7 tiles to Hillary Step" in before.content
+
+    await club.undo()
+    await club.say(club.moderator, "admin replace", player=builder.name, person=club.spectator)
+    await club.say(club.moderator, "admin pause")
+    await club.restart()
+
+    after = await club.say(club.spectator, "race")
+    assert "needs 8 tiles to Hillary Step" in after.content
+    assert "Your cubes" in after.content
+    assert "Your cubes" not in (await club.say(builder, "race")).content
+
+
 async def short_of_money(club):
     """A builder with $7 and income 1, who can spend $5."""
     await club.start()

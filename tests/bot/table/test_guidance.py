@@ -98,6 +98,14 @@ def test_a_climber_that_can_deliver_goes_unmentioned():
     assert "Nepal" not in plain(guidance(game.state))
 
 
+def test_the_purse_counts_a_standing_bid():
+    game = Game(Phase.AUCTION).given(ANN, income=2, shares=8).play("bid 4", "bid 5", "bid 6")
+
+    assert plain(guidance(game.state)).endswith(
+        "With your bid of $4, that leaves you $1 short, which costs 1 income unless you make it up."
+    )
+
+
 def test_bids_that_leave_too_little_are_marked():
     game = Game(Phase.AUCTION).given(ANN, cash=4, income=1)
     buttons, higher = choices(game.state)

@@ -16,7 +16,8 @@ async def race(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.PICTURE)
     game = await table.game(caller)
     state, reader = game.state, game.seats.number_of(caller.person)
-    climbers = [each.at for player in state.players for each in player.climbers if each.at]
+    seats = sorted(state.order, key=lambda seat: seat != reader)
+    climbers = [each.at for seat in seats for each in state.players[seat].climbers if each.at]
     scene = close_up("now", state, seat_labels(game), seat=reader, about=climbers)
     report, picture = await asyncio.gather(
         table.workers.search(caller.server, race_report, state, game.seats.names, reader),
