@@ -35,7 +35,7 @@ async def test_undo_previews_what_goes_and_waits_for_a_confirmation(club):
     assert await club.state() == start
     assert "Moderator **Mo** takes back 2 moves" in club.story
     assert "Dice or a draw" not in club.story
-    assert club.pictures[-1] == "turn-01-restored.png"
+    assert club.pictures[-2:] == ["turn-01-restored.png", "turn-01-now.png"]
 
 
 async def test_a_confirmation_lapses_when_the_game_moves_on(club):
