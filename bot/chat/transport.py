@@ -35,7 +35,7 @@ _POST_AT_FAULT = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 def files_of(message: Message) -> list[discord.File]:
     if message.attachment is None:
         return []
-    name, data, alt = message.attachment
+    name, data, alt, _ = message.attachment
     return [discord.File(io.BytesIO(data), name, description=alt)]
 
 

@@ -214,8 +214,6 @@ class SandboxRow(Row, table=True):
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     person: str = Field(primary_key=True)
-    version: int
-    """It rises with every change, so that a control made for an earlier one is known."""
     head: int
     """The step whose position the line starts from."""
     line: str

@@ -32,9 +32,12 @@ class Screen(LocalTransport):
                 self.console.print(Markdown(f"## {title}\n{body}"), soft_wrap=False)
             case [_, *_]:
                 self.console.print(styled(message.words), soft_wrap=False)
-        if message.attachment:
-            self._picture_file.write_bytes(message.attachment.data)
-            self.console.print(f"The board is in {self._picture_file}.", style="dim")
+        if picture := message.attachment:
+            what, file = "The board", self._picture_file
+            if picture.is_detail:
+                what, file = "A closer look", file.with_stem(f"{file.stem}-detail")
+            file.write_bytes(picture.data)
+            self.console.print(f"{what} is in {file}.", style="dim")
 
     async def send(self, destination: Destination, message: Message, nonce: str) -> None:
         """Everyone is already looking, so an alert that is not a prompt is left out."""

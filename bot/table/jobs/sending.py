@@ -20,7 +20,7 @@ from bot.table.model.steps import ALTITUDES
 from bot.table.table import Table
 from bot.table.views.alerts import addressed_to, as_direct_message
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
-from bot.table.views.scenes import Scene, prompt_scene, seat_labels
+from bot.table.views.scenes import Scene, prompt_scene, seat_labels, story_scene
 from bot.table.views.server import to_the_prompt
 
 log = logging.getLogger(__name__)
@@ -135,7 +135,8 @@ class _Sending:
             else:
                 state = await history.state_at(picture.moment)
                 since = await history.state_at(picture.since) if picture.since else None
-                drawing = workers.draw(self.server, Scene(picture.occasion, state, seats, since))
+                scene = story_scene(picture.occasion, state, seats, since)
+                drawing = workers.draw(self.server, scene)
         return await drawing
 
 

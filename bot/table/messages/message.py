@@ -50,6 +50,8 @@ class Attachment(NamedTuple):
     name: str
     data: bytes
     alt: str
+    is_detail: bool = False
+    """It is a close-up or a table of figures, and so does not stand for the whole board."""
 
 
 @dataclass(frozen=True)

@@ -85,5 +85,5 @@ async def saved_sandbox(game: Game, person: Person) -> Saved | None:
 
 async def keep_sandbox(game: Game, person: Person, saved: Saved) -> None:
     line = json.encode(saved.line).decode()
-    row = SandboxRow(game_id=game.id, person=str(person), version=0, head=saved.head, line=line)
+    row = SandboxRow(game_id=game.id, person=str(person), head=saved.head, line=line)
     await game.session.merge(row)

@@ -14,10 +14,11 @@ from bot.table.views.choices import choices, resupply_menus
 from bot.table.views.guidance import guidance
 from bot.table.views.narration import Narrator
 from bot.table.views.race import race_report
-from bot.table.views.scenes import Scene, close_up, seat_labels
+from bot.table.views.scenes import Scene, seat_labels
 from bot.table.views.tried import line_so_far
 from engine import Colour, Hex, Rehearsal, Sandbox
 from engine import events as ev
+from render import Focus
 
 _TITLE = "🧪 ", Strong("Your sandbox.")
 _RETURN = Button("Back to your line", controls.Dismiss())
@@ -67,9 +68,8 @@ def sandbox_scene(visit: Visit) -> Scene:
     sandbox = visit.sandbox
     about = _places(sandbox.line[-1]) if sandbox.line else ()
     seats = seat_labels(visit.game)
-    return close_up(
-        "try", sandbox.state, seats, seat=sandbox.seat, since=sandbox.start, about=about
-    )
+    focus = Focus(sandbox.seat, tuple(about), is_deciding=sandbox.has_choice)
+    return Scene("try", sandbox.state, seats, sandbox.start, focus=focus)
 
 
 def _inside(visit: Visit, message: Message) -> Message:

@@ -58,7 +58,7 @@ def close_up(
 
     In a preview, `about` is the track, and its last hex is where that points.
     """
-    is_track = bool(about) and occasion in ("preview", "try")
+    is_track = bool(about) and occasion == "preview"
     goes_on = is_track and (len(about) == 1 or about[-1] in state.board.ground)
     pointer = about[-1] if goes_on else None
     return Scene(occasion, state, seats, since, focus=Focus(seat, tuple(about), pointer))

@@ -53,7 +53,8 @@ class Workers:
         is_large = scene.focus is None and len(state.board.terrain) > _MOST_HEXES_DRAWN_QUICKLY
         pool = self._slow_drawing if is_large else self._quick_drawing
         picture = await pool.run(server, _drawing(scene))
-        return Attachment(f"turn-{state.turn:02}-{scene.occasion}.png", *picture)
+        is_detail = scene.is_table or scene.focus is not None
+        return Attachment(f"turn-{state.turn:02}-{scene.occasion}.png", *picture, is_detail)
 
     async def chart_altitudes(
         self, server: int, phase_ends: list[State], seats: Sequence[SeatLabel]

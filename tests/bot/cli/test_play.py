@@ -1,6 +1,8 @@
 import shutil
 from pathlib import Path
 
+from PIL import Image
+
 
 def test_a_piped_game_is_saved_and_resumed(everest):
     first = everest("play", "--seats", "Ann,Bo", "--seed", 1, typed="shares 2\n/shares 1\n")
@@ -10,7 +12,8 @@ def test_a_piped_game_is_saved_and_resumed(everest):
     assert "issues 2 shares for $10." in first.out
     assert "bids $3." in second.out
     assert "$20, income 0, 4 shares" in second.out
-    assert Path("everest-play.png").read_bytes().startswith(b"\x89PNG")
+    with Image.open("everest-play.png") as board, Image.open("everest-play-detail.png") as detail:
+        assert (board.width < board.height, detail.width > detail.height) == (True, True)
 
 
 def test_the_computer_answers_and_undo_goes_back_to_the_persons_move(everest):

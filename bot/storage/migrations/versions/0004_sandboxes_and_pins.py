@@ -18,7 +18,6 @@ def upgrade() -> None:
         "sandbox",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("person", sa.String(), nullable=False),
-        sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("head", sa.Integer(), nullable=False),
         sa.Column("line", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_sandbox_game_id")),

@@ -1,6 +1,6 @@
 """Trying moves in a private copy of the position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,11 +16,11 @@ from bot.table.requests.moves.building import drafted
 from bot.table.requests.moves.typed_lines import after_typing
 from bot.table.table import Table
 from bot.table.views import sandbox as view
-from bot.table.views.building import steering, way_preview
+from bot.table.views.building import preview_scene, steering, way_preview
 from bot.table.views.choices import all_choices
-from bot.table.views.scenes import Scene, close_up, seat_labels
-from engine import Hex, notate, rehearse, ways_between
-from engine.actions import Build
+from bot.table.views.scenes import Scene, seat_labels
+from engine import notate, ways_between
+from engine.actions import Build, Path
 
 _STALE = "That control was made for an earlier position, so nothing was tried.\n"
 
@@ -101,12 +101,12 @@ def _pressed(visit: Visit, control: Control) -> _Answer:
         case controls.ShowWay(one, other, number):
             ways = ways_between(state, one, other)
             preview = view.borrowed(visit, way_preview(state, names, control, ways))
-            return _Answer(visit, preview, _preview(visit, ways[number]))
+            return _Answer(visit, preview, _preview(visit, ways[number], ways[number].paths))
         case controls.Steer(steps):
             draft = drafted(state, steps)
             preview = view.borrowed(visit, steering(state, names, draft, steps))
             build = draft.build if draft.is_legal else None
-            return _Answer(visit, preview, _preview(visit, build, *draft.paths[-1]))
+            return _Answer(visit, preview, _preview(visit, build, draft.paths))
         case controls.AllChoices() if sandbox.has_choice:
             every = Message("All your choices", all_choices(state))
             return _Answer(visit, view.borrowed(visit, every), view.sandbox_scene(visit))
@@ -119,11 +119,10 @@ def _pressed(visit: Visit, control: Control) -> _Answer:
     return _page(visit)
 
 
-def _preview(visit: Visit, build: Build | None, *steered: Hex) -> Scene:
-    state, seats = visit.sandbox.state, seat_labels(visit.game)
-    after = rehearse(state, build).state if build else state
-    about = steered or (build.paths[0] if build else ())
-    return close_up("try", after, seats, seat=state.seat, since=state, about=about)
+def _preview(visit: Visit, build: Build | None, paths: Sequence[Path]) -> Scene:
+    about = [place for path in paths for place in path]
+    scene = preview_scene(visit.sandbox.state, seat_labels(visit.game), build, about)
+    return scene._replace(occasion="try")
 
 
 def _typed(visit: Visit, text: str) -> _Answer:
