@@ -20,6 +20,7 @@ from engine.outlook import Danger, costs_income, danger
 from engine.race import Ascent, Progress, progress
 from engine.reach import Carry, Reach
 from engine.rehearsal import Rehearsal, rehearse, skip_to
+from engine.rules.build import claim_cost
 from engine.rules.ending import standings
 from engine.rules.setup import LAST_TURN, PLAYER_COUNTS
 from engine.sandbox import Sandbox, Tried
@@ -67,6 +68,7 @@ __all__ = [
     "Tile",
     "Tried",
     "apply",
+    "claim_cost",
     "costs_income",
     "danger",
     "decision",

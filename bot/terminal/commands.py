@@ -7,7 +7,7 @@ from bot.table.messages.controls import AllChoices, Play, PlayLine, ShowRace, Su
 from bot.table.messages.message import Menu, Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
-from bot.table.messages.spans import Code, Command, Words, item, joined, note
+from bot.table.messages.spans import Code, Command, Note, Words, item, joined, note
 from bot.table.requests.games import hot_seat, seats, stopping
 from bot.table.requests.moves import trying
 from bot.table.requests.moves.playing import play
@@ -67,7 +67,7 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
     reply = await play(table, replace(caller, is_sure=line.endswith("!")), move)
     if reply.is_question:
         raise Refusal(reply.words, _what_to_type(reply, move))
-    return None
+    return Message([span for span in reply.spans if isinstance(span, Note)])  # Any warning.
 
 
 async def _trying(table: Table, caller: Caller, text: str) -> Message:

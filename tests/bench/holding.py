@@ -142,6 +142,8 @@ async def _requests_in(table, number, state, channel):
 
     if links := [move for move in offers(state).moves if isinstance(move, Build)]:
         one, *_, other = links[-1].paths[0]
+        planned = f"{one} {other} else {start} {end} max 6"
+        yield "planning builds", partial(planning.plan, table, caller, builds=planned)
         for control in (BuildWay(one, other, 0), Steer((one, 0)), BuildSteps((one, 0, 0))):
             yield f"tapping {control}", partial(_tap, table, caller, control)
 

@@ -13,8 +13,9 @@ from bot.table.messages.people import Caller, Channel, Person
 from bot.table.requests.games import lobby
 from bot.table.requests.moves.playing import play
 from bot.table.table import Table
-from engine import State, notate
+from engine import State, costs_income, notate, rehearse
 from engine.computer import choose
+from engine.notation import read_move
 
 SECRET = "benchmark"
 PLAYERS = 4
@@ -26,6 +27,12 @@ class Turn(NamedTuple):
 
     state: State
     move: str
+
+    @property
+    def is_played_at_once(self):
+        """Rather than asked about first."""
+        tried = rehearse(self.state, read_move(self.move, self.state))
+        return not (tried.danger or costs_income(self.state, tried.state))
 
 
 def server_of(game):

@@ -29,7 +29,8 @@ async def fairness(turns, folder):
 
 async def waits_beside(web, open_board, turns, folder):
     file = copy_of_sample(folder, "fairness.db")
-    games = add_copies(file, 0, random.Random(1).sample(range(len(turns)), QUIET_GAMES + 1))
+    revisions = [number for number, turn in enumerate(turns) if turn.is_played_at_once]
+    games = add_copies(file, 0, random.Random(1).sample(revisions, QUIET_GAMES + 1))
     async with Database(str(file)) as database:
         await seat_people(table_on(database), WEB_GAME, web)
         for number in COMPUTER_GAMES:

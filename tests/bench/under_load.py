@@ -56,7 +56,8 @@ async def command(discord, game, seat, name, **options):
 async def load(turns, folder):
     dice, file = random.Random(1), copy_of_sample(folder, "load.db")
     # The last turn is left out, so that every move is followed by a prompt.
-    revisions = [n for n, turn in enumerate(turns) if turn.state.turn < turns[-1].state.turn]
+    last = turns[-1].state.turn
+    revisions = [n for n, t in enumerate(turns) if t.state.turn < last and t.is_played_at_once]
     games = add_copies(file, STORED - RUNNING - 1, dice.choices(revisions, k=RUNNING))
     async with running(file, games) as (discord, process):
         crowd = Crowd(discord, turns, games, dice)

@@ -12,9 +12,8 @@ from bot.table.model.plans import Plan, Slot
 from bot.table.model.recap import Happening, Recap
 from bot.table.views.history import retold
 from bot.table.views.narration import Narrator
-from engine import Colour, Hex, IllegalAction, Phase, Side, State, rehearse, skip_to
+from engine import Colour, Hex, claim_cost
 from engine import events as ev
-from engine.actions import Claim
 from engine.text import counted, listed
 
 _MADE_BY = {
@@ -22,7 +21,6 @@ _MADE_BY = {
     Decider.DEADLINE: "⏳ Your time ran out: ",
     Decider.MODERATOR: "A moderator moved for you: ",
 }
-_AMPLE_CASH = 100
 
 
 class Concern(NamedTuple):
@@ -33,8 +31,6 @@ class Concern(NamedTuple):
 
 
 class Concerns:
-    """It rehearses moves, so keep it off the event loop."""
-
     def __init__(self, game: Game, seat: int, recap: Recap, plans: Mapping[Slot, Plan]) -> None:
         self._game, self._seat, self._recap, self._plans = game, seat, recap, plans
         self._state, self._happenings = game.state, recap.happenings
@@ -164,7 +160,8 @@ class Concerns:
             if isinstance(each.event, ev.RouteClaimed)
         }
         for side, (each, claim) in claims.items():
-            if (price := _price_of_route(self._state, self._seat, side)) and price > claim.cost:
+            is_wanted = not (self._state.result or self._player.out or side in self._player.claims)
+            if is_wanted and (price := claim_cost(self._state, side)) > claim.cost:
                 dearer = f" claimed the {side.title()} Summit route. It now costs you ${price}."
                 step = self._state.board.route(side).step
                 yield Concern((self._game.who(claim.seat), dearer), [each], [step])
@@ -179,15 +176,3 @@ class Concerns:
 
 def _is_a_bid(happening: Happening) -> bool:
     return isinstance(happening.event, ev.BidMade)
-
-
-def _price_of_route(state: State, seat: int, side: Side) -> int | None:
-    """Whether or not they can afford it. None if it is not theirs to claim."""
-    if state.result or state.players[seat].out:
-        return None
-    building = skip_to(state, seat, Phase.BUILD).with_player(seat, cash=_AMPLE_CASH)
-    try:
-        events = rehearse(building, Claim(side)).events
-    except IllegalAction:
-        return None
-    return next(event.cost for event in events if isinstance(event, ev.RouteClaimed))

@@ -36,7 +36,7 @@ def sandbox_page(visit: Visit, supposed: Colour | None = None) -> Message:
         _asking(visit, supposed) if sandbox.has_choice else _stopped(visit),
         () if sandbox.line else _HOW_IT_WORKS,
     )
-    rows = _choices(sandbox, supposed) if sandbox.has_choice else []
+    rows = _choices(visit, supposed) if sandbox.has_choice else []
     return _inside(visit, Message(words, [*rows, _buttons(visit)]))
 
 
@@ -117,14 +117,15 @@ def _stopped(visit: Visit) -> Words:
     return visit.game.who(visit.sandbox.seat), " would be out of the game, so the line ends here."
 
 
-def _choices(sandbox: Sandbox, supposed: Colour | None) -> Sequence[Row]:
+def _choices(visit: Visit, supposed: Colour | None) -> Sequence[Row]:
+    sandbox, names = visit.sandbox, visit.game.seats.names
     if not _is_supposing(sandbox):
-        return choices(sandbox.state)
+        return choices(sandbox.state, names)
     colours = [
         Button(colour.title(), controls.Suppose(colour), Tone.MAIN, enabled=colour is not supposed)
         for colour in sandbox.state.drawn
     ]
-    return [colours, *(resupply_menus(sandbox.state, supposed) if supposed else ())]
+    return [colours, *(resupply_menus(sandbox.state, supposed, names) if supposed else ())]
 
 
 def _is_supposing(sandbox: Sandbox) -> bool:

@@ -108,7 +108,7 @@ def _pressed(visit: Visit, control: Control) -> _Answer:
             build = draft.build if draft.is_legal else None
             return _Answer(visit, preview, _preview(visit, build, draft.paths))
         case controls.AllChoices() if sandbox.has_choice:
-            every = Message("All your choices", all_choices(state))
+            every = Message("All your choices", all_choices(state, names))
             return _Answer(visit, view.borrowed(visit, every), view.sandbox_scene(visit))
         case controls.Suppose(colour):
             return _Answer(visit, view.sandbox_page(visit, colour), view.sandbox_scene(visit))
