@@ -1,6 +1,6 @@
 """A private copy of a position, on which one seat plays on while the others stand still."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from engine.actions import Build, Choose, Claim, Move, Pass
 from engine.base.finance import Ledger
 from engine.base.refusals import IllegalAction, Rule
+from engine.board import Side
 from engine.chance import SecretChance
 from engine.events import AccountsSettled
 from engine.game import apply, only_move
@@ -21,7 +22,7 @@ from engine.rules.build import builds_left
 from engine.rules.move import ROUNDS
 from engine.rules.paths import lays_for
 from engine.standing_still import given_the_floor, stand_still
-from engine.state import Phase, State
+from engine.state import Phase, Special, State
 
 _PHASES = list(Phase)
 
@@ -44,6 +45,9 @@ class _Time(NamedTuple):
     @classmethod
     def of(cls, what: State | Tried) -> Self:
         return cls(what.turn, _PHASES.index(what.phase))
+
+
+_PLACING = _Time(1, _PHASES.index(Phase.CLIMBERS))
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,19 @@ class Sandbox:
         now = _Time.of(self.state)
         phases = map(_PHASES.index, phases_meant(text, self.state))
         *earlier, last = sorted(_Time(now.turn + (p <= now.phase), p) for p in phases) or [now]
+        if now <= _PLACING < last and len(self.state.player.climbers) < len(Side):
+            raise IllegalAction("Place both your climbers first.", Rule.CLIMBERS)
         ready = self._play_at(now, "pass") if self.state.built and last != now else self
         for time in earlier:
             with suppress(IllegalAction):
                 return ready._play_at(time, text)
-        return ready._play_at(last, text)
+        try:
+            return ready._play_at(last, text)
+        except IllegalAction as illegal:
+            if last.turn == now.turn:
+                raise
+            wait = f"That has to wait for turn {last.turn}."
+            raise IllegalAction(f"{wait} {illegal.message}", illegal.rule) from illegal
 
     def has_passed_already(self, text: str) -> bool:
         """Whether the text passes on a build or move that the last one left with no choice."""
@@ -115,13 +127,17 @@ class Sandbox:
             return had_more and read_move(text, last.before) == Pass()
         return False
 
+    def next_moves_of(self, seat: int) -> list[Rehearsal]:
+        """A seat's moves in the turn of its next real decision."""
+        turn = Sandbox(self.start, seat).state.turn
+        return [step for step in self.line if (step.before.seat, step.before.turn) == (seat, turn)]
+
     def for_real(self, seat: int) -> tuple[list[Rehearsal], list[Rehearsal]]:
-        """A seat's moves in its next turn: those that the game is ready for, and the later ones.
+        """A seat's next moves: those that the game is ready for, and the later ones.
 
         Raises `IllegalAction` if one that is due rests on a move that was only supposed.
         """
-        turn, state = Sandbox(self.start, seat).state.turn, self.start
-        own = [step for step in self.line if (step.before.seat, step.before.turn) == (seat, turn)]
+        own, state = self.next_moves_of(seat), self.start
         due: list[Rehearsal] = []
         for step in own:
             if state.due != seat or _Time.of(state) != _Time.of(step.before):
@@ -132,19 +148,18 @@ class Sandbox:
             state, _ = apply(state, seat, step.move, SecretChance("never drawn on"))
         return due, own[len(due) :]
 
-    def follow(self, line: Iterable[Tried]) -> tuple[Self, tuple[Tried, str] | None]:
+    def follow(self, line: Sequence[Tried]) -> tuple[Self, tuple[Tried, ...], str]:
         """Play a line that was tried on another position, less what the game has overtaken.
 
-        It stops at the first move that is no longer legal, and returns that with the reason.
+        It stops at the first move that is no longer legal, and returns the rest with the reason.
         """
-        sandbox = self
-        for tried in line:
-            if not self._has_overtaken(tried):
-                try:
-                    sandbox = sandbox.as_seat(tried.seat)._play_at(_Time.of(tried), tried.move)
-                except IllegalAction as illegal:
-                    return sandbox.as_seat(self.seat), (tried, illegal.message)
-        return sandbox.as_seat(self.seat), None
+        sandbox, ahead = self, [tried for tried in line if not self._has_overtaken(tried)]
+        for number, tried in enumerate(ahead):
+            try:
+                sandbox = sandbox.as_seat(tried.seat)._play_at(_Time.of(tried), tried.move)
+            except IllegalAction as illegal:
+                return sandbox.as_seat(self.seat), tuple(ahead[number:]), illegal.message
+        return sandbox.as_seat(self.seat), (), ""
 
     def _play_at(self, time: _Time, text: str) -> Self:
         state, closed = self._run_on(time)
@@ -206,7 +221,9 @@ def _after(step: Rehearsal) -> State:
 def _progress(state: State) -> int:
     match state.phase:
         case Phase.AUCTION if state.auction:
-            return state.auction.bids.get(state.seat, 0)
+            had_pass = state.player.special is Special.TURN_ORDER_PASS
+            has_passed = had_pass and state.auction.pass_holder is None
+            return state.auction.bids.get(state.seat, 0) + has_passed
         case Phase.ACTIONS:
             return int(state.player.special is not None)
         case Phase.CLIMBERS:

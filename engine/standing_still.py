@@ -36,11 +36,11 @@ def given_the_floor(state: State, seat: int) -> State:
 
 
 def _settle_auction(state: State) -> Outcome:
-    """The high bid wins, and the others who are still in keep their order."""
+    """Those who are still in rank by their bids, and otherwise keep their order."""
     bidding = state.auction
     assert bidding
     left = (seat for seat in state.order if seat in bidding.bidders)
-    first, *others = sorted(left, key=lambda seat: seat != bidding.leader)
+    first, *others = sorted(left, key=lambda seat: -bidding.bids.get(seat, 0))
     dropped = (*bidding.dropped, *reversed(others))
     return auction.carry_on(state, replace(bidding, bidders=(first,), dropped=dropped))
 

@@ -25,6 +25,7 @@ from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Words, clipped
 from bot.table.model.posts import Address
 from bot.table.requests.failures import explain
+from bot.table.requests.people.direct import as_if_at_the_table
 from bot.table.requests.pressing import press
 from bot.table.table import Table
 
@@ -59,7 +60,7 @@ class Interactions:
         with self._in_hand():
             await reply.acknowledge()
             try:
-                caller = replace(self._caller(interaction), receipt=receipt)
+                caller = replace(await self._caller(interaction), receipt=receipt)
                 message, show = await request(self.table, caller, *args, **kwargs), reply.show
             except Exception as error:
                 message, show = explain(error, receipt), reply.refuse
@@ -99,7 +100,7 @@ class Interactions:
             return []
         try:
             typing = Typing(typed, MENU_SIZE, OPTION_LENGTH)
-            suggestions = await request(self.table, self._caller(interaction), typing)
+            suggestions = await request(self.table, await self._caller(interaction), typing)
         except (Refusal, StorageError):
             return []
         except Exception:
@@ -131,8 +132,10 @@ class Interactions:
         if refusal:
             await reply.add(_cannot_post(reason_for(refusal, interaction)))
 
-    def _caller(self, interaction: discord.Interaction) -> Caller:
+    async def _caller(self, interaction: discord.Interaction) -> Caller:
         member, channel_id = interaction.user, interaction.channel_id
+        if isinstance(member, discord.User) and (pressed := press_of(interaction)):
+            return await as_if_at_the_table(self.table, identity.person(member.id), pressed.stamp)
         if isinstance(member, discord.User) or channel_id is None:
             raise Refusal("Everest is played in a server. Try that in one of its channels.")
         has_role = any(map(member.get_role, self.table.settings.moderator_roles))

@@ -93,12 +93,12 @@ def _sendable(menu: Menu) -> list[Option]:
 
 
 def _add_button(rows: list[Row], button: Button) -> None:
-    """After the last menu: in a row of its own, if one is free."""
+    """After the last menu: in a row of its own if one is free, or at worst in place of another."""
     after = 1 + max(index for index, row in enumerate(rows) if isinstance(row, Menu))
     if len(rows) < _ROWS:
         rows.insert(after, [button])
     elif not isinstance(buttons := rows[after], Menu):
-        rows[after] = [*buttons, button]
+        rows[after] = [*buttons[: _BUTTONS_IN_A_ROW - 1], button]
 
 
 def _in_groups(items: Sequence[T], size: int) -> list[Sequence[T]]:

@@ -5,15 +5,17 @@ from typing import NamedTuple, Self
 
 from engine.actions import Build, Claim, Deliver, Lay, Move
 from engine.base.refusals import IllegalAction, Rule
-from engine.board import Board
+from engine.board import Board, Side
 from engine.notation.codes import read_move
 from engine.notation.loose.intents import intents_of
 from engine.notation.loose.matching import moves_meant
+from engine.notation.loose.reading import is_canonical
 from engine.notation.loose.senses import Kind
 from engine.notation.loose.words import words_of
 from engine.rules.build import construct
 from engine.rules.move import oxygen_needed
 from engine.state import Phase, State
+from engine.text import listed
 
 MOST_ALTERNATIVES = 4
 """Each may take a search when its moment comes, while the game is locked."""
@@ -61,10 +63,18 @@ class Alternative(NamedTuple):
     def spelled(self, board: Board, phase: Phase) -> str:
         if phase is Phase.BUILD and self.is_declining:
             return _BUILDS_IN_WORDS[self.text]
-        words = str(self).replace(";", " and").split()
-        if words[0] == "build" and len(self.text.split()) == 3:
-            words.insert(2, "to")
-        return " ".join(map(board.name_of, words))
+        limit = str(self).removeprefix(self.text)
+        match self.text.replace(";", " and").split():
+            case ["engine"]:
+                words = ["improve your engine"]
+            case ["build", one, other]:
+                words = ["build", one, "to", other]
+            case ["deliver", _, colour, start, *via, end] if is_canonical(self.text):
+                between = [f"via {listed(map(board.name_of, via))}"] * bool(via)
+                words = ["deliver", colour, "from", start, "to", end, *between]
+            case words:
+                pass
+        return " ".join(w.title() if w in tuple(Side) else board.name_of(w) for w in words) + limit
 
 
 class Step(NamedTuple):

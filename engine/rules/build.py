@@ -55,7 +55,10 @@ def construct(state: State, move: Lay | Build | Claim) -> Outcome:
         case Lay():
             return _lay_all(state, [move])
         case Build(paths):
-            return _lay_all(state, lays_for(state, paths))
+            lays = lays_for(state, paths)
+            if not lays and any(place in state.tiles for path in paths for place in path[:-1]):
+                raise IllegalAction("That track is already there.", Rule.BUILDING)
+            return _lay_all(state, lays)
 
 
 def allows(state: State, move: Lay | Build | Claim) -> bool:

@@ -9,6 +9,7 @@ from engine import (
     Phase,
     Sandbox,
     SecretChance,
+    Special,
     apply,
     first_flaw,
     new_game,
@@ -51,6 +52,34 @@ def test_the_accounts_of_an_open_turn_count_a_bid_that_is_yet_to_be_paid():
     sandbox = played(Sandbox(Game(Phase.AUCTION).state, ANN), "bid 4")
 
     assert sandbox.accounts(2).cash == 10 - 4 - 3
+
+
+def test_one_who_was_outbid_pays_as_if_the_others_then_dropped_out():
+    game = Game(Phase.AUCTION).play("bid 1", "bid 6", "bid 9")
+
+    assert Sandbox(game.state, BOB).play("oxygen").accounts(2).cash == 10 - 6 - 3
+
+
+def test_a_pass_that_was_really_used_is_not_tried_again():
+    game = Game(Phase.SHARES).given(ANN, special=Special.TURN_ORDER_PASS).play(*["shares 0"] * 3)
+    tried = played(Sandbox(game.state, ANN), "pass", "oxygen").tried
+
+    carried, broken, _ = Sandbox(game.play("pass").state, ANN).follow(tried)
+
+    assert (carried.tried, broken) == (tried[1:], ())
+
+
+@pytest.mark.parametrize("phase", [Phase.SHARES, Phase.CLIMBERS])
+def test_running_ahead_does_not_skip_placing_the_climbers(phase):
+    with pytest.raises(IllegalAction, match="Place both your climbers first"):
+        Sandbox(Game(phase, turn=1).state, ANN).play("Khumbu Icefall")
+
+
+def test_a_fourth_build_is_said_to_be_one_of_the_next_turn():
+    sandbox = played(Sandbox(Game(Phase.BUILD).state, ANN), "Gorak Shep Khumbu")
+
+    with pytest.raises(IllegalAction, match="That has to wait for turn 3"):
+        sandbox.play("Khumbu Icefall")
 
 
 def test_no_goods_grow():
@@ -134,11 +163,11 @@ def test_a_line_is_carried_past_the_moves_that_were_really_made(building):
     tried = played(Sandbox(building.state, BOB), *LINE).tried
 
     building.play("pass", "build Khumbu Icefall")
-    after_one_build, broke = Sandbox(building.state, BOB).follow(tried)
+    after_one_build, broken, _ = Sandbox(building.state, BOB).follow(tried)
     building.play("build Icefall Western Cwm", "pass", "pass", "pass", "deliver purple Icefall")
-    after_one_move, _ = Sandbox(building.state, BOB).follow(tried)
+    after_one_move, *_ = Sandbox(building.state, BOB).follow(tried)
 
-    assert (after_one_build.tried, broke) == (tried[1:], None)
+    assert (after_one_build.tried, broken) == (tried[1:], ())
     assert after_one_move.tried == tried[4:]
     assert after_one_move.state.players[BOB].climbers[0].at == WESTERN_CWM
 
@@ -148,10 +177,10 @@ def test_a_line_says_where_it_breaks(building):
     tried = played(Sandbox(building.state, BOB), *LINE[1:]).tried
     building.play("pass", "build Icefall Western Cwm", "pass", "pass", "deliver purple Icefall")
 
-    carried, broke = Sandbox(building.state, BOB).follow(tried)
+    carried, *broken = Sandbox(building.state, BOB).follow(tried)
 
     assert carried.line == ()
-    assert broke == (tried[2], "Khumbu has no purple cube. It has none at all.")
+    assert broken == [tried[2:], "Khumbu has no purple cube. It has none at all."]
 
 
 def test_the_moves_that_are_due_are_told_from_the_later_ones(building):
@@ -194,5 +223,5 @@ def _wander(sandbox, dice):
             state = sandbox.state
             if all(len(player.climbers) == 2 for player in state.players):
                 assert first_flaw(replace(state.with_bagged(state.drawn), drawn=())) is None
-    followed, broke = Sandbox(sandbox.start, sandbox.seat).follow(sandbox.tried)
-    assert (followed.tried, followed.state, broke) == (sandbox.tried, sandbox.state, None)
+    followed, broken, _ = Sandbox(sandbox.start, sandbox.seat).follow(sandbox.tried)
+    assert (followed.tried, followed.state, broken) == (sandbox.tried, sandbox.state, ())

@@ -95,7 +95,8 @@ class _Sending:
             return self.done()
         message = direct_prompt(game).followed_by(to_the_prompt(game) if has_link else ())
         instead = post._replace(destination=game.channel, kind=PostKind.PROMPT, alerts=True)
-        return await self._directly(Message(_led_by(post.words, message.words)), game, instead)
+        message = replace(message, words=_led_by(post.words, message.words))
+        return await self._directly(message, game, instead)
 
     async def _replace_prompt(
         self, game: Game, mention: Mention | None, lead: Words, scene: Scene | None

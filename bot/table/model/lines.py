@@ -11,6 +11,8 @@ class Division(NamedTuple):
     now: list[Rehearsal]
     planned: dict[tuple[int, Phase], Order]
     """By turn and phase."""
+    later: list[Rehearsal]
+    """Those that are planned, and those that cannot be."""
     unplannable: list[Rehearsal]
     left_over: int
     """How many moves are of later turns or of other seats."""
@@ -30,4 +32,4 @@ class Division(NamedTuple):
                 planned[turn, phase] = order
             else:
                 unplannable += steps
-        return cls(now, planned, unplannable, left_over)
+        return cls(now, planned, later, unplannable, left_over)

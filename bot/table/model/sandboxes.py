@@ -28,6 +28,14 @@ class Saved(NamedTuple):
     line: Line
 
 
+class Carried(NamedTuple):
+    overtaken: int
+    """How many of its moves the game has passed by."""
+    broken: tuple[Tried, ...] = ()
+    """The first move that is no longer legal, and all after it."""
+    reason: str = ""
+
+
 class Visit(NamedTuple):
     """A person's sandbox, on the game's present position."""
 
@@ -35,8 +43,8 @@ class Visit(NamedTuple):
     own_seat: int | None
     """None for somebody who is not playing."""
     sandbox: Sandbox
-    was_carried: bool = False
-    broke_at: tuple[Tried, str] | None = None
+    carried: Carried | None = None
+    """Set if the game has moved on since the line was last changed."""
 
     @classmethod
     def of(cls, game: Game, person: Person, saved: Saved | None) -> Self:
@@ -44,12 +52,15 @@ class Visit(NamedTuple):
         fresh = cls.fresh(game, game.seats.number_of(person))
         if saved is None:
             return fresh
-        sandbox, broke_at = fresh.sandbox.follow(saved.line.tried)
-        has_moved_on = saved.head != game.timeline.head
-        is_as_left = not has_moved_on or (sandbox.line and not broke_at)
-        if is_as_left and saved.line.seat in game.state.order:
-            sandbox = sandbox.as_seat(saved.line.seat)
-        return cls(game, fresh.own_seat, sandbox, has_moved_on and bool(sandbox.line), broke_at)
+        seat, tried, carried = saved.line.seat, saved.line.tried, None
+        sandbox, broken, reason = fresh.sandbox.follow(tried)
+        if saved.head != game.timeline.head:
+            if not (sandbox.line or broken):
+                return fresh
+            carried = Carried(len(tried) - len(sandbox.line) - len(broken), broken, reason)
+        if not broken and seat in game.state.order:
+            sandbox = sandbox.as_seat(seat)
+        return cls(game, fresh.own_seat, sandbox, carried)
 
     @classmethod
     def fresh(cls, game: Game, seat: int | None) -> Self:

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.storage.kinds import Decider
 from bot.table.messages.spans import Span, Strong, Words, flat, separated
 from bot.table.model.game import Game
-from engine import Ending, Hex, Phase, Result, Special
+from engine import Board, Ending, Hex, Phase, Result, Special
 from engine import events as ev
 from engine.text import counted, listed
 
@@ -116,9 +116,7 @@ class Narrator:
                 return f"starts their {side} climber at {self._board.name_of(city)}."
             case ev.TrackBuilt(_, hexes, links, cost):
                 built = f"builds on {listed(hexes)} for ${cost}"
-                joined = listed(
-                    " to ".join(map(self._board.name_of, self._upward(x))) for x in links
-                )
+                joined = listed(link_in_words(self._board, link) for link in links)
                 return f"{built}, linking {joined}: +{len(links)} income." if links else f"{built}."
             case ev.RouteClaimed(_, side, cost):
                 return f"claims the {side.title()} Summit route for ${cost}: +1 income."
@@ -152,8 +150,10 @@ class Narrator:
         start, *between, end = map(self._board.name_of, route)
         return f"from {start} to {end}" + (f" via {listed(between)}" if between else "")
 
-    def _upward(self, cities: Iterable[Hex]) -> list[Hex]:
-        return sorted(cities, key=lambda city: self._board.city_at[city].feet)
+
+def link_in_words(board: Board, link: Iterable[Hex]) -> str:
+    """Going up."""
+    return " to ".join(map(board.name_of, sorted(link, key=lambda city: board.city_at[city].feet)))
 
 
 def _accounts(ledger: ev.Ledger) -> str:

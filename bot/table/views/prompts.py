@@ -58,7 +58,8 @@ def bare_prompt(game: Game, mention: Mention | None) -> Message | None:
 
 def direct_prompt(game: Game) -> Message:
     task = question(game.state).task
-    return Message((f"It is your turn to {task} in ", Where(game.channel), ".", _deadline(game)))
+    words = f"It is your turn to {task} in ", Where(game.channel), ".", _deadline(game)
+    return Message(words, [[Button("Catch up", controls.CatchUp(), Tone.MAIN)]], Stamp(game.id))
 
 
 def side_buttons(game: Game) -> list[Button]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from bot.table.messages import controls
 from bot.table.messages.controls import Control, Try
 from bot.table.messages.message import Button, Menu, Message, Row, Tone
 from bot.table.messages.people import Stamp
-from bot.table.messages.spans import Command, Strong, Words, note
+from bot.table.messages.spans import Code, Command, Strong, Words, note
 from bot.table.model.sandboxes import Visit
 from bot.table.views.asking import question
 from bot.table.views.choices import choices, resupply_menus
@@ -20,6 +21,7 @@ from engine import Colour, Hex, Rehearsal, Sandbox
 from engine import events as ev
 from render import Focus
 
+_MOST_TO_PASTE = 12
 _TITLE = "🧪 ", Strong("Your sandbox.")
 _RETURN = Button("Back to your line", controls.Dismiss())
 _HOW_IT_WORKS = note(
@@ -32,7 +34,7 @@ def sandbox_page(visit: Visit, supposed: Colour | None = None) -> Message:
     sandbox = visit.sandbox
     words = (
         (_TITLE, _what_became_of_the_line(visit)),
-        list(line_so_far(sandbox, visit.game.seats.names, visit.own_seat)),
+        list(line_so_far(sandbox, visit.game.seats.names, visit.own_seat)) or "\n",
         _asking(visit, supposed) if sandbox.has_choice else _stopped(visit),
         () if sandbox.line else _HOW_IT_WORKS,
     )
@@ -88,14 +90,22 @@ def _inside(visit: Visit, message: Message) -> Message:
 
 
 def _what_became_of_the_line(visit: Visit) -> Words:
-    if visit.broke_at is None:
-        return " The game has moved on, and your line still works." if visit.was_carried else ()
-    tried, reason = visit.broke_at
-    move = " ".join(map(visit.game.board.name_of, tried.move.split()))
-    whose = () if tried.seat == visit.own_seat else (visit.game.who(tried.seat), "'s ")
+    if visit.carried is None:
+        return ()
+    overtaken, broken, reason = visit.carried
+    past = f", past {overtaken} of your line's moves" if overtaken else ""
+    if not broken:
+        return (
+            f" The game has moved on{past}, and {'the rest' if past else 'your line'} still works."
+        )
+    first, *rest = broken
+    move = " ".join(map(visit.game.board.name_of, first.move.split()))
+    whose = () if first.seat == visit.own_seat else (visit.game.who(first.seat), "'s ")
+    to_paste = [tried.move for tried in takewhile(lambda t: t.seat == first.seat, rest)]
     return (
-        (" The game has moved on.\n⚠️ Your line now breaks in turn ", f"{tried.turn}, at "),
+        f" The game has moved on{past}.\n⚠️ The line now breaks in turn {first.turn}, at ",
         (whose, Strong(move), f". {reason}"),
+        note("It went on: ", Code("; ".join(to_paste[:_MOST_TO_PASTE]))) if to_paste else (),
     )
 
 
@@ -113,7 +123,9 @@ def _asking(visit: Visit, supposed: Colour | None) -> Words:
 def _stopped(visit: Visit) -> Words:
     state = visit.sandbox.state
     if state.result:
-        return "The game would end here. ", Narrator(visit.game).outcome(state.result)
+        return "If nobody moved again, the game would end here. ", Narrator(visit.game).outcome(
+            state.result
+        )
     return visit.game.who(visit.sandbox.seat), " would be out of the game, so the line ends here."
 
 
@@ -135,8 +147,8 @@ def _is_supposing(sandbox: Sandbox) -> bool:
 
 def _buttons(visit: Visit) -> list[Button]:
     line = visit.sandbox.line
-    is_changed = bool(line or visit.broke_at) or visit.sandbox.seat != visit.reset().sandbox.seat
-    has_own_moves = any(step.before.seat == visit.own_seat for step in line)
+    is_changed = bool(line or visit.carried) or visit.sandbox.seat != visit.reset().sandbox.seat
+    has_own_moves = visit.own_seat is not None and bool(visit.sandbox.next_moves_of(visit.own_seat))
     return [
         Button("Back", controls.StepBack(), enabled=bool(line)),
         Button("Reset", controls.Reset(), enabled=is_changed),

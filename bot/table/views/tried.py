@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.table.messages.spans import Item, Name, Strong, Words, item, separated
+from bot.table.views.narration import link_in_words
 from engine import Board, Phase, Rehearsal, Sandbox
 from engine import events as ev
 from engine.text import counted, listed
@@ -29,8 +30,8 @@ def in_brief(step: Rehearsal) -> str:
     return ", ".join(filter(None, (_deed(board, event) for event in step.events)))
 
 
-def accounts_in_words(ledger: ev.Ledger) -> str:
-    if ledger.is_bankrupt:
+def accounts_in_words(sandbox: Sandbox, ledger: ev.Ledger) -> str:
+    if ledger.is_bankrupt and sandbox.seat not in sandbox.state.finishers:
         return f"${ledger.shortfall} short, and out of the game"
     if ledger.shortfall:
         return f"${ledger.shortfall} short, so income falls to {ledger.income}"
@@ -42,7 +43,7 @@ def _by_seat(
 ) -> Iterator[Words]:
     is_shared = any(step.before.seat != reader for step in steps)
     for seat, run in groupby(steps, key=lambda step: step.before.seat):
-        yield (names[seat], " ") if is_shared else (), " → ".join(map(in_brief, run))
+        yield (names[seat], ": ") if is_shared else (), " → ".join(map(in_brief, run))
 
 
 def _close(sandbox: Sandbox, turn: int, names: Sequence[Name], reader: int | None) -> Words:
@@ -55,9 +56,7 @@ def _close(sandbox: Sandbox, turn: int, names: Sequence[Name], reader: int | Non
         opening: Words = "With no more moves, ", who, " close it "
     else:
         opening = "You close it " if is_own else (names[sandbox.seat], " closes it ")
-    if ledger.is_bankrupt and sandbox.seat in sandbox.state.finishers:
-        return opening, f"${ledger.shortfall} short, so income falls to {ledger.income}."
-    return opening, accounts_in_words(ledger), "."
+    return opening, accounts_in_words(sandbox, ledger), "."
 
 
 def _deed(board: Board, event: ev.Event) -> str:
@@ -77,7 +76,7 @@ def _deed(board: Board, event: ev.Event) -> str:
         case ev.ClimberPlaced(_, city):
             return f"start at {board.name_of(city)}"
         case ev.TrackBuilt(_, hexes, links, cost):
-            joined = listed(" to ".join(map(board.name_of, link)) for link in links)
+            joined = listed(link_in_words(board, link) for link in links)
             return f"link {joined} (${cost})" if links else f"track on {listed(hexes)} (${cost})"
         case ev.RouteClaimed(_, side, cost):
             return f"claim {side.title()} (${cost})"

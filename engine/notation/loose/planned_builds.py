@@ -185,7 +185,7 @@ def _require_new_links(state: State, places: list[Hex]) -> None:
             raise IllegalAction("A link joins two different cities.", Rule.BUILDING)
         if link_between(one, other) in state.links:
             names = f"{board.name_of(one)} and {board.name_of(other)}"
-            raise IllegalAction(f"{names} are already linked.", Rule.BUILDING)
+            raise IllegalAction(f"{names} are already linked. Leave that out.", Rule.BUILDING)
 
 
 def _require_a_path(board: Board, places: list[Hex]) -> None:

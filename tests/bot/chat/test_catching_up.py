@@ -280,3 +280,20 @@ async def test_an_imported_game_starts_from_its_import(club):
     await club.say(club.moderator, "admin import", file=("game.json", record), **seats)
 
     assert await news(club, club.people[2]) == ["Nothing has changed since the game was imported."]
+
+
+async def test_a_direct_reminder_has_the_button_and_it_works_there_while_the_seat_is_theirs(club):
+    await club.start()
+    player = await club.due()
+    await club.say(player, "remind", by="dm")
+    await club.wait(hours=25)
+    *_, reminder = player.user.dm_channel.history()
+
+    recap = (await player.user.click(reminder, label="Catch up")).response
+    two = next(label for label in labels_of(recap) if label.startswith("2 shares"))
+    await player.user.click(recap, label=two)
+    await club.say(club.moderator, "admin replace", player=player.name, person=club.spectator)
+    refusal = (await player.user.click(reminder, label="Catch up")).response
+
+    assert f"**{player.name}** issues 2 shares" in club.story
+    assert refusal.content == "That game is over, or you no longer have a seat in it."

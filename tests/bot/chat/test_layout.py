@@ -54,3 +54,14 @@ def test_the_pages_hold_every_option_once():
     assert [each for page in pages for row in page.controls[:-1] for each in row.options] == bids(
         130
     )
+
+
+def test_more_choices_finds_a_place_in_a_message_that_is_full():
+    options = [Option(str(number), Play(f"bid {number}")) for number in range(26)]
+    menus = [Menu("Bids", options, overflow=AllChoices())] * 4
+
+    buttons = [Button(str(number), Help()) for number in range(5)]
+
+    *_, last = fitted(Message("", [*menus, buttons])).controls
+
+    assert [button.label for button in last] == ["0", "1", "2", "3", "More choices"]

@@ -32,7 +32,7 @@ async def test_a_whole_turn_is_tried_by_taps_and_the_channel_hears_nothing(club)
 
     assert (
         "**Turn 1:** 2 shares → bid $1 → Sherpa → start at Khumbu → start at Rongbuk → "
-        "link Icefall to Khumbu ($3) → finish building → engine 2. "
+        "link Khumbu to Icefall ($3) → finish building → engine 2. "
         "You close it with $11 and income 1.\n- **Turn 2:** With no more moves, you would close "
         "it with $6 and income 1.\nNow **issue shares**."
     ) in page.content
@@ -74,7 +74,7 @@ async def test_a_rivals_seat_can_be_tried(club, building):
     seat = next(label for label in labels_of(page) if due.name in label)
     page = await tapped(club, waiting, page, seat, "Khumbu to Icefall", "Build it")
 
-    assert f"**{due.name}** link Icefall to Khumbu ($3)" in page.content
+    assert f"**{due.name}**: link Khumbu to Icefall ($3)" in page.content
     assert f"As **{due.name}**, **build**." in page.content
     assert "Play this line" not in labels_of(page)
 
@@ -119,7 +119,7 @@ async def test_a_typed_line_is_kept_as_far_as_its_first_fault(club, building):
     page = await club.say(building[0], "try", moves="Khumbu Icefall; claim nepal; engine")
 
     assert page.content.startswith('⚠️ I stopped at "claim nepal". Hillary Step must be linked')
-    assert "link Icefall to Khumbu ($3). With" in page.content
+    assert "link Khumbu to Icefall ($3). With" in page.content
     refusal = await club.say(building[0], "try", moves="pass;" * 21)
     assert refusal.content.startswith("Type at most 20 moves")
 
@@ -129,7 +129,7 @@ async def test_two_paths_on_one_tile_are_read_as_one_build(club, building):
 
     page = await club.say(building[0], "try", moves=moves)
 
-    assert "**Turn 1:** link Icefall to Khumbu ($9) → engine 2" in page.content
+    assert "**Turn 1:**: link Khumbu to Icefall ($9) → engine 2" in page.content
 
 
 async def test_it_survives_a_restart_and_so_do_its_controls(club, building):
@@ -156,7 +156,7 @@ async def test_a_second_tap_on_one_control_tries_nothing_more(club, building):
 async def test_a_line_is_carried_breaks_and_comes_back_with_an_undo(club, building):
     _, waiting = building
     await club.say(waiting, "try", moves="Gorak Shep Lho La; Khumbu Icefall; engine")
-    whole = "link Lho La to Gorak Shep ($3) → link Icefall to Khumbu ($3) → finish building"
+    whole = "link Gorak Shep to Lho La ($3) → link Khumbu to Icefall ($3) → finish building"
 
     await club.play("build Rongbuk Yak Camp")
     carried = await club.say(waiting, "try")
@@ -166,8 +166,9 @@ async def test_a_line_is_carried_breaks_and_comes_back_with_an_undo(club, buildi
     restored = await club.say(waiting, "try")
 
     assert "The game has moved on, and your line still works." in carried.content
-    assert "breaks in turn 1, at **build Khumbu F12 Icefall**. That would lay no" in broken.content
-    assert "link Lho La to Gorak Shep ($3). With" in broken.content
+    assert "breaks in turn 1, at **build Khumbu F12 Icefall**. That track is alr" in broken.content
+    assert "link Gorak Shep to Lho La ($3). With" in broken.content
+    assert "It went on: `pass; engine`" in broken.content
     assert whole in carried.content
     assert whole in restored.content
 
@@ -178,12 +179,12 @@ async def test_playing_a_line_moves_now_and_plans_the_rest_of_the_turn(club, bui
 
     asking = await club.tap(due, page, "Play this line")
     assert asking.content.splitlines()[1:] == [
-        "Played now:",
-        "- link Icefall to Khumbu ($3)",
+        "To play now:",
+        "- link Khumbu to Icefall ($3)",
         "- finish building",
-        "Planned, in private:",
-        "- engine",
-        "The sandbox keeps 1 move of later turns or other seats.",
+        "To plan, in private:",
+        "- improve your engine",
+        "Left in your sandbox: 1 other move.",
     ]
     assert (await club.state()).tiles == {}
     done = await club.tap(due, asking, "Play it")
@@ -191,7 +192,19 @@ async def test_playing_a_line_moves_now_and_plans_the_rest_of_the_turn(club, bui
 
     assert done.content.startswith(f"✓ **{due.name}** builds on F12")
     assert f"**{due.name}** improves their engine to 2." in club.story
-    assert "**Turn 2:** 2 shares" in (await club.say(due, "try")).content
+    after = await club.say(due, "try")
+    assert "moved on, past 3 of your line's moves, and the rest still works." in after.content
+    assert "**Turn 2:** 2 shares" in after.content
+
+
+async def test_a_line_that_rests_on_a_rivals_move_says_so(club, building):
+    due, waiting = building
+    moves = f"as {due.name}; Khumbu Icefall; done; as {waiting.name}; Icefall Western Cwm"
+    page = await club.say(waiting, "try", moves=moves)
+
+    asking = await club.tap(waiting, page, "Play this line")
+
+    assert f"This supposes moves by **{due.name}**" in asking.content
 
 
 async def test_a_line_out_of_turn_becomes_a_plan_that_builds(club, building):
@@ -242,5 +255,5 @@ async def test_a_replaced_players_line_is_neither_shown_nor_played(club, buildin
     fresh = await club.say(club.spectator, "try")
 
     assert "You are not in this game." in refusal.content
-    assert "link Icefall" not in fresh.content
+    assert "link Khumbu" not in fresh.content
     assert (await club.state()).tiles == {}

@@ -70,6 +70,6 @@ def test_a_line_is_tried_and_then_played_at_the_terminal(everest):
     assert "Turn 1: 2 shares → bid $4. With no more moves, you would close it with $11" in out
     assert "• Bid $20" in out
     assert 'I stopped at "bid 99". You cannot bid more than your $20.' in out
-    assert 'Played now: • 2 shares To go ahead, type "try play!"' in out
+    assert 'To play now: • 2 shares To go ahead, type "try play!"' in out
     assert out.count("issues 2 shares for $10.") >= 2
     assert run.status == 1

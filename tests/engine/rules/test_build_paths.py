@@ -89,7 +89,7 @@ def test_a_path_cannot_take_more_builds_than_are_left():
 
 
 def test_a_path_must_lay_something():
-    words = "That would lay no new track. Name at least one hex to build on."
+    words = "That track is already there."
     building("Khumbu F12 Icefall").refuses("build Khumbu F12 Icefall", Rule.BUILDING, words)
 
 
