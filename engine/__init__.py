@@ -17,7 +17,7 @@ from engine.fewest_moves import Count
 from engine.game import RULES_VERSION, apply, legal_moves, new_game
 from engine.notation import notate, parse_action
 from engine.outlook import Danger, costs_income, danger
-from engine.race import Ascent, Progress, progress
+from engine.race import Ascent, progress
 from engine.reach import Carry, Reach
 from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.build import claim_cost
@@ -54,7 +54,6 @@ __all__ = [
     "IllegalAction",
     "Phase",
     "Position",
-    "Progress",
     "Reach",
     "Rehearsal",
     "Result",

@@ -2,7 +2,8 @@
 
 No track is built and no cube grows, rivals stand still, and money is no object. All else is by the
 rules: a cube that is carried is gone, oxygen is spent, and the engine improves by a move, once a
-turn. A move that is passed, to wait for the next turn, counts too.
+turn. A move that is passed, to wait for the next turn, counts too. A Summit route that is only
+supposed to be claimed opens when the seat next builds.
 
 The search is A*. It begins by letting every cube be carried again and again, and keeps count of a
 cube only once a best line has carried it too often, so that it seldom has many positions to tell
@@ -19,7 +20,7 @@ from typing import NamedTuple, TypeAlias
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
-from engine.reach import Reach
+from engine.reach import Reach, with_every_claim
 from engine.rules.move import BEST_ENGINE, ROUNDS
 from engine.state import Phase, State
 
@@ -58,6 +59,8 @@ class _Node(NamedTuple):
     moves_left: int
     """In this turn."""
     has_improved: bool
+    awaits_claim: bool
+    """The supposed Summit routes are shut for the rest of this turn."""
     carried: tuple[_Cube, ...]
     """Only those that are being counted."""
 
@@ -65,8 +68,8 @@ class _Node(NamedTuple):
 class Mountain:
     """Every move that one seat's climbers could make, from any city and with any engine."""
 
-    def __init__(self, state: State, seat: int) -> None:
-        self._state, self._seat = state, seat
+    def __init__(self, state: State, seat: int, unclaimed: "Mountain | None" = None) -> None:
+        self._state, self._seat, self._unclaimed = state, seat, unclaimed
         self._summits = {route.summit for route in state.board.routes}
         reach, cities = Reach(state, seat), state.board.city_at
         self._legs: dict[Hex, list[_Leg]] = defaultdict(list)
@@ -80,6 +83,10 @@ class Mountain:
             for leg in self._legs[city]:
                 for spot in ((city, False), (city, True)):
                     self._arrivals[self._after(spot, leg)].append((spot, leg.engine))
+
+    def once_claimed(self) -> "Mountain":
+        """Supposing that the seat claims the Summit routes as soon as it can."""
+        return Mountain(with_every_claim(self._state, self._seat), self._seat, unclaimed=self)
 
     def moves_to(self, goal: Collection[Spot], power: float) -> dict[Spot, int]:
         """From each spot, if cubes never ran out and every move had this much power."""
@@ -96,7 +103,9 @@ class Mountain:
         """The moves that put climbers at all these spots in the goal at once. None if none do."""
         state, player = self._state, self._state.players[self._seat]
         turn, moves_left, has_improved = self._clock()
-        start = _Node(spots, player.engine, player.oxygen, moves_left, has_improved, ())
+        awaits_claim = self._unclaimed is not None and turn == state.turn and self._has_built()
+        clock = moves_left, has_improved, awaits_claim
+        start = _Node(spots, player.engine, player.oxygen, *clock, ())
         search = _Search(self, goal)
         while line := search.best_line(start):
             used = Counter(line.cubes).items()
@@ -108,11 +117,18 @@ class Mountain:
             search.counted |= lacking
         return None
 
-    def onward(self, spot: Spot) -> Iterator[tuple[_Leg, Spot]]:
-        return ((leg, self._after(spot, leg)) for leg in self._legs[spot[0]])
+    def onward(self, spot: Spot, awaits_claim: bool) -> Iterator[tuple[_Leg, Spot]]:
+        today = self._unclaimed if self._unclaimed and awaits_claim else self
+        return ((leg, self._after(spot, leg)) for leg in today._legs[spot[0]])
 
     def _after(self, spot: Spot, leg: _Leg) -> Spot:
         return leg.to, spot[1] or leg.to in self._summits
+
+    def _has_built(self) -> bool:
+        state = self._state
+        if state.phase is Phase.BUILD:
+            return self._seat not in state.queue
+        return state.phase is Phase.MOVE
 
     def _clock(self) -> tuple[int, int, bool]:
         """The turn of the seat's next move, its moves left then, and whether it has improved."""
@@ -163,15 +179,16 @@ class _Search:
         return None
 
     def _following(self, node: _Node) -> Iterator[tuple[_Node, _Cube | None]]:
-        spots, engine, oxygen, moves_left, has_improved, carried = node
+        spots, engine, oxygen, moves_left, has_improved, awaits_claim, carried = node
         goes_on = moves_left > 1
-        clock = (moves_left - 1, has_improved) if goes_on else (ROUNDS, False)
-        if has_improved:
-            yield _Node(spots, engine, oxygen, *clock, carried), None
-        elif engine < BEST_ENGINE:
-            yield _Node(spots, engine + 1, oxygen, clock[0], goes_on, carried), None
+        clock = (moves_left - 1, has_improved, awaits_claim) if goes_on else (ROUNDS, False, False)
+        passed = _Node(spots, engine, oxygen, *clock, carried)
+        if has_improved or awaits_claim:
+            yield passed, None
+        if not has_improved and engine < BEST_ENGINE:
+            yield passed._replace(engine=engine + 1, has_improved=goes_on), None
         for index, spot in enumerate(spots):
-            for (_, needed, cube), there in self._mountain.onward(spot):
+            for (_, needed, cube), there in self._mountain.onward(spot, awaits_claim):
                 discs, gone = oxygen - max(needed - engine, 0), carried
                 if cube in self.counted:
                     if carried.count(cube) == self.counted[cube]:

@@ -27,6 +27,15 @@ def milestone_at(state: State, seat: int, climber: Climber, city: Hex) -> Milest
     return Milestone.FINISHES if is_last else Milestone.COMES_HOME
 
 
+def is_onward(state: State, climber: Climber, city: Hex) -> bool:
+    """Whether going there is up before the Summit, or down or home after it."""
+    board = state.board
+    rise = board.city_at[city].feet - board.city_at[climber.at or city].feet
+    if not climber.summited:
+        return rise > 0
+    return climber.at not in board.base_camps and (rise < 0 or city in board.base_camps)
+
+
 def milestone_of(state: State, move: Move) -> Milestone | None:
     match move:
         case Deliver(side, _, (*_, city)) | Plod(side, city):

@@ -113,4 +113,4 @@ class _Racer:
 
     @cached_property
     def _once_claimed(self) -> Mountain:
-        return Mountain(self._state.with_player(self._seat, claims=tuple(Side)), self._seat)
+        return self._as_it_is.once_claimed()

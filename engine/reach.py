@@ -11,9 +11,10 @@ from engine.base.hexes import Hex
 from engine.base.routes import Efforts, Trip, efforts_of
 from engine.board import Side
 from engine.gaps import Gaps
-from engine.milestones import Milestone, milestone_at
+from engine.milestones import Milestone, is_onward, milestone_at
 from engine.rules.move import effort_of, fee, usable_links
-from engine.state import State
+from engine.rules.track import supplied_cities
+from engine.state import Climber, State
 
 
 class Carry(NamedTuple):
@@ -25,6 +26,13 @@ class Carry(NamedTuple):
     engine: int
     """What the easiest route takes, in levels or in oxygen."""
     milestone: Milestone | None
+    is_onward: bool
+    """Up before the Summit, or down after it."""
+    lacks_claim: bool = False
+
+
+def with_every_claim(state: State, seat: int) -> State:
+    return state.with_player(seat, claims=tuple(Side))
 
 
 class Reach:
@@ -45,15 +53,26 @@ class Reach:
 
     def carries(self) -> list[Carry]:
         """For each climber, everywhere that a cube beside it could go, easiest first."""
-        state, seat = self._state, self._seat
         found = (
-            Carry(climber.side, colour, to, engine, milestone_at(state, seat, climber, to))
-            for climber in state.players[seat].climbers
+            self._carry(climber, colour, to, engine)
+            for climber in self._state.players[self._seat].climbers
             if climber.at
-            for colour in sorted(set(state.cubes[climber.at]))
+            for colour in sorted(set(self._state.cubes[climber.at]))
             for to, engine in self.destinations(climber.at, colour).items()
         )
         return sorted(found, key=lambda carry: carry.engine)
+
+    def carries_after_claiming(self) -> list[Carry]:
+        """The further ones that the seat would have with both Summit routes, easiest first."""
+        now = set(self.carries())
+        then = Reach(with_every_claim(self._state, self._seat), self._seat).carries()
+        return [carry._replace(lacks_claim=True) for carry in then if carry not in now]
+
+    def open_routes(self) -> list[Side]:
+        """The Summit routes that the seat has yet to claim, and could with the money."""
+        board, claims = self._state.board, self._state.players[self._seat].claims
+        supplied = supplied_cities(self._state)
+        return [side for side in Side if side not in claims and board.route(side).step in supplied]
 
     def destinations(self, city: Hex, colour: Colour) -> dict[Hex, int]:
         """Where a cube could be delivered from a city, with the least engine, easiest first."""
@@ -75,6 +94,11 @@ class Reach:
     def tiles_from(self, city: Hex, most: float = inf) -> dict[Hex, int]:
         """The fewest new tiles that would join a city to each other one, nearest first."""
         return self._gaps.tiles_from(city, most)
+
+    def _carry(self, climber: Climber, colour: Colour, to: Hex, engine: int) -> Carry:
+        milestone = milestone_at(self._state, self._seat, climber, to)
+        onward = is_onward(self._state, climber, to)
+        return Carry(climber.side, colour, to, engine, milestone, onward)
 
     @cached_property
     def _gaps(self) -> Gaps:

@@ -152,8 +152,32 @@ def test_a_step_may_be_walled_off():
 
 def test_counts_without_the_claim_are_for_after_it():
     game = climbing(engine=4, claims=()).climber(ANN, CORNICE).cubes(CORNICE, "black")
+    game.where(phase=Phase.BUILD)
 
     assert (nepal(game).lacks_claim, nepal(game).to_summit.moves) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("phase", "queue", "expected"),
+    [
+        (Phase.ACTIONS, (BOB,), Count(moves=1, turn=2)),
+        (Phase.BUILD, (BOB, ANN), Count(moves=1, turn=2)),
+        (Phase.BUILD, (BOB,), Count(moves=3, turn=3)),
+        (Phase.MOVE, (ANN, BOB, ANN), Count(moves=3, turn=3)),
+        (Phase.MOVE, (BOB, ANN), Count(moves=2, turn=3)),
+        (Phase.MOVE, (BOB,), Count(moves=1, turn=3)),
+    ],
+)
+def test_an_unclaimed_route_opens_only_when_the_seat_next_builds(phase, queue, expected):
+    game = climbing(engine=4, claims=()).climber(ANN, HILLARY_STEP).cubes(HILLARY_STEP, "red")
+
+    assert nepal(game.where(phase=phase, queue=queue)).to_summit == expected
+
+
+def test_the_moves_before_a_claim_can_be_put_to_use():
+    game = climbing(engine=3, claims=()).climber(ANN, CORNICE).cubes(CORNICE, "black")
+
+    assert nepal(game).to_summit == Count(moves=3, turn=3, improves_to=4)
 
 
 def test_a_summit_with_no_cube_for_it_says_which_would_do_and_how_high_one_can_get():
