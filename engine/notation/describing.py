@@ -108,5 +108,6 @@ def _describe_track(state: State, move: Lay | Build) -> str:
 
 
 def _power(state: State, route: Route) -> str:
-    engine, discs = f"takes engine {effort_of(state, route)}", oxygen_needed(state, route)
-    return f"{engine}, {discs} oxygen" if discs else engine
+    if discs := oxygen_needed(state, route):
+        return f"takes engine {state.player.engine} + {discs} oxygen"
+    return f"takes engine {effort_of(state, route)}"

@@ -87,8 +87,8 @@ def nearly_there():
 
 def test_a_move_that_summits_says_so_and_is_offered_before_a_better_earner():
     assert labels(nearly_there())[:2] == [
-        "Nepal climber summits: black to Sagarmatha, +2 income, $2, takes engine 4, 1 oxygen",
-        "Nepal climber: blue to Western Cwm, +3 income, $2, takes engine 4, 1 oxygen",
+        "Nepal climber summits: black to Sagarmatha, +2 income, $2, takes engine 3 + 1 oxygen",
+        "Nepal climber: blue to Western Cwm, +3 income, $2, takes engine 3 + 1 oxygen",
     ]
 
 
@@ -121,6 +121,7 @@ def test_the_new_words_are_read_back(game):
 @pytest.mark.parametrize(
     "label",
     [
+        "Nepal climber summits: black to Sagarmatha, +2 income, $2, takes engine 4, 1 oxygen",
         "Nepal climber: black to Sagarmatha, 2 links, +2 income, $2, 1 oxygen",
         "Nepal: black from Cornice to Sagarmatha via Hillary Step: +2 income, $2, 1 oxygen",
     ],
@@ -137,6 +138,7 @@ def test_older_labels_are_still_read(label):
         "Nepal climber summits: blue to Western Cwm",
         "Nepal climber finishes: black to Sagarmatha",
         "black to Sagarmatha, takes engine 3",
+        "black to Sagarmatha, takes engine 2 + 1 oxygen",
     ],
 )
 def test_a_label_that_is_no_longer_true_plays_nothing(label):

@@ -59,6 +59,7 @@ def _of_climb(state: State, move: Move, route: Route) -> Mapping[Figure, object]
     return {
         Figure.LINKS: len(route) - 1,
         Figure.EFFORT: effort_of(state, route),
+        Figure.LEVEL_BEFORE: state.player.engine,
         Figure.OXYGEN: oxygen_needed(state, route),
         Figure.MILESTONE: milestone_of(state, move),
     }

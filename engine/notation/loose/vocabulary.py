@@ -210,6 +210,7 @@ _NUMBERS = [
     ("$ # to spend", _gives(Figure.SPARE, _SHARES)),
     ("$ # short", _gives(Figure.SHORT, _SHARES)),
     ("takes engine #", _gives(Figure.EFFORT, CLIMB)),
+    ("takes engine # +", _gives(Figure.LEVEL_BEFORE, CLIMB)),
     ("takes engine #", Sense(Kind.ENGINE, Kind.ENGINE, Slot.NUMBER)),
     *((each.value, _gives(Figure.MILESTONE, CLIMB, each)) for each in Milestone),
     ("# income, + # income, for # income", _gives(Figure.INCOME, _TRACK | CLIMB)),
