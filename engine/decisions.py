@@ -36,6 +36,8 @@ class Bidding(Struct, frozen=True):
     lowest: int
     highest: int
     may_pass: bool
+    drop_cost: int
+    """What the seat pays if it drops out now."""
 
 
 class ChoosingAction(Struct, frozen=True):
@@ -83,7 +85,8 @@ def decision(state: State) -> Decision:
             return IssuingShares(MOST_SHARES - state.player.shares, SHARE_PRICE)
         case Phase.AUCTION:
             assert state.auction
-            return Bidding(state.auction.lowest_bid, state.player.cash, state.auction.may_pass)
+            auction, drop_cost = state.auction, state.auction.drop().price(state.seat)
+            return Bidding(auction.lowest_bid, state.player.cash, auction.may_pass, drop_cost)
         case Phase.ACTIONS if state.drawn:
             return PlacingCube(state.drawn)
         case Phase.ACTIONS:

@@ -19,7 +19,9 @@ def test_shares_are_limited_by_those_already_issued():
 
 
 def test_a_bid_lies_between_the_last_one_and_the_bidders_cash():
-    assert decision(Game(Phase.AUCTION).play("bid 3").state) == Bidding(4, 10, may_pass=False)
+    assert decision(Game(Phase.AUCTION).play("bid 3").state) == Bidding(
+        4, 10, may_pass=False, drop_cost=0
+    )
 
 
 def test_resupply_asks_for_a_cube_before_the_next_action_is_chosen():

@@ -101,7 +101,9 @@ def test_bids_stand_and_a_rivals_builds_do_not_count():
     bidding = Game(Phase.AUCTION).play("bid 3").given(CAT, cash=7).state
     building = Game(Phase.BUILD).play(LINK).state
 
-    assert decision(skip_to(bidding, CAT, Phase.AUCTION)) == Bidding(4, 7, may_pass=False)
+    assert decision(skip_to(bidding, CAT, Phase.AUCTION)) == Bidding(
+        4, 7, may_pass=False, drop_cost=0
+    )
     assert decision(skip_to(building, BOB, Phase.BUILD)) == Building(3, 3)
     assert decision(skip_to(building, ANN, Phase.BUILD)) == Building(2, 3)
 

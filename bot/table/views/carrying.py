@@ -13,26 +13,25 @@ _FURTHEST_GAP = 6
 def cubes_beside(state: State, seat: int) -> Words:
     """Everywhere that the seat's climbers could take each cube, whatever the engine."""
     player, reach = state.players[seat], Reach(state, seat)
-    carries, entries = reach.carries(), list[Words]()
-    for climber in player.climbers:
-        if climber.at is None:
-            continue
-        place = state.board.name_of(climber.at)
-        for colour in sorted(set(state.cubes[climber.at])):
-            ends = [_end(state, c) for c in carries if (c.side, c.colour) == (climber.side, colour)]
-            where = f" to {', '.join(ends)}" if ends else _gap(state, reach, climber.at, colour)
+    carries, entries = reach.carries() + reach.carries_after_claiming(), list[Words]()
+    for city in dict.fromkeys(climber.at for climber in player.climbers if climber.at):
+        place = state.board.name_of(city)
+        from_here = [carry for carry in carries if player.climber(carry.side).at == city]
+        for colour in sorted(set(state.cubes[city])):
+            trips = _one_to_each_city([carry for carry in from_here if carry.colour is colour])
+            ends = ", ".join(_end(state, seat, trip) for trip in trips)
+            where = f" to {ends}" if ends else _gap(state, reach, city, colour)
             entries.append(item(f"{place}: {colour}{where}"))
-        if not state.cubes[climber.at]:
+        if not state.cubes[city]:
             entries.append(item(f"{place}: no cubes"))
-    means = f"You have engine {player.engine} and {player.oxygen} oxygen."
-    heading = Strong("Your cubes"), f", with the engine that each trip takes. {means}"
-    return (heading, entries) if entries else ()
+    means = f". You have engine {player.engine} and {player.oxygen} oxygen."
+    return (Strong("Your cubes"), means, entries) if entries else ()
 
 
 def why_no_delivery(state: State) -> Iterator[Words]:
     """For each climber that has none, of the seat that is due."""
     player, reach = state.player, Reach(state, state.seat)
-    carries = reach.carries()
+    carries, later = reach.carries(), reach.carries_after_claiming()
     for climber in player.climbers:
         city = climber.at or ""
         place, colours = state.board.name_of(city), sorted(set(state.cubes.get(city, ())))
@@ -46,11 +45,13 @@ def why_no_delivery(state: State) -> Iterator[Words]:
             reasons.append(f"no city joined to {place} accepts {listed(colours, 'or')}")
         else:
             if easiest.engine > player.engine + player.oxygen:
-                reasons.append(f"{_cargo(state, easiest)} takes engine {easiest.engine}")
+                reasons.append(_need(state, easiest))
             if player.cash < reach.fee:
                 reasons.append(f"you cannot pay the ${reach.fee} fee")
         if reasons:
-            yield item(f"Your {climber.side.title()} climber has no delivery: {listed(reasons)}.")
+            why = f"Your {climber.side.title()} climber has no delivery: {listed(reasons)}."
+            summit = next((carry for carry in later if carry.side is climber.side), None)
+            yield item(why, f" After the claim, {_need(state, summit)}." if summit else ())
 
 
 def opened(before: Sequence[Carry], after: State, seat: int) -> list[Carry]:
@@ -75,10 +76,7 @@ def openings(before: State, after: State, names: Sequence[Name]) -> Words:
 
 def briefly(state: State, seat: int, carry: Carry) -> str:
     """As in "red to Sagarmatha (summits, engine 4)". It "needs" an engine that the seat lacks."""
-    player = state.players[seat]
-    lacking = carry.engine - player.engine - player.oxygen
-    engine = f"needs engine {carry.engine}" if lacking > 0 else f"engine {carry.engine}"
-    return f"{_cargo(state, carry)} ({', '.join(filter(None, (carry.milestone, engine)))})"
+    return f"{carry.colour} to {_end(state, seat, carry)}"
 
 
 def _some(state: State, seat: int, carries: Sequence[Carry]) -> str:
@@ -88,13 +86,23 @@ def _some(state: State, seat: int, carries: Sequence[Carry]) -> str:
     return listed([*shown, f"{hidden} more"] if hidden else shown)
 
 
-def _cargo(state: State, carry: Carry) -> str:
-    return f"{carry.colour} to {state.board.name_of(carry.to)}"
+def _one_to_each_city(carries: Sequence[Carry]) -> Iterator[Carry]:
+    """Two climbers in a city have the same trips, though a trip may be a milestone for only one."""
+    for city in dict.fromkeys(carry.to for carry in carries):
+        yield min((c for c in carries if c.to == city), key=lambda c: c.milestone is None)
 
 
-def _end(state: State, carry: Carry) -> str:
-    feat = f", {carry.milestone}" if carry.milestone else ""
-    return f"{state.board.name_of(carry.to)} ({carry.engine}{feat})"
+def _need(state: State, carry: Carry) -> str:
+    return f"{carry.colour} to {state.board.name_of(carry.to)} takes engine {carry.engine}"
+
+
+def _end(state: State, seat: int, carry: Carry) -> str:
+    player = state.players[seat]
+    is_beyond = carry.engine > player.engine + player.oxygen
+    engine = f"needs engine {carry.engine}" if is_beyond else f"engine {carry.engine}"
+    terms = ", ".join(filter(None, (carry.milestone, engine)))
+    when = " after the claim" if carry.lacks_claim else ""
+    return f"{state.board.name_of(carry.to)}{when} ({terms})"
 
 
 def _gap(state: State, reach: Reach, city: Hex, colour: Colour) -> str:

@@ -7,13 +7,13 @@ from bot.table.messages.message import Button, Menu, Option, Row, Tone
 from bot.table.messages.spans import Name
 from bot.table.views.asking import UNLISTED_ROUTES
 from bot.table.views.links import link_options
-from bot.table.views.money import mark
+from bot.table.views.money import left_after, mark, price
 from bot.table.views.placing import base_camps, resupply_cities
 from engine import Colour, Draft, Hex, Side, State, actions, decision, decisions, offers, rehearse
 from engine.actions import Move
 from engine.events import RouteClaimed
 from engine.notation import code_for, describe, notate
-from engine.text import listed
+from engine.text import counted, listed
 
 _QUICK_SHARES = 5
 _QUICK_BIDS = 3
@@ -24,12 +24,13 @@ def choices(state: State, names: Sequence[Name] = ()) -> list[Row]:
     moves = offers(state).moves
     match decision(state):
         case decisions.IssuingShares():
-            quick = [_button(move, _few_shares(state, move)) for move in moves[:_QUICK_SHARES]]
-            return [quick, _menu(state, "More shares", moves[_QUICK_SHARES:])]
-        case decisions.Bidding():
+            issues = [move for move in moves if isinstance(move, actions.IssueShares)]
+            quick = [_shares_button(state, move) for move in issues[:_QUICK_SHARES]]
+            return [quick, _menu(state, "More shares", issues[_QUICK_SHARES:])]
+        case decisions.Bidding(drop_cost=drop_cost):
             bids = [move for move in moves if isinstance(move, actions.Bid)]
             likely = (*bids[:_QUICK_BIDS], *moves[len(bids) :])
-            quick = [_marked_button(state, move, describe(state, move)) for move in likely]
+            quick = [_auction_button(state, move, drop_cost) for move in likely]
             return [quick, _menu(state, "A higher bid", bids[_QUICK_BIDS:])]
         case decisions.ChoosingAction(free):
             return [[_button(actions.Choose(special), special.label) for special in free]]
@@ -90,10 +91,14 @@ def detail_of(state: State, move: Move) -> str:
     return ", ".join(filter(None, (warning, detour(state, move))))
 
 
-def _few_shares(state: State, move: Move) -> str:
-    """Its description, less the workings."""
-    count, _, terms = describe(state, move).partition(": ")
-    return f"{count}: {terms.rpartition(', ')[2]}"
+def _shares_button(state: State, move: actions.IssueShares) -> Button:
+    shares = counted(move.count, "share") if move.count else "No shares"
+    return _button(move, f"{shares}: {left_after(state, move)}")
+
+
+def _auction_button(state: State, move: Move, drop_cost: int) -> Button:
+    terms = f": pay {price(drop_cost)}" if isinstance(move, actions.Drop) else ""
+    return _marked_button(state, move, f"{describe(state, move)}{terms}")
 
 
 def _links(state: State) -> Menu:

@@ -16,9 +16,9 @@ _MOST_EXAMINED = 25
 
 
 def link_options(state: State) -> list[Option]:
-    """First those that open a delivery within the builder's engine, then any, then the nearest."""
-    seat, player, reach = state.seat, state.player, Reach(state, state.seat)
-    away = reach.links_from(climber.at for climber in player.climbers if climber.at)
+    """Those that open a trip onward, then any trip, each cheapest first. Then the nearest."""
+    seat, reach = state.seat, Reach(state, state.seat)
+    away = reach.links_from(climber.at for climber in state.player.climbers if climber.at)
 
     def distance(build: Build) -> float:
         one, *_, other = build.paths[0]
@@ -30,14 +30,25 @@ def link_options(state: State) -> list[Option]:
         tried = rehearse(state, build)
         is_examined = number < _MOST_EXAMINED and distance(build) < inf
         carries = opened(before, tried.state, seat) if is_examined else []
-        lacking = max(carries[0].engine - player.engine - player.oxygen, 0) if carries else inf
-        ranked.append((lacking, number, _option(tried, build, carries)))
+        carries.sort(key=lambda carry: not carry.is_onward)
+        ranked.append((_rank(tried, carries), number, _option(tried, build, carries)))
     return [option for *_, option in sorted(ranked)]
 
 
-def _option(tried: Rehearsal, build: Build, carries: list[Carry]) -> Option:
-    state, built = tried.before, tried.events[0]
+def _rank(tried: Rehearsal, carries: list[Carry]) -> tuple[float, ...]:
+    if not carries:
+        return (inf,)
+    return not carries[0].is_onward, _built(tried).cost, carries[0].engine
+
+
+def _built(tried: Rehearsal) -> TrackBuilt:
+    built = tried.events[0]
     assert isinstance(built, TrackBuilt)
+    return built
+
+
+def _option(tried: Rehearsal, build: Build, carries: list[Carry]) -> Option:
+    state, built = tried.before, _built(tried)
     one, *_, other = build.paths[0]
     detail = f"{counted(len(built.hexes), 'tile')}, +1 income. You see it before you build."
     if carries:

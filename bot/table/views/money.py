@@ -1,17 +1,23 @@
 """What a player has to spend, and what it costs to spend more."""
 
-from engine import Reach, State, rehearse, spare_cash
-from engine.actions import Deliver, Move
+from engine import Reach, State, decision, decisions, rehearse, spare_cash
+from engine.actions import Bid, Deliver, Drop, Move
 
 
 def purse(state: State) -> str:
-    spare = spare_cash(state, state.seat)
-    bid = state.auction.bids.get(state.seat) if state.auction else None
-    lead = f"With your bid of ${bid}, that" if bid else "That"
-    if spare >= 0:
-        return f"{accounts(state)} {lead} leaves ${spare} to spend."
-    loss = _loss(state, state.seat)
-    return f"{accounts(state)} {lead} leaves you ${-spare} short, {loss} unless you make it up."
+    if isinstance(asked := decision(state), decisions.Bidding):
+        return f"{accounts(state)} {_stakes(state, asked)}"
+    return f"{accounts(state)} That leaves {_outlook(state, state.seat)}."
+
+
+def left_after(state: State, move: Move) -> str:
+    """As in "$4 to spend" or "$1 short"."""
+    spare = spare_cash(rehearse(state, move).state, state.seat)
+    return f"${spare} to spend" if spare >= 0 else f"${-spare} short"
+
+
+def price(dollars: int) -> str:
+    return f"${dollars}" if dollars else "nothing"
 
 
 def accounts(state: State) -> str:
@@ -38,6 +44,20 @@ def mark(state: State, move: Move) -> str:
 def mark_after(after: State, seat: int) -> str:
     spare = spare_cash(after, seat)
     return f"⚠️ ${-spare} short" if spare < 0 else ""
+
+
+def _stakes(state: State, asked: decisions.Bidding) -> str:
+    left = _outlook(rehearse(state, Drop()).state, state.seat)
+    dropping = f"Dropping out now costs {price(asked.drop_cost)} and leaves {left}."
+    if asked.lowest > asked.highest:
+        return dropping
+    return f"{dropping} Winning at ${asked.lowest} leaves {left_after(state, Bid(asked.lowest))}."
+
+
+def _outlook(state: State, seat: int) -> str:
+    if (spare := spare_cash(state, seat)) >= 0:
+        return f"${spare} to spend"
+    return f"you ${-spare} short, {_loss(state, seat)} unless you make it up"
 
 
 def _loss(state: State, seat: int) -> str:

@@ -1,6 +1,10 @@
-"""The cities for a climber or a Resupply cube: what is there and who is near, likeliest first."""
+"""The cities for a climber or a Resupply cube: what is there and who is near, likeliest first.
 
-from collections.abc import Iterator, Mapping, Sequence
+A front may cut a detail short, so its most useful facts lead.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 
 from bot.table.messages.spans import Name
@@ -18,8 +22,9 @@ def base_camps(state: State, names: Sequence[Name], camps: Sequence[Hex]) -> dic
     for camp in camps:
         outlets = dict(_outlets(state, reach, camp))
         rivals = [seat for seat in state.order if camp in _standing(state, seat)]
-        facts = [f"{listed(_who(state, names, seat) for seat in rivals)} here"] if rivals else []
-        facts += (f"{colour}: {outlet}" for colour, outlet in outlets.items())
+        facts = [f"{colour.title()}: {outlet}" for colour, outlet in outlets.items()]
+        if rivals:
+            facts.append(f"{listed(_who(state, names, seat) for seat in rivals)} here")
         merit = sum(cube in outlets for cube in state.cubes[camp]) - len(rivals)
         ranked.append((-merit, camp, _sentences(facts) or "No city nearby accepts its cubes."))
     return {camp: detail for _, camp, detail in sorted(ranked)}
@@ -28,8 +33,8 @@ def base_camps(state: State, names: Sequence[Name], camps: Sequence[Hex]) -> dic
 def resupply_cities(state: State, names: Sequence[Name], colour: Colour) -> dict[Hex, str]:
     """First those nearest to the player's own climbers, and of those the highest."""
     reach, me = Reach(state, state.seat), state.seat
-    seats = sorted(state.order, key=lambda seat: seat != me)
-    links = {seat: reach.links_from(_standing(state, seat)) for seat in seats}
+    own = {me: reach.links_from(_standing(state, me))}
+    rivals = {seat: reach.links_from(_standing(state, seat)) for seat in state.order if seat != me}
     camps = state.board.base_camps
     mine = reach.links_from(
         c.at for c in state.player.climbers if c.at and not (c.summited and c.at in camps)
@@ -38,9 +43,10 @@ def resupply_cities(state: State, names: Sequence[Name], colour: Colour) -> dict
     return {
         city.hex: _sentences(
             [
-                f"has {', '.join(sorted(state.cubes[city.hex])) or 'no cubes'}",
-                *_company(state, names, links, city.hex),
-                *_onward(state, reach, city.hex, colour),
+                *_to_the_summit(state, reach, city.hex, colour),
+                *_company(state, names, own, city.hex),
+                *_company(state, names, rivals, city.hex),
+                f"Has {_stock(state.cubes[city.hex])}",
             ]
         )
         for city in cities
@@ -66,11 +72,18 @@ def _company(
             yield f"{who} {counted(away, 'link')} away" if away else f"{who} here"
 
 
-def _onward(state: State, reach: Reach, city: Hex, colour: Colour) -> Iterator[str]:
+def _stock(cubes: Iterable[Colour]) -> str:
+    counts = Counter(sorted(cubes)).items()
+    return ", ".join(f"{count} {colour}" for colour, count in counts) or "no cubes"
+
+
+def _to_the_summit(state: State, reach: Reach, city: Hex, colour: Colour) -> Iterator[str]:
+    if state.player.summits == len(state.player.climbers):
+        return
     summits = {route.summit for route in state.board.routes}
     for end, engine in reach.destinations(city, colour).items():
         if end in summits:
-            yield f"reaches the Summit with engine {engine}"
+            yield f"Reaches the Summit with engine {engine}"
             return
 
 
@@ -85,4 +98,4 @@ def _who(state: State, names: Sequence[Name], seat: int) -> str:
 
 
 def _sentences(facts: Sequence[str]) -> str:
-    return " ".join(f"{fact[0].upper()}{fact[1:]}." for fact in facts)
+    return " ".join(f"{fact}." for fact in facts)

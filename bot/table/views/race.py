@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.table.messages.spans import Name, Strong, Words, flat, item, lines, note
 from bot.table.views.carrying import cubes_beside
-from engine import Ascent, Climber, Count, State, progress, standings
+from engine import Ascent, Climber, Count, State, claim_cost, progress, standings
 from engine.text import counted, listed
 
 _ASSUMPTIONS = (
@@ -72,7 +72,7 @@ def _ascent(state: State, ascent: Ascent) -> str:
     if climber.summited:
         return f"{where}: {_way_home(ascent)}."
     if ascent.to_summit:
-        claim = "needs the claim, then " if ascent.lacks_claim else ""
+        claim = f"needs {_claim(state, ascent)}, then " if ascent.lacks_claim else ""
         return f"{where}: {claim}Summit in {_moves(ascent.to_summit)}, {_way_home(ascent)}."
     so_far = ""
     if ascent.highest:
@@ -90,7 +90,7 @@ def _whereabouts(state: State, climber: Climber) -> str:
 
 def _way_home(ascent: Ascent) -> str:
     if ascent.to_home:
-        return f"home in {_moves(ascent.to_home)}"
+        return f"home in {_moves(ascent.to_home, ' in all' if ascent.to_summit else '')}"
     return f"no way home {'without more oxygen' if ascent.lacks_power else 'yet'}"
 
 
@@ -98,7 +98,7 @@ def _missing(state: State, ascent: Ascent) -> str:
     step, summit = map(state.board.name_of, (ascent.route.step, ascent.route.summit))
     if ascent.tiles is None:
         return f"no track can reach {step}"
-    needs = ["the claim"] * ascent.lacks_claim
+    needs = [_claim(state, ascent)] * ascent.lacks_claim
     if ascent.tiles:
         needs.insert(0, f"{counted(ascent.tiles, 'tile')} to {step}")
     elif ascent.lacks_cube:
@@ -110,8 +110,12 @@ def _missing(state: State, ascent: Ascent) -> str:
     return f"needs {listed(needs)}"
 
 
-def _moves(count: Count) -> str:
-    moves = counted(count.moves, "move")
+def _claim(state: State, ascent: Ascent) -> str:
+    return f"the claim (${claim_cost(state, ascent.route.side)})"
+
+
+def _moves(count: Count, qualifier: str = "") -> str:
+    moves = counted(count.moves, "move") + qualifier
     if not count.is_exact:
         return f"at least {moves} (too many routes to be sure)"
     return f"{moves} (engine to {count.improves_to})" if count.improves_to else moves

@@ -13,7 +13,7 @@ async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
     player = await club.due()
     race = await club.tap(player, await club.say(player, "board"), "Race")
     assert "**score -12**" in race.content
-    assert "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim." in race.content
+    assert "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim ($3)." in race.content
     assert "Your cubes" in race.content
     assert (len(race.attachments), labels_of(race)) == (1, ["Try it", "Board"])
     assert "score -12, $20" in (await club.say(player, "status")).content

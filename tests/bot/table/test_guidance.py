@@ -8,13 +8,14 @@ from bot.table.views.building import way_preview
 from bot.table.views.choices import choices, resupply_menus
 from bot.table.views.guidance import guidance
 from bot.table.views.race import race_report
-from engine import Colour, Phase, Side, fewest_moves, ways_between
+from engine import Climber, Colour, Phase, Side, fewest_moves, ways_between
 from tests.engine.builder import (
     ANN,
     BOB,
     CAT,
     CORNICE,
     GORAK_SHEP,
+    HILLARY_STEP,
     ICEFALL,
     KHUMBU,
     NEPAL_ASCENT,
@@ -44,15 +45,15 @@ def racing():
 def test_the_race_gives_counts_or_what_is_missing():
     assert report(racing())[:9] == [
         "Ann: score 16. Could finish in 7 moves, in turn 5.",
-        "Nepal, at Cornice: Summit in 2 moves (engine to 4), home in 7 moves (engine to 4).",
+        "Nepal, at Cornice: Summit in 2 moves (engine to 4), home in 7 moves in all (engine to 4).",
         "Tibet, at Rongbuk, summited and home.",
         "Bob: score -6.",
-        "Nepal, at Cornice: needs the claim, then Summit in 6 moves (engine to 4), "
-        "home in 11 moves (engine to 4).",
-        "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim.",
+        "Nepal, at Cornice: needs the claim ($3), then Summit in 6 moves (engine to 4), "
+        "home in 11 moves in all (engine to 4).",
+        "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim ($3).",
         "Cat: score -6.",
-        "Nepal, at Khumbu: needs the claim and cubes to carry it higher.",
-        "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim.",
+        "Nepal, at Khumbu: needs the claim ($3) and cubes to carry it higher.",
+        "Tibet, at Rongbuk: needs 9 tiles to Third Step and the claim ($3).",
     ]
 
 
@@ -60,8 +61,8 @@ def test_only_the_reader_is_told_where_their_cubes_could_go():
     mine = [line for line in report(racing(), ANN) if line not in report(racing())]
 
     assert mine[1:] == [
-        "Cornice: black to Sagarmatha (4, summits)",
-        "Cornice: blue to Western Cwm (4)",
+        "Cornice: black to Sagarmatha (summits, needs engine 4)",
+        "Cornice: blue to Western Cwm (needs engine 4)",
         "Rongbuk: no cubes",
     ]
 
@@ -98,19 +99,83 @@ def test_a_climber_that_can_deliver_goes_unmentioned():
     assert "Nepal" not in plain(guidance(game.state))
 
 
-def test_the_purse_counts_a_standing_bid():
+def test_the_auction_says_what_dropping_out_and_winning_would_leave():
     game = Game(Phase.AUCTION).given(ANN, income=2, shares=8).play("bid 4", "bid 5", "bid 6")
-
     assert plain(guidance(game.state)).endswith(
-        "With your bid of $4, that leaves you $1 short, which costs 1 income unless you make it up."
+        "Dropping out now costs nothing and leaves $3 to spend. Winning at $7 leaves $4 short."
     )
+
+    assert "Dropping out now costs $5 and leaves $2" in plain(guidance(game.play("drop").state))
+    assert choices(game.state)[0][-1].label == "Drop out: pay $5"
+
+
+def test_the_second_of_four_to_drop_out_pays_half():
+    game = Game(Phase.AUCTION, players=4).play("bid 1", "bid 3", "bid 4", "bid 5", "drop")
+
+    assert "Dropping out now costs $2 and leaves $5 to spend." in plain(guidance(game.state))
+
+
+def test_share_buttons_say_what_they_leave():
+    game = Game(Phase.SHARES).given(ANN, cash=0, income=2, shares=5, engine=2)
+
+    assert [button.label for button in choices(game.state)[0][:3]] == [
+        "No shares: $5 short",
+        "1 share: $1 short",
+        "2 shares: $3 to spend",
+    ]
+
+
+def late_to_the_step(phase):
+    game = Game(phase).track(NEPAL_ASCENT).climber(ANN, HILLARY_STEP).cubes(HILLARY_STEP, "red")
+    return game.given(ANN, engine=2).given(BOB, claims=(Side.NEPAL,)).given(CAT, claims=tuple(Side))
+
+
+def test_trips_to_an_unclaimed_summit_are_shown_as_after_the_claim():
+    game = late_to_the_step(Phase.MOVE)
+
+    assert (
+        "red to Geneva Spur takes engine 5. After the claim, red to Sagarmatha takes engine 2."
+    ) in plain(guidance(game.state))
+    assert (
+        "Hillary Step: red to Geneva Spur (needs engine 5), "
+        "Sagarmatha after the claim (summits, engine 2)"
+    ) in report(game, ANN)
+
+
+def test_the_price_of_a_claim_is_given_before_it_can_be_afforded():
+    game = late_to_the_step(Phase.BUILD)
+    assert "claim" not in plain(guidance(game.given(ANN, cash=6).state))
+
+    game.given(ANN, cash=5)
+    assert "You cannot afford the $6 to claim the Nepal route." in plain(guidance(game.state))
+    assert any("needs the claim ($6), then" in line for line in report(game))
+
+    borrowing = plain(guidance(game.where(phase=Phase.SHARES).state))
+    assert "Claiming the Nepal Summit route costs $6." in borrowing
+    assert "Tibet" not in borrowing
+
+
+def test_two_climbers_in_one_city_list_its_cubes_once():
+    both = (Climber(Side.NEPAL, CORNICE, summited=True), Climber(Side.TIBET, CORNICE))
+
+    assert [
+        line for line in report(racing().given(ANN, climbers=both), ANN) if "Cornice: b" in line
+    ] == [
+        "Cornice: black to Sagarmatha (summits, needs engine 4)",
+        "Cornice: blue to Western Cwm (needs engine 4)",
+    ]
 
 
 def test_bids_that_leave_too_little_are_marked():
     game = Game(Phase.AUCTION).given(ANN, cash=4, income=1)
     buttons, higher = choices(game.state)
 
-    assert [b.label for b in buttons] == ["Bid $1", "Bid $2", "Bid $3 (⚠️ $1 short)", "Drop out"]
+    assert [b.label for b in buttons] == [
+        "Bid $1",
+        "Bid $2",
+        "Bid $3 (⚠️ $1 short)",
+        "Drop out: pay nothing",
+    ]
     assert options(higher) == [("Bid $4", "⚠️ $2 short")]
 
 
@@ -146,12 +211,22 @@ def test_links_that_open_a_delivery_are_first():
     assert not any("Opens" in detail for _, detail in others)
 
 
+@pytest.mark.parametrize(
+    ("summited", "opening"), [(False, "blue to Western Cwm"), (True, "to Gorak Shep")]
+)
+def test_links_that_take_a_climber_onward_are_before_the_others(summited, opening):
+    game = Game(Phase.BUILD).track("Khumbu F12 Icefall").cubes(ICEFALL, "blue")
+    game.climber(ANN, ICEFALL, summited=summited).given(ANN, cash=20)
+
+    assert opening in choices(game.state)[0].options[0].detail
+
+
 def test_base_camps_with_cubes_to_deliver_are_first():
     game = Game(Phase.CLIMBERS, turn=1).cubes(RONGBUK, "purple purple").play("climber Rongbuk")
 
     assert options(choices(game.state, NAMES)[0])[0] == (
         "Rongbuk (Tibet): has purple, purple",
-        "Ann here. Purple: 2 tiles to Yak Camp.",
+        "Purple: 2 tiles to Yak Camp. Ann here.",
     )
 
 
@@ -161,10 +236,21 @@ def test_resupply_begins_with_the_cities_at_and_above_ones_own_climbers():
     assert options(resupply_menus(game.state, Colour.RED, NAMES)[0])[:2] == [
         (
             "Red cube on South Col",
-            "Has no cubes. You here. Bob 1 link away. Reaches the Summit with engine 6.",
+            "Reaches the Summit with engine 6. You here. Bob 1 link away. Has no cubes.",
         ),
         (
             "Red cube on Cornice",
-            "Has black, blue. Bob here. You 1 link away. Reaches the Summit with engine 4.",
+            "Reaches the Summit with engine 4. You 1 link away. Bob here. Has 1 black, 1 blue.",
         ),
     ]
+
+
+def test_resupply_counts_cubes_keeps_names_and_forgets_the_summit_once_both_have_been_there():
+    game = racing().climber(ANN, CORNICE, summited=True).cubes(CORNICE, "blue")
+    game.where(phase=Phase.ACTIONS, drawn=colours("red"))
+    names = [Name(name) for name in ("ann", "bob", "cat")]
+
+    assert options(resupply_menus(game.state, Colour.RED, names)[0])[0] == (
+        "Red cube on Cornice",
+        "You here. bob here. Has 1 black, 2 blue.",
+    )
