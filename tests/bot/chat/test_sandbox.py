@@ -129,7 +129,7 @@ async def test_two_paths_on_one_tile_are_read_as_one_build(club, building):
 
     page = await club.say(building[0], "try", moves=moves)
 
-    assert "**Turn 1:**: link Khumbu to Icefall ($9) → engine 2" in page.content
+    assert "**Turn 1:** link Khumbu to Icefall ($9) → engine 2" in page.content
 
 
 async def test_it_survives_a_restart_and_so_do_its_controls(club, building):

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.bench.waits import Planning, waits_per_turn
+
+pytestmark = pytest.mark.long
 
 
 async def test_plans_bring_a_four_player_turn_down_to_thirteen_waits(tmp_path):

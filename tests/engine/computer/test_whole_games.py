@@ -120,6 +120,7 @@ def test_a_saved_game_resumes_with_the_same_advice():
             assert choose(decode_state(encode_state(state), state.board)) == choose(state)
 
 
+@pytest.mark.long
 def test_a_seed_gives_the_same_game_in_every_process():
     def transcript(hash_seed):
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
