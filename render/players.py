@@ -31,7 +31,7 @@ def shown_name(seat: SeatLabel) -> str:
 
 def draw_players(canvas: Image.Image, state: State, seats: Sequence[SeatLabel], top: int) -> None:
     left, y = (canvas.width - WIDTH) // 2, top + 28
-    last_heading = {Phase.OVER: "", Phase.AUCTION: "BID"}.get(state.phase, "ACTION")
+    last_heading = {Phase.OVER: "", Phase.AUCTION: "AUCTION"}.get(state.phase, "ACTION")
     first_heading = "STANDINGS" if state.result else "PLAYER ORDER"
     for heading, x in ((first_heading, 36), (last_heading, _STATUS_X)):
         stamp(canvas, text(heading, 20, MIST), (left + x, y), LEFT)
@@ -103,7 +103,7 @@ def status_of(state: State, seat: int) -> str:
         return fate
     if auction:
         notes = (
-            f"${auction.bids[seat]}" if seat in auction.bids else "",
+            f"bid ${auction.bids[seat]}" if seat in auction.bids else "",
             "Dropped" if seat in auction.dropped else "",
             "Leads" if seat == auction.leader else "",
             "Has pass" if seat == auction.pass_holder and seat in auction.bidders else "",

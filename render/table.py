@@ -53,7 +53,7 @@ def _draw_row(
         bounds, 12, RAISED if is_lit else PANEL, GOLD if is_lit else None, 4
     )
     ink, y = MIST if state.players[seat].out else WHITE, top + 0.29 * height
-    status = line(status_of(state, seat), 32, GOLD, within=260)
+    status = line(status_of(state, seat), 32, GOLD, within=330)
     name = line(shown_name(label), 40, ink, within=_TABLE_RIGHT - 160 - status.width)
     stamp(canvas, text(rank, 32, MIST, Weight.HEAVY), (40, y))
     stamp(canvas, token(label.colour, 46), (90, y))
