@@ -1,6 +1,6 @@
 """Rectangles, and finding room for one among others."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from math import hypot
 from typing import NamedTuple
@@ -68,13 +68,18 @@ class Box(NamedTuple):
 
 
 def clear_spot(
-    wanted: Box, taken: Sequence[Box], *, reach: int, step: int, within: Box | None = None
+    wanted: Box,
+    taken: Sequence[Box],
+    *,
+    reach: int,
+    step: int,
+    suits: Callable[[Box], bool] | None = None,
 ) -> Box | None:
-    """The nearest place for a box at which it covers nothing."""
+    """The nearest place for a box that suits it, and at which it covers nothing."""
     near = list(wanted.grown(reach).touching(taken))
     for shift in _shifts(reach, step):
         spot = wanted.moved(*shift)
-        if (within is None or within.holds(spot)) and not spot.touches(near):
+        if (suits is None or suits(spot)) and not spot.touches(near):
             return spot
     return None
 

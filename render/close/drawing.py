@@ -76,9 +76,9 @@ def _panel(view: View, panel: Panel) -> Image.Image:
         radius = _CITY_RADIUS if pointer in board.city_at else RADIUS
         stamp(canvas, _ring(radius), layout.centres[pointer])
     for city, sign in panel.signs.items():
-        if at := panel.exits.get(city):
-            box = sign.box.moved(-frame.left, -frame.top)
-            _tether(canvas, box, (at[0] - frame.left, at[1] - frame.top))
+        if way_out := panel.exits.get(city):
+            box, (x, y) = sign.box.moved(-frame.left, -frame.top), way_out.at
+            _tether(canvas, box, (x - frame.left, y - frame.top))
     for image, box in panel.pieces:
         stamp(canvas, image, box.moved(-frame.left, -frame.top).centre)
     return canvas

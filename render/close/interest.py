@@ -31,11 +31,14 @@ class Focus(NamedTuple):
 class Interest(NamedTuple):
     essential: list[Group]
     further: list[Group]
-    named: list[Hex]
-    """The places to point toward if they are out of view."""
+    foremost: list[Hex]
+    """The places whose links are the first to be signed."""
 
 
-def interest(layout: Layout, state: State, focus: Focus, changes: Changes) -> Interest:
+def interest(
+    layout: Layout, state: State, focus: Focus, changes: Changes, summits: Sequence[Hex] = ()
+) -> Interest:
+    """`summits` come before anywhere else that the climbers could go."""
     players = state.players if focus.seat is None else [state.players[focus.seat]]
     climbers = [climber for player in players for climber in player.climbers if climber.at]
     homes = [climber.at for climber in climbers if climber.at]
@@ -57,13 +60,14 @@ def interest(layout: Layout, state: State, focus: Focus, changes: Changes) -> In
     ]
     prospects = (_prospects(layout, state, climber) for climber in climbers)
     own: list[Group] = [(home,) for home in homes]
+    own += ((summit,) for summit in summits)
     ahead = list(filter(None, chain(*zip_longest(*prospects))))
     asked_for = list(_asked_for(layout, about, focus.pointer))
     ends = [moved.end for moved in changes.moved if moved.end]
-    named = [*about, *homes, *ends]
+    foremost = [*about, *homes, *ends]
     if focus.is_deciding:
-        return Interest(asked_for + own, ahead + news, named)
-    return Interest(asked_for, news + own + ahead, named)
+        return Interest(asked_for + own, ahead + news, foremost)
+    return Interest(asked_for, news + own + ahead, foremost)
 
 
 def _asked_for(layout: Layout, about: Sequence[Hex], pointer: Hex | None) -> Iterator[Group]:

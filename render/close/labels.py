@@ -25,14 +25,14 @@ def label_for(
     tile = state.tiles.get(place)
     image = _tag(place) if tile else text(place, SMALLEST + 1, SLATE)
     wanted = Box.around(layout.centres[place], (image.width, SMALLEST))
-    rails = list(_rails(layout, state, place))
-    spot = clear_spot(wanted, [*taken, *rails], reach=36 if tile else 18, step=6, within=frame)
+    rails, reach = list(rails_on(layout, state, place)), 36 if tile else 18
+    spot = clear_spot(wanted, [*taken, *rails], reach=reach, step=6, suits=frame.holds)
     if tile and not spot:
-        spot = clear_spot(wanted, taken, reach=24, step=6, within=frame)
+        spot = clear_spot(wanted, taken, reach=24, step=6, suits=frame.holds)
     return Piece(image, spot) if spot else None
 
 
-def _rails(layout: Layout, state: State, place: Hex) -> Iterator[Box]:
+def rails_on(layout: Layout, state: State, place: Hex) -> Iterator[Box]:
     (x, y), radius = layout.centres[place], layout.radius
     for track in state.tiles.get(place, ()):
         for right, down in curve(*track)[::4]:

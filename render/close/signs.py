@@ -1,6 +1,7 @@
 """Signs at the edge of a close-up, which name the places that lie beyond it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import takewhile
 from math import atan2, cos, dist, pi, sin
 from typing import NamedTuple
@@ -12,37 +13,73 @@ from render.cache import sprite
 from render.close.boxes import Box, clear_spot
 from render.close.cards import Piece
 from render.close.interest import ways_from
+from render.close.labels import rails_on
 from render.landscape import SMALLEST
 from render.layout import Layout
 from render.lettering import Weight, length, shortened
-from render.palette import GOODS, NIGHT, WHITE, Ink, legible_on
+from render.palette import GOODS, NIGHT, PAPER, WHITE, Ink, legible_on
 from render.pieces import LETTERS, token
 from render.seats import SeatColour
-from render.sketch import ORIGIN, Point, Sketch, overlay
+from render.sketch import ORIGIN, Point, Sketch, overlay, spaced
 from render.tiles import curve
 
 _WIDEST_NAME = 204
 _DIRECTIONS = 8
 _MARGIN = 8
+_ROPE = (48, 36)
+
+
+class Kind(Enum):
+    """Only the sign of a link is dark, so that no other is taken for one."""
+
+    LINK = auto()
+    CUT_CITY = auto()
+    CLIMBER = auto()
+
+
+_REACH = {Kind.LINK: 240, Kind.CUT_CITY: 132, Kind.CLIMBER: 300}
+
+
+class Exit(NamedTuple):
+    start: Hex
+    at: Point
+    """Where the link leaves the frame."""
 
 
 class Sign(NamedTuple):
+    kind: Kind
     name: str
     accepts: tuple[Colour, ...]
-    rim: Ink
+    rim: Ink | None
     climber: SeatColour | None
     """Set if the player whom the picture is for has a climber there."""
+    is_narrow: bool = False
+    """For a tight spot: it has no colours, and the name's last word is on a second line."""
 
 
-def exits(layout: Layout, state: State, frame: Box, shown: Iterable[Hex]) -> dict[Hex, Point]:
+def exits(layout: Layout, state: State, frame: Box, shown: Iterable[Hex]) -> dict[Hex, Exit]:
     """The cities one link from those shown, each with the place where its link leaves the frame."""
-    found: dict[Hex, Point] = {}
+    found: dict[Hex, Exit] = {}
     inner = frame.grown(-_MARGIN)
     for city in shown:
         for way in ways_from(state, city):
             *_, last = layout.centres[city], *takewhile(inner.covers, _along(layout, way))
-            found.setdefault(way[-1], last)
+            found.setdefault(way[-1], Exit(city, last))
     return found
+
+
+def other_ways(layout: Layout, state: State, frame: Box, place: Hex) -> list[Box]:
+    """The room taken by the track and Summit routes in a frame that do not lead to `place`."""
+    own = {tile for way in ways_from(state, place) for tile in way}
+    near = frame.grown(layout.radius)
+    # On a tile with two tracks, one of them is another link's.
+    tiles = (it for it, tracks in state.tiles.items() if it not in own or len(tracks) > 1)
+    in_view = (tile for tile in tiles if near.covers(layout.centres[tile]))
+    rails = [box for tile in in_view for box in rails_on(layout, state, tile)]
+    for route in state.board.routes:
+        if place not in (route.step, route.summit):
+            rails += (Box.around(layout.centres[it], _ROPE) for it in route.via)
+    return rails
 
 
 def _along(layout: Layout, way: Sequence[Hex]) -> Iterator[Point]:
@@ -59,17 +96,26 @@ def _along(layout: Layout, way: Sequence[Hex]) -> Iterator[Point]:
 
 
 def put_up(
-    sign: Sign, at: Point, toward: Point, frame: Box, taken: Sequence[Box], spared: Sequence[Box]
+    sign: Sign,
+    at: Point,
+    way: tuple[Point, Point],
+    frame: Box,
+    taken: Sequence[Box],
+    spared: Sequence[Box],
 ) -> Piece | None:
-    """As near to `at` as it can be, covering nothing taken and, if possible, nothing spared."""
-    inner = frame.grown(-3)
+    """As near to `at` as it can be, covering nothing, and not behind the start of its `way`."""
+    inner, (start, toward) = frame.grown(-3), way
     wanted = Box.around(at, _draw(sign, 0).size).moved_into(inner)
+
+    def suits(spot: Box) -> bool:
+        ahead = ((b - a) * (c - a) for a, b, c in zip(start, spot.centre, toward, strict=True))
+        is_at_height = spot.top <= start[1] if toward[1] < start[1] else spot.bottom >= start[1]
+        return inner.holds(spot) and sum(ahead) >= 0 and is_at_height
+
     # Close beside a city's cubes, its colours would be taken for more of them.
     apart = [*spared, *(box.grown(_MARGIN) for box in taken)]
-    spot = (
-        clear_spot(wanted, apart, reach=60, step=12, within=inner)
-        or clear_spot(wanted, [*spared, *taken], reach=120, step=12, within=inner)
-        or clear_spot(wanted, taken, reach=260, step=20, within=inner)
+    spot = clear_spot(wanted, apart, reach=48, step=12, suits=suits) or clear_spot(
+        wanted, [*taken, *spared], reach=_REACH[sign.kind], step=12, suits=suits
     )
     if spot is None:
         return None
@@ -81,13 +127,18 @@ def put_up(
 
 @sprite
 def _draw(sign: Sign, heading: int) -> Image.Image:
-    name, accepts, rim, climber = sign
-    name = shortened(name, SMALLEST, Weight.PLAIN, _WIDEST_NAME)
-    arrow, words, cell = 2.6 if climber else 1.3, length(name, Weight.PLAIN) + 0.25, 1.05
-    width = arrow + words + cell * len(accepts) + 0.25
-    sketch, left = Sketch(width, 1.52, SMALLEST), -width / 2
-    sketch.box(ORIGIN, width, 1.52, rim, corner=0.4)
-    sketch.box(ORIGIN, width - 0.2, 1.32, NIGHT, corner=0.3)
+    kind, name, accepts, rim, climber, is_narrow = sign
+    ground, ink, corner = (NIGHT, WHITE, 0.3) if kind is Kind.LINK else (PAPER, NIGHT, 0.5)
+    lines, accepts = (name.rsplit(" ", 1), ()) if is_narrow else ([name], accepts)
+    lines = [shortened(each, SMALLEST, Weight.PLAIN, _WIDEST_NAME) for each in lines]
+    if kind is Kind.CLIMBER:
+        lines[0] = f"is at {lines[0]}"
+    words = max(length(each, Weight.PLAIN) for each in lines) + 0.25
+    arrow, cell = 2.6 if climber else 1.3, 1.05
+    width, height = arrow + words + cell * len(accepts) + 0.25, len(lines) + 0.52
+    sketch, left = Sketch(width, height, SMALLEST), -width / 2
+    sketch.box(ORIGIN, width, height, rim or ink, corner=corner + 0.1)
+    sketch.box(ORIGIN, width - 0.2, height - 0.2, ground, corner=corner)
 
     angle = 2 * pi * heading / _DIRECTIONS
     tail, tip, *barbs = (
@@ -95,8 +146,9 @@ def _draw(sign: Sign, heading: int) -> Image.Image:
         for turn in (pi, 0, -pi / 2, pi / 2)
     )
     for start in (tail, *barbs):
-        sketch.line([start, tip], 0.14, WHITE)
-    sketch.write((left + arrow + words / 2 - 0.1, -0.03), name, 1, WHITE, Weight.PLAIN)
+        sketch.line([start, tip], 0.14, ink)
+    for line, y in zip(lines, spaced(len(lines), 1), strict=True):
+        sketch.write((left + arrow + words / 2 - 0.1, y - 0.03), line, 1, ink, Weight.PLAIN)
     for index, colour in enumerate(accepts):
         at = (left + arrow + words + cell * (index + 0.5), 0)
         sketch.box(at, cell, 1.1, WHITE, corner=0.1)

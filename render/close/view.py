@@ -1,7 +1,8 @@
 """Deciding everything that a close-up shows and where, before any of it is drawn."""
 
 from collections.abc import Mapping, Sequence
-from math import copysign, dist, hypot
+from itertools import product
+from math import dist, hypot
 from typing import NamedTuple
 
 from engine import Hex, Phase, State
@@ -11,13 +12,12 @@ from render.close.cards import Card, Piece, bounds, place_cards
 from render.close.framing import Wish, frame
 from render.close.interest import Focus, Group, interest, ways_from
 from render.close.labels import label_for
-from render.close.signs import Sign, exits, put_up
+from render.close.signs import Exit, Kind, Sign, exits, other_ways, put_up
 from render.landscape import HEADER_HEIGHT, HEIGHT, WIDTH
 from render.layout import APOTHEM, Layout, lay_out_at
 from render.lettering import drawable
-from render.palette import DANGER, GOLD, WHITE
+from render.palette import DANGER, GOLD
 from render.seats import SeatLabel
-from render.sketch import Point
 
 RADIUS = 62
 """The largest at which three tiles and their two cities fit from top to bottom, with room over."""
@@ -25,9 +25,11 @@ BORDER = 6
 ROOM = (WIDTH - 2 * BORDER, HEIGHT - HEADER_HEIGHT - BORDER)
 
 _HEX = (2 * RADIUS, 2 * APOTHEM * RADIUS)
-_MOST_POINTED_TO = 3
 _FURTHEST_MOVED = 40
 _SIGN_REACH = 98
+_SIGN_HEIGHT = 40
+_IN_SIGHT = (112, 96)
+"""A city less its rim, a sliver of which needs no name."""
 
 
 class Panel(NamedTuple):
@@ -36,7 +38,7 @@ class Panel(NamedTuple):
     """Of the cities that are wholly in the frame. Any other is drawn without lettering."""
     signs: dict[Hex, Piece]
     labels: dict[Hex, Piece]
-    exits: dict[Hex, Point]
+    exits: dict[Hex, Exit]
     """Where the link to each signed city leaves the frame."""
 
     @property
@@ -65,15 +67,18 @@ class View(NamedTuple):
 def compose(state: State, seats: Sequence[SeatLabel], focus: Focus, changes: Changes) -> View:
     layout = lay_out_at(state.board, RADIUS)
     cards = place_cards(layout, state, seats, changes)
-    essential, further, named = interest(layout, state, focus, changes)
+    essential, further, foremost = interest(layout, state, focus, changes)
     frames = _frames(layout, state, cards, essential, further)
+    if summits := _summits_to_add(layout, state, cards, frames):
+        essential, further, _ = interest(layout, state, focus, changes, summits)
+        frames = _frames(layout, state, cards, essential, further)
     panels = [Panel(box, _cards_in(box, cards), {}, {}, {}) for box in frames]
     view = View(state, seats, focus, changes, layout, panels)
     if focus.pointer:
         _label(view, [focus.pointer, *filter(None, state.board.grid.neighbours[focus.pointer])])
-    _sign_exits(view, named)
-    _point_to(view, named)
+    _sign_exits(view, foremost)
     _name_the_rest(view)
+    _point_to_climbers(view)
     # Track that is already there needs its labels only when it may be built on.
     is_building = state.phase is Phase.BUILD
     _label(
@@ -105,11 +110,25 @@ def _frames(
     return frame(wishes, [roomy[city] for city in cards], land, ROOM)
 
 
+def _summits_to_add(
+    layout: Layout, state: State, cards: Mapping[Hex, Card], frames: Sequence[Box]
+) -> list[Hex]:
+    """Those of the routes in view, unless the frames show them all already."""
+    summits = [
+        route.summit
+        for route in state.board.routes
+        if any(box.covers(layout.centres[it]) for box in frames for it in (route.step, *route.via))
+    ]
+    are_shown = all(any(box.holds(bounds(cards[it])) for box in frames) for it in summits)
+    return [] if are_shown else summits
+
+
 def _with_room_for_signs(layout: Layout, state: State, city: Hex, box: Box) -> Box:
     """Above a city from which a link goes up, and below one from which a link goes down."""
     x, y = layout.centres[city]
     ends = (layout.centres[way[-1]][1] for way in ways_from(state, city))
-    signs = (y + copysign(_SIGN_REACH, end - y) for end in ends)
+    above = min(y - _SIGN_REACH, box.top - _SIGN_HEIGHT)
+    signs = (above if end < y else y + _SIGN_REACH for end in ends)
     return Box.holding([box, *(Box(x, level, x, level) for level in signs)])
 
 
@@ -140,53 +159,56 @@ def _label(view: View, places: Sequence[Hex]) -> None:
                 taken.append(label.box)
 
 
-def _sign_exits(view: View, named: Sequence[Hex]) -> None:
+def _sign_exits(view: View, foremost: Sequence[Hex]) -> None:
     """The links from the places that matter most have the first choice of room."""
     for panel in view.panels:
-        starts = dict.fromkeys(city for city in (*named, *panel.cards) if city in panel.cards)
-        for city, at in exits(view.layout, view.state, panel.frame, starts).items():
-            if city not in panel.cards:
-                panel.exits[city] = at
-                _add_sign(view, panel, city, at)
-
-
-def _point_to(view: View, places: Sequence[Hex]) -> None:
-    """Toward the first few places that matter and are nowhere to be seen."""
-    missing = [
-        place
-        for place in dict.fromkeys(places)
-        if not any(
-            place in panel.signs or panel.frame.covers(view.layout.centres[place])
-            for panel in view.panels
-        )
-    ]
-    for place in missing[:_MOST_POINTED_TO]:
-        at = view.layout.centres[place]
-        nearest = min(view.panels, key=lambda panel: abs(panel.frame.centre[0] - at[0]))
-        _add_sign(view, nearest, place, at)
+        starts = dict.fromkeys(city for city in (*foremost, *panel.cards) if city in panel.cards)
+        for city, way_out in exits(view.layout, view.state, panel.frame, starts).items():
+            if city not in panel.cards and _add_sign(view, panel, Kind.LINK, city, way_out):
+                panel.exits[city] = way_out
 
 
 def _name_the_rest(view: View) -> None:
-    """No city that is mostly in view goes without its name."""
+    """The cities that the edge cuts."""
     for panel in view.panels:
         for city in view.state.board.city_at:
-            at = view.layout.centres[city]
-            if panel.frame.covers(at) and city not in panel.cards and city not in panel.signs:
-                _add_sign(view, panel, city, at)
+            is_seen = Box.around(view.layout.centres[city], _IN_SIGHT).touches([panel.frame])
+            if is_seen and city not in panel.cards and city not in panel.signs:
+                _add_sign(view, panel, Kind.CUT_CITY, city)
 
 
-def _add_sign(view: View, panel: Panel, place: Hex, at: Point) -> None:
-    state, changes, seat = view.state, view.changes, view.focus.seat
-    is_new = place in (*changes.tiles, *changes.cubes, *changes.cubes_gone)
-    is_new |= any(place == moved.end for moved in changes.moved)
-    is_own = seat is not None and any(each.at == place for each in state.players[seat].climbers)
+def _point_to_climbers(view: View) -> None:
+    """Toward those of the seat's own that are nowhere to be seen."""
+    for city in _own_cities(view):
+        if not any(city in panel.cards or city in panel.signs for panel in view.panels):
+            x, _ = view.layout.centres[city]
+            nearest = min(view.panels, key=lambda panel: abs(panel.frame.centre[0] - x))
+            _add_sign(view, nearest, Kind.CLIMBER, city)
+
+
+def _own_cities(view: View) -> list[Hex]:
+    seat = view.focus.seat
+    return [] if seat is None else [it.at for it in view.state.players[seat].climbers if it.at]
+
+
+def _add_sign(view: View, panel: Panel, kind: Kind, city: Hex, way_out: Exit | None = None) -> bool:
+    """Whether there was room. No sign is better than one that seems to name another link."""
+    state, changes, seat, centres = view.state, view.changes, view.focus.seat, view.layout.centres
+    is_new = city in (*changes.cubes, *changes.cubes_gone, *(it.end for it in changes.moved))
     sign = Sign(
-        name=drawable(state.board.name_of(place), place),
-        accepts=state.accepts(place) if place in state.board.city_at else (),
-        rim=GOLD if is_new else DANGER if place in state.board.death_zone else WHITE,
-        climber=view.seats[seat].colour if seat is not None and is_own else None,
+        kind,
+        name=drawable(state.board.name_of(city), city),
+        accepts=() if kind is Kind.CLIMBER else state.accepts(city),
+        rim=GOLD if is_new else DANGER if city in state.board.death_zone else None,
+        climber=view.seats[seat].colour if seat is not None and city in _own_cities(view) else None,
     )
-    centres = view.layout.centres
+    start = centres[way_out.start] if way_out else panel.frame.centre
+    at = way_out.at if way_out else centres[city]
+    rails = other_ways(view.layout, state, panel.frame, city)
     fresh = [Box.around(centres[each], (RADIUS, RADIUS)) for each in changes.tiles]
-    if piece := put_up(sign, at, centres[place], panel.frame, panel.taken, fresh):
-        panel.signs[place] = piece
+    forms = (sign, sign._replace(is_narrow=True))
+    for spared, form in product(([*rails, *fresh], rails) if fresh else (rails,), forms):
+        if piece := put_up(form, at, (start, centres[city]), panel.frame, panel.taken, spared):
+            panel.signs[city] = piece
+            return True
+    return False
