@@ -13,10 +13,13 @@ from bot.chat import identity
 from bot.chat.client import EverestBot
 from bot.settings import Settings
 from bot.storage.database import Database
+from bot.storage.kinds import Decider
 from bot.table.messages.people import Caller
+from bot.table.model.steps import act
 from bot.table.table import Table
 from engine import notate
 from engine.computer import choose
+from engine.notation import read_move
 from tests.bot import limits, real_discord
 from tests.bot.front_door import FrontDoor
 
@@ -222,6 +225,23 @@ class Club:
         while not reached(state := await self.state()):
             await self.play(notate(choose(state).move))
         return state
+
+    async def skip(self, *moves):
+        """Like `play`, but at the table and far quicker. The channel hears of only the last."""
+        left = list(moves)
+        await self._skip(lambda state: left and read_move(left.pop(0), state))
+
+    async def skip_until(self, reached):
+        return await self._skip(lambda state: not reached(state) and choose(state).move)
+
+    async def _skip(self, next_move):
+        async with self.table.open((await self.game()).id) as game:
+            while move := next_move(game.state):
+                game.journal.entries.clear()
+                act(game, game.state.due, move, Decider.PLAYER, game.due_person)
+            await self.table.save(game)
+        await self.bot.jobs.finish()
+        return await self.state()
 
     @property
     def posts(self):

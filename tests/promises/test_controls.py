@@ -129,8 +129,8 @@ async def test_the_moves_of_a_turn_and_taking_them_back(club):
 
 async def test_questions_votes_and_second_thoughts(club):
     await club.start()
-    await club.play("pass", "pass", "bid 1", "drop", "action oxygen", "action sherpa")
-    await club.play(*TO_BUILDING[5:])
+    await club.skip("pass", "pass", "bid 1", "drop", "action oxygen", "action sherpa")
+    await club.skip(*TO_BUILDING[5:])
     bo, ann = await club.order()
 
     assert "Turn 1" in await press(club, ann, "ev:1:10:3:board")
@@ -179,7 +179,7 @@ async def test_the_plan_form(club):
         ("ev:1::0:plan shares", "2", "Turn 1: issue 2 shares."),
         ("ev:1::1:plan auction", "4", "Turn 1: bid up to $4."),
         ("ev:1::2:plan actions", "turn-order-pass", "Turn 1: take Turn Order Pass."),
-        ("ev:1::3:plan move", "engine", "Turn 1: engine."),
+        ("ev:1::3:plan move", "engine", "Turn 1: improve your engine."),
     ):
         assert line in await private(club, ann, custom_id, value)
         assert "Nothing is planned" in await private(club, ann, custom_id, "-")
@@ -206,7 +206,7 @@ async def test_a_claim_and_a_route_that_is_named_by_its_checksum(club, monkeypat
 
     monkeypatch.setattr(build, "begin", with_a_long_climb)
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     ann = await club.due()
 
     await press(club, ann, "ev:1:9:2:play claim nepal")

@@ -44,7 +44,7 @@ async def everything_shown_to(club, person):
 async def building(club):
     """The player who is due has a plan and a note."""
     await club.start(secret=SECRET)
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     owner, other = await club.order()
     await club.say(owner, "plan", bid_limit=987)
     await club.say(owner, "notes", add="my-private-note")

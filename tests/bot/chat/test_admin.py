@@ -87,7 +87,7 @@ async def test_undo_refuses_a_point_that_is_not_in_the_game(club, options):
 
 async def test_undo_says_when_dice_were_seen_and_they_fall_the_same_way_again(club):
     await club.start()
-    rolled = await club.play_until(lambda state: state.turn == 2)
+    rolled = await club.skip_until(lambda state: state.turn == 2)
 
     await club.undo()
     await club.play("pass")

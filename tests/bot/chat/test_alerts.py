@@ -196,7 +196,7 @@ async def test_closed_direct_messages_fall_back_to_the_channel(club):
 async def test_going_bankrupt_is_told(club):
     await club.start()
     _, spendthrift = await club.order()
-    await club.play("shares 0", "shares 0", "bid 1", "bid 10")
+    await club.skip("shares 0", "shares 0", "bid 1", "bid 10")
 
     while not (state := await club.state()).result:
         await club.play(notate(cautious_move(state)))

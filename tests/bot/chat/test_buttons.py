@@ -73,7 +73,7 @@ async def test_actions_say_what_they_do_and_resupply_warns_of_the_draw(club):
     await club.play("shares 2", "shares 2", "drop")
     assert "**Resupply**: does nothing now, as the bag is empty.\n" in club.prompt.content
 
-    state = await club.play_until(lambda s: s.phase is Phase.ACTIONS and s.cubes_in_bag)
+    state = await club.skip_until(lambda s: s.phase is Phase.ACTIONS and s.cubes_in_bag)
 
     assert f"({state.cubes_in_bag} in the bag)." in club.prompt.content
     assert "Resupply reveals cubes, so it cannot be taken back." in club.prompt.content
@@ -85,7 +85,7 @@ async def test_actions_say_what_they_do_and_resupply_warns_of_the_draw(club):
 
 async def test_only_the_last_move_of_a_turn_warns_of_the_dice(club):
     await club.start()
-    await club.play(*TO_BUILDING, "pass", "pass", "pass", "pass")
+    await club.skip(*TO_BUILDING, "pass", "pass", "pass", "pass")
     assert "dice" not in club.prompt.content
 
     await club.play("pass")
@@ -94,7 +94,7 @@ async def test_only_the_last_move_of_a_turn_warns_of_the_dice(club):
 
 async def test_a_link_is_previewed_privately_and_can_go_another_way_round(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder = await club.due()
     assert "New track" not in club.prompt.attachments[0].description
 
@@ -113,7 +113,7 @@ async def test_a_link_is_previewed_privately_and_can_go_another_way_round(club):
 
 async def test_three_tiles_are_steered_in_six_taps(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder, screen = await club.due(), club.prompt
 
     for label in ("From Gorak Shep", "↗ C13", "↗ D12", "↗ E12", "↗ Icefall", "Done"):
@@ -124,7 +124,7 @@ async def test_three_tiles_are_steered_in_six_taps(club):
 
 async def test_steering_disables_illegal_directions_and_goes_back(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder = await club.due()
 
     start = await club.tap(builder, club.prompt, "From Khumbu")
@@ -136,7 +136,7 @@ async def test_steering_disables_illegal_directions_and_goes_back(club):
 
 async def test_a_two_track_tile_is_steered_as_two_paths(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu F12 Icefall")
+    await club.skip(*TO_BUILDING, "build Khumbu F12 Icefall")
     builder, screen = await club.due(), club.prompt
 
     for label in (
@@ -157,7 +157,7 @@ async def test_a_two_track_tile_is_steered_as_two_paths(club):
 @pytest.mark.parametrize("by_button", [True, False])
 async def test_a_ruinous_choice_is_asked_about_first(club, by_button):
     await club.start()
-    await club.play("pass", "pass", "drop", "action oxygen", *TO_BUILDING[3:4], *TO_BUILDING[5:])
+    await club.skip("pass", "pass", "drop", "action oxygen", *TO_BUILDING[3:4], *TO_BUILDING[5:])
     builder = await club.due()
     before = await club.state()
 
@@ -175,7 +175,7 @@ async def test_a_ruinous_choice_is_asked_about_first(club, by_button):
 
 async def test_past_twenty_five_outcomes_every_one_is_reachable_in_two_taps(club):
     await club.start()
-    state = await club.play_until(lambda state: state.phase is Phase.MOVE)
+    state = await club.skip_until(lambda state: state.phase is Phase.MOVE)
     nepal = ["B11", "B13", "C9", "F11", "F13", "F9"]
     web = tuple((one, other) for one in nepal for other in nepal if one < other)
     state = replace(state, links=web, cubes=dict.fromkeys(state.cubes, tuple(Colour)))
@@ -213,7 +213,7 @@ async def test_help_knows_the_phase(club):
 
 async def test_status_gives_the_map_in_words(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu F12 Icefall", "build Icefall F10 G10")
+    await club.skip(*TO_BUILDING, "build Khumbu F12 Icefall", "build Icefall F10 G10")
 
     result = await club.spectator.slash(club.channel, "status")
 

@@ -119,7 +119,7 @@ async def test_a_move_that_a_deadline_made_is_not_their_decision(club):
 
 async def test_a_player_part_way_through_a_go_hears_again_what_led_up_to_it(club):
     await club.start()
-    await club.play(*TO_BUILDING, "pass")
+    await club.skip(*TO_BUILDING, "pass")
     builder = await club.due()
     before = await news(club, builder)
     await club.play("pass")

@@ -33,7 +33,7 @@ async def test_taking_a_move_back_restores_the_time_that_was_left(club):
 
 async def test_building_and_taking_it_back_cannot_stall_a_game(club):
     await with_deadline(club)
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder = await club.due()
 
     await club.play("build Khumbu Icefall")

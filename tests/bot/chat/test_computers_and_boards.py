@@ -95,7 +95,7 @@ async def test_a_game_on_an_attached_board_keeps_its_names_as_text(club):
     await club.say(club.people[1], "game join")
     await club.begin()
 
-    await club.play("pass", "pass", "drop", "action sherpa", "action oxygen", "climber F13")
+    await club.skip("pass", "pass", "drop", "action sherpa", "action oxygen", "climber F13")
 
     assert (await club.state()).phase is Phase.CLIMBERS
     assert "climber at @\u200beveryone \\[x\\](y)." in club.story

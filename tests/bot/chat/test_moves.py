@@ -75,7 +75,7 @@ async def test_a_forced_move_is_told_with_its_reason(club):
 
 async def test_track_is_built_by_path_with_forgiving_names(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     pings = club.pings
 
     await club.play("build khúmbu f12 ICE", "build gorakshep, C13, C12")
@@ -87,7 +87,7 @@ async def test_track_is_built_by_path_with_forgiving_names(club):
 
 async def test_an_ambiguous_name_gets_the_candidates(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
 
     answer = await club.say(await club.due(), "build", path="Gorak Shep B12 Lho")
 
@@ -96,7 +96,7 @@ async def test_an_ambiguous_name_gets_the_candidates(club):
 
 async def test_autocomplete_offers_only_what_is_legal_now(club):
     await club.start()
-    await club.play(*TO_BUILDING[:4])
+    await club.skip(*TO_BUILDING[:4])
     first, second = await club.order()
 
     actions = await club.offers(second, "action", "action")
@@ -109,7 +109,7 @@ async def test_autocomplete_offers_only_what_is_legal_now(club):
 
 async def test_autocomplete_prices_links_and_extends_a_typed_path(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder = await club.due()
 
     links = await club.offers(builder, "build", "path", "icef")
@@ -121,7 +121,7 @@ async def test_autocomplete_prices_links_and_extends_a_typed_path(club):
 
 async def test_the_close_of_a_turn_has_an_itemised_ledger_and_the_dice(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu Icefall", *["pass"] * 6)
+    await club.skip(*TO_BUILDING, "build Khumbu Icefall", *["pass"] * 6)
     first, _ = await club.order()
 
     close = next(post for post in club.posts if "Goods growth" in post.content)
@@ -134,7 +134,7 @@ async def test_the_close_of_a_turn_has_an_itemised_ledger_and_the_dice(club):
 
 async def test_a_spectator_can_ask_every_question(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu Icefall")
+    await club.skip(*TO_BUILDING, "build Khumbu Icefall")
 
     async def asked(command):
         return await club.say(club.spectator, command)

@@ -10,7 +10,7 @@ async def resign(club, person):
 async def test_the_high_bidder_resigns_and_the_best_remaining_bid_leads(club):
     await club.start(3)
     first, second, third = await club.order()
-    await club.play("pass", "pass", "pass", "bid 1", "bid 2", "bid 5")
+    await club.skip("pass", "pass", "pass", "bid 1", "bid 2", "bid 5")
     before = await club.state()
 
     await resign(club, third)
@@ -26,7 +26,7 @@ async def test_the_high_bidder_resigns_and_the_best_remaining_bid_leads(club):
 
 async def test_removal_in_mid_resupply_returns_the_cubes(club):
     await club.start(3)
-    before = await club.play_until(lambda state: state.phase is Phase.ACTIONS and state.turn == 2)
+    before = await club.skip_until(lambda state: state.phase is Phase.ACTIONS and state.turn == 2)
     leaver = await club.due()
     await club.play("action resupply")
     assert (await club.state()).drawn
@@ -70,7 +70,7 @@ async def test_one_no_defeats_a_proposal_but_neither_an_undo_nor_a_new_turn_does
     mover = await club.due()
     await club.play("pass")
     await club.say(mover, "undo")
-    await club.play_until(lambda state: state.turn == 2)
+    await club.skip_until(lambda state: state.turn == 2)
 
     await club.say(ann, "game end")
     assert (await club.state()).result

@@ -132,7 +132,7 @@ async def test_a_moderators_doubtful_move_is_offered_as_a_button(club):
 async def test_a_hint_says_when_nothing_can_save_you(club):
     await club.start()
     await club.say(club.moderator, "game settings", hints=True)
-    await club.play("shares 0", "shares 0", "bid 1", "bid 10", "action oxygen", "action sherpa")
+    await club.skip("shares 0", "shares 0", "bid 1", "bid 10", "action oxygen", "action sherpa")
     await club.play("climber Khumbu")
     assert "⚠️" not in (await club.say(await club.due(), "moves", hint=True)).content
     await club.play("climber Khumbu", "climber Rongbuk")

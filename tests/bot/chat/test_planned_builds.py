@@ -13,7 +13,7 @@ ICEFALL, LHO_LA, YAK_CAMP = ("F11", "F13"), ("B11", "B13"), ("I11", "J13")
 @pytest.fixture
 async def planner(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     return (await club.order())[1]
 
 
@@ -51,8 +51,8 @@ async def test_when_every_alternative_fails_the_player_is_pinged_and_told_why(cl
 
 async def test_a_ruinous_build_gives_way_to_the_next(club):
     await club.start()
-    await club.play("pass", "pass", "bid 1", "drop", "action turn", "action oxygen")
-    await club.play(*TO_BUILDING[5:])
+    await club.skip("pass", "pass", "bid 1", "drop", "action turn", "action oxygen")
+    await club.skip(*TO_BUILDING[5:])
 
     await club.say(await club.due(), "plan", builds="Khumbu G12 G11 G10 G9 else Khumbu Icefall")
 
@@ -75,7 +75,7 @@ async def test_builds_moves_fallbacks_and_a_limit_are_planned_by_taps(club, plan
         "up to $3 or else build Gorak Shep to Lho La, then build Icefall to Western Cwm, "
         "then finish building."
     )
-    assert re.fullmatch(r"- Turn 1: engine, then deliver .* or else pass\.", moves)
+    assert re.fullmatch(r"- Turn 1: improve your engine, then deliver .* or else pass\.", moves)
     await club.play("build Khumbu Icefall", "pass")
     assert await links(club) == {ICEFALL, LHO_LA, ("F11", "F9")}
 
@@ -147,4 +147,4 @@ async def test_suggested_moves_use_the_planned_track_and_can_be_saved(club, plan
     offered = await club.offers(planner, "plan", "moves", "engine then ")
     form = await club.say(planner, "plan", moves=next(t for t in offered if "deliver" in t))
 
-    assert "Turn 1: engine, then deliver nepal" in form.content
+    assert "Turn 1: improve your engine, then deliver Nepal" in form.content

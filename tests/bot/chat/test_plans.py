@@ -23,7 +23,7 @@ async def test_a_bid_limit_uses_turn_order_pass_before_dropping(club):
     await club.start(3)
     await club.play("shares 2", "shares 2", "shares 2", "drop", "drop", "action turn")
     holder, *_ = await club.order()
-    await club.play_until(lambda state: state.phase is Phase.MOVE)
+    await club.skip_until(lambda state: state.phase is Phase.MOVE)
     await club.say(holder, "plan", bid_limit=0)
 
     await club.play_until(lambda state: state.turn == 2 and state.phase is Phase.AUCTION)
@@ -47,7 +47,7 @@ async def test_the_form_plans_by_taps_and_can_be_cancelled(club):
         "- Turn 1: bid up to $4.",
         "- Turn 1: take Oxygen, or else Sherpa.",
         "- Turn 1: no build.",
-        "- Turn 1: engine.",
+        "- Turn 1: improve your engine.",
     ]
     await club.tap(second, form, "Cancel plan")
     await club.play("pass")
@@ -56,7 +56,7 @@ async def test_the_form_plans_by_taps_and_can_be_cancelled(club):
 
 async def test_queued_moves_and_no_build_are_played_in_their_turn(club):
     await club.start(secret="queue")
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     _, second = await club.order()
     await club.say(second, "plan", no_build=True, moves="engine; pass")
 
@@ -83,7 +83,7 @@ async def test_a_plan_that_is_no_longer_legal_pings_its_owner_who_can_see_why(cl
 async def test_a_plan_never_makes_a_ruinous_move(club):
     await club.start()
     await club.play("pass", "pass", "bid 4", "bid 7", "drop", "action turn", "action oxygen")
-    await club.play(*TO_BUILDING[5:])
+    await club.skip(*TO_BUILDING[5:])
     spender, _ = await club.order()
     await club.say(spender, "plan", no_build=True, moves="pass; engine")
 
@@ -158,7 +158,7 @@ async def test_a_plan_shows_nowhere_else(club):
 
 async def test_a_player_takes_back_their_latest_moves_one_by_one(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder, before = await club.due(), await club.state()
     await club.play("build Khumbu Icefall")
     done = await club.play("pass")
@@ -187,7 +187,7 @@ async def test_a_move_cannot_be_taken_back_after_anothers_decision_or_plan(club)
 
 async def test_a_move_that_rolled_the_dice_stands(club):
     await club.start()
-    await club.play(*TO_BUILDING, *["pass"] * 5)
+    await club.skip(*TO_BUILDING, *["pass"] * 5)
     last = await club.due()
 
     assert "Undo" not in labels_of(await club.play("pass"))
@@ -209,7 +209,7 @@ async def test_a_failed_plan_gets_another_chance_when_its_cause_is_taken_back(cl
 
 async def test_taking_back_a_move_does_not_play_the_queued_one_in_its_place(club):
     await club.start()
-    await club.play(*TO_BUILDING, "pass", "pass")
+    await club.skip(*TO_BUILDING, "pass", "pass")
     mover, before = await club.due(), await club.state()
     await club.play("pass")
     await club.say(mover, "plan", moves="engine")

@@ -9,7 +9,7 @@ async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
     opening = await club.tap(club.spectator, await club.say(club.spectator, "status"), "Race")
     assert opening.content.count("No climbers placed yet.") == 2
 
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     player = await club.due()
     race = await club.tap(player, await club.say(player, "board"), "Race")
     assert "**score -12**" in race.content
@@ -24,7 +24,7 @@ async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
 
 async def test_the_race_follows_an_undo_and_a_replacement_in_a_pause_and_after_a_restart(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder = await club.due()
     await club.play("build Khumbu F12 Icefall")
     before = await club.say(builder, "race")

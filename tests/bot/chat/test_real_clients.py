@@ -19,7 +19,7 @@ def menu_ids(message):
 
 async def test_a_link_can_be_picked_again_after_cancelling(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     player = await club.due()
 
     await club.tap(player, await club.tap(player, club.prompt, LINK), "Cancel")
@@ -30,7 +30,7 @@ async def test_a_link_can_be_picked_again_after_cancelling(club):
 
 async def test_resetting_a_prompt_changes_nothing_but_its_menus_ids(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu F12 Icefall")
+    await club.skip(*TO_BUILDING, "build Khumbu F12 Icefall")
     before, posts = club.prompt, len(club.door.posts)
 
     await club.tap(club.spectator, before, "From Khumbu")

@@ -22,7 +22,7 @@ async def import_into_a_new_channel(club, data, **seats):
 
 async def test_the_log_pages_back_to_the_start(club):
     await club.start()
-    await club.play(*A_WHOLE_TURN)
+    await club.skip(*A_WHOLE_TURN)
 
     latest = await club.say(club.spectator, "log")
     first = await club.tap(club.spectator, latest, "Earlier")
@@ -33,7 +33,7 @@ async def test_the_log_pages_back_to_the_start(club):
 
 async def test_the_board_can_be_seen_at_any_earlier_phase(club):
     await club.start()
-    await club.play(*A_WHOLE_TURN)
+    await club.skip(*A_WHOLE_TURN)
 
     then = await club.say(club.spectator, "board", turn=1, phase="auction")
 
@@ -44,7 +44,7 @@ async def test_the_board_can_be_seen_at_any_earlier_phase(club):
 
 async def test_the_replay_has_a_frame_for_each_phase_that_changes_the_map(club):
     await club.start()
-    await club.play(*A_WHOLE_TURN)
+    await club.skip(*A_WHOLE_TURN)
 
     (file,) = (await club.say(club.spectator, "game replay")).attachments
 
@@ -66,7 +66,7 @@ async def test_an_export_holds_the_surviving_line_and_the_secret_only_at_the_end
 
 async def test_an_import_plays_on_with_new_people_and_a_new_secret(club):
     await club.start(secret="left-behind")
-    await club.play(*A_WHOLE_TURN)
+    await club.skip(*A_WHOLE_TURN)
     state, data = await club.state(), await exported(club)
     cy, di = club.people[2:]
 
@@ -76,7 +76,7 @@ async def test_an_import_plays_on_with_new_people_and_a_new_secret(club):
     game = await club.game()
     assert (game.state, await club.names()) == (state, ["Cy", "Di"])
     assert "left-behind" not in game.timeline.secrets
-    await club.play_until(lambda state: state.turn == 3)
+    await club.skip_until(lambda state: state.turn == 3)
     await club.say(club.moderator, "admin end")
     verdict = verify(read_record(await exported(club)))
     assert len(verdict.checked) == 2
@@ -125,7 +125,7 @@ async def test_an_export_from_every_point_of_a_turn_reads_back_and_verifies(club
 
 async def test_an_imported_game_can_end_at_once_and_a_finished_one_says_its_result(club):
     await club.start()
-    await club.play(*A_WHOLE_TURN)
+    await club.skip(*A_WHOLE_TURN)
     seats = {"seat1": club.people[0], "seat2": club.people[1]}
     await import_into_a_new_channel(club, await exported(club), **seats)
     assert "starts at its import" in (await club.say(club.spectator, "game replay")).content

@@ -16,7 +16,7 @@ async def tapped(club, person, message, *labels):
 async def building(club):
     """The first player is to build, and the second waits."""
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     return await club.order()
 
 
@@ -81,7 +81,7 @@ async def test_a_rivals_seat_can_be_tried(club, building):
 
 async def test_resupply_asks_which_cube_to_suppose(club):
     await club.start()
-    state = await club.play_until(lambda s: s.phase is Phase.ACTIONS and s.cubes_in_bag > 1)
+    state = await club.skip_until(lambda s: s.phase is Phase.ACTIONS and s.cubes_in_bag > 1)
     due, in_bag = await club.due(), [colour for colour, count in state.bag.items() if count]
 
     page = await club.say(due, "try", moves="resupply")
@@ -95,7 +95,7 @@ async def test_resupply_asks_which_cube_to_suppose(club):
 
 async def test_it_shows_the_same_under_any_secret(club):
     await club.start()
-    await club.play_until(lambda s: s.turn == 2)
+    await club.skip_until(lambda s: s.turn == 2)
     bagged = next(colour for colour, count in (await club.state()).bag.items() if count)
     line = f"reset; shares 3; resupply; resupply {bagged} Khumbu; engine; shares 1; resupply"
 

@@ -190,7 +190,7 @@ async def test_the_creator_configures_a_lobby_and_a_running_game_needs_everyone(
 
 async def test_resuming_does_not_forget_that_people_played_this_turn(club):
     await with_deadline(club)
-    await club.play(*TO_BUILDING, *["pass"] * 5)
+    await club.skip(*TO_BUILDING, *["pass"] * 5)
     await club.say(club.moderator, "admin pause")
     await club.say(club.moderator, "admin resume")
 

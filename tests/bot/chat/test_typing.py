@@ -24,7 +24,7 @@ async def test_a_turn_is_played_in_loose_words(club):
 
 async def test_a_doubt_plays_nothing_and_its_buttons_work_once(club):
     await club.start()
-    await club.play(*TO_BUILDING)
+    await club.skip(*TO_BUILDING)
     builder, before = await club.due(), await club.state()
 
     question = await club.say(builder, "build", path="khumbu western cwm")
@@ -37,7 +37,7 @@ async def test_a_doubt_plays_nothing_and_its_buttons_work_once(club):
 
 async def test_each_command_takes_its_own_labels(club):
     await club.start()
-    await club.play(*TO_BUILDING[:3])
+    await club.skip(*TO_BUILDING[:3])
 
     for command, option in (
         *[("action", "action")] * 2,
@@ -67,7 +67,7 @@ async def test_a_long_ruinous_build_can_be_confirmed(club):
 
 async def test_a_plan_in_loose_words_is_played_but_never_on_a_doubt(club):
     await club.start()
-    await club.play(*TO_BUILDING, "build Khumbu Icefall", "pass")
+    await club.skip(*TO_BUILDING, "build Khumbu Icefall", "pass")
     first, second = await club.order()
     await club.say(first, "plan", moves="skip then ship yellow")
     refusal = await club.say(second, "plan", moves="deliver red icefall")
