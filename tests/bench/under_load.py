@@ -7,6 +7,7 @@ from time import monotonic
 
 import psutil
 
+from bot.chat.permissions import INVITATION
 from tests.bench.figures import Figure, percentile
 from tests.bench.on_disk import copy_of_sample
 from tests.bench.sample import add_copies, player, server_of
@@ -38,7 +39,7 @@ async def running(file, games):
     """The stand-in, with a channel for each game, and the bot's process."""
     async with StandIn() as discord:
         for game in games:
-            channel = discord.channel(id=game, guild_id=server_of(game))
+            channel = discord.channel(id=game, guild_id=server_of(game), permissions=INVITATION)
             known = discord.gateway.guilds.setdefault(channel.guild_id, {})
             known[game] = payloads.channel(channel)
         async with Bot(discord, file) as bot:

@@ -11,8 +11,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import median
 
-import pytest
-
 from tests.process import ledger
 from tests.process.launcher import Bot
 from tests.process.stand_in import Fault, StandIn, until
@@ -109,7 +107,6 @@ async def catch_up(bot):
     return time.monotonic() - bot.started_at
 
 
-@pytest.mark.long
 async def test_killing_the_bot_loses_nothing_and_repeats_nothing(tmp_path):
     file, waits = tmp_path / "everest.db", []
     await ledger.create_with_ledger(file)

@@ -2,15 +2,12 @@
 
 import asyncio
 
-import pytest
-
 from bot.chat.permissions import INVITATION
 from tests.process.launcher import Bot
 from tests.process.room import Room
 from tests.process.stand_in import StandIn, until
 
 
-@pytest.mark.long
 async def test_a_kill_before_the_message_is_on_record_does_not_double_it(tmp_path):
     async with StandIn() as discord, Bot(discord, tmp_path / "everest.db") as bot:
         room = await Room(bot).start()

@@ -22,7 +22,7 @@ from tests.process.launcher import Bot
 from tests.process.room import Room
 from tests.process.stand_in import StandIn
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.long]
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SECRET = "clients"
 
