@@ -7,7 +7,7 @@ from datetime import datetime, time
 from enum import StrEnum
 
 from sqlalchemy import JSON, BigInteger, Dialect, Enum, Index, MetaData, String, TypeDecorator
-from sqlmodel import Field, SQLModel, insert
+from sqlmodel import Field, SQLModel, false, insert
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import Decider, Pause, PinStage, PostKind, Status, StepKind
@@ -79,6 +79,8 @@ class GameRow(Row, table=True):
     reminder_seconds: int
     deadline_seconds: int = 0
     hints: bool = False
+    is_guided: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """Whether it is a first game, which explains itself as it goes."""
     proposals: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
     """The open proposals, and the people who have agreed to each."""
     pause: Pause | None = Field(default=None, sa_type=_word(Pause))
@@ -215,9 +217,22 @@ class SandboxRow(Row, table=True):
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     person: str = Field(primary_key=True)
     head: int
-    """The step whose position the line starts from."""
+    """The game's head when the line was last changed."""
+    start: int | None = None
+    """For a line tried from a review, how many of the game's moves come before it."""
     line: str
     """The moves, and the seat that is being played, as JSON."""
+
+
+class ReviewRow(Row, table=True):
+    """It knows the players only by their seats."""
+
+    __tablename__ = "review"
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    head: int
+    """The step that ended the game. It says nothing about any other ending."""
+    findings: bytes
 
 
 class PersonRow(Row, table=True):

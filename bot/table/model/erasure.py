@@ -16,6 +16,7 @@ from bot.storage.models import (
     PersonRow,
     PlanRow,
     PostRow,
+    ReviewRow,
     SandboxRow,
     SeatRow,
     StepRow,
@@ -120,7 +121,7 @@ async def server_contents(session: AsyncSession, server: int) -> tuple[list[int]
 
 async def delete_game(session: AsyncSession, game_id: int) -> None:
     await session.exec(select(GameRow.id).where(GameRow.id == game_id).with_for_update())
-    for row in (PostRow, PlanRow, NoteRow, SandboxRow, StepRow, SeatRow):
+    for row in (PostRow, PlanRow, NoteRow, SandboxRow, ReviewRow, StepRow, SeatRow):
         await session.exec(delete(row).filter_by(game_id=game_id))
     await session.exec(delete(GameRow).filter_by(id=game_id))
 
