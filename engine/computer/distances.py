@@ -1,12 +1,15 @@
 """How many moves a climber needs from each city, if no cube were ever used up."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
 from heapq import heappop, heappush
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from engine.base.goods import Colour
 from engine.base.hexes import Hex
+from engine.base.network import Link
 from engine.computer import worth
 from engine.computer.legs import Leg, LegTable
 from engine.rules.move import BEST_ENGINE
@@ -30,27 +33,26 @@ _NO_WAY = Distance(worth.HOPELESS, None)
 
 
 class Distances:
-    def __init__(self, leg_table: LegTable, delays: Mapping[Cube, float]) -> None:
-        """`delays` is the wait to expect, in moves, for each colour of cube in each city."""
+    def __init__(
+        self, leg_table: LegTable, delays: Mapping[Cube, float], built: Container[Link] = ()
+    ) -> None:
+        """`delays` is the wait to expect, in moves, for each colour of cube in each city.
+
+        `built` has the links that the table takes to be missing, and that no longer are.
+        """
+        self._built = built
         self.leg_table = leg_table
         self.delays = delays
         self._summits = {route.summit for route in leg_table.board.routes}
         self._distances: dict[int, dict[Spot, Distance]] = {}
         self._estimates: dict[tuple[tuple[Spot, ...], int], tuple[float, int]] = {}
-        self._arrivals: dict[Hex, list[tuple[int, Hex, float, Leg]]] = defaultdict(list)
-        for start, plods in leg_table.plods.items():
-            self._add_arrivals(start, plods, delay=0)
-        for cube, deliveries in leg_table.deliveries.items():
-            self._add_arrivals(cube[0], deliveries, delays[cube])
 
     def after(self, spot: Spot, leg: Leg) -> Spot:
         end = leg.route[-1]
         return end, spot[1] or end in self._summits
 
     def distance(self, spot: Spot, engine: int) -> Distance:
-        if engine not in self._distances:
-            self._distances[engine] = self._work_back(engine)
-        return self._distances[engine].get(spot, _NO_WAY)
+        return self._table(engine).get(spot, _NO_WAY)
 
     def estimate(self, spots: tuple[Spot, ...], engine: int) -> tuple[float, int]:
         """The moves that these climbers need in all, and the engine to aim for."""
@@ -70,10 +72,23 @@ class Distances:
             yield spot, leg
             spot = self.after(spot, leg)
 
-    def _add_arrivals(self, start: Hex, legs: list[Leg], delay: float) -> None:
-        for leg in legs:
-            moves = 1 + delay + leg.builds * worth.BUILD
-            self._arrivals[leg.route[-1]].append((leg.effort, start, moves, leg))
+    def _table(self, engine: int) -> dict[Spot, Distance]:
+        if engine not in self._distances:
+            self._distances[engine] = self._work_back(engine)
+        return self._distances[engine]
+
+    @cached_property
+    def _arrivals(self) -> dict[Hex, list[tuple[int, Hex, float, Leg]]]:
+        """The legs that end in each city, with their effort, their start and their cost."""
+        arrivals: dict[Hex, list[tuple[int, Hex, float, Leg]]] = defaultdict(list)
+        table, built = self.leg_table, self._built
+        for leg in chain(*table.plods.values(), *table.deliveries.values()):
+            colour, route, effort, missing, builds = leg
+            for link in missing if built else ():
+                builds -= table.builds[link] * (link in built)
+            delay = self.delays[route[0], colour] if colour else 0
+            arrivals[route[-1]].append((effort, route[0], 1 + delay + builds * worth.BUILD, leg))
+        return arrivals
 
     def _work_back(self, engine: int) -> dict[Spot, Distance]:
         """Dijkstra's search, from the Base Camps up to the Summits and down again."""

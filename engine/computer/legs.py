@@ -40,6 +40,7 @@ class LegTable:
         self.board = board = track.board
         self.summit_routes = {link_between(each.step, each.summit): each for each in board.routes}
         self.builds = {link: prospect.tiles for link, prospect in track.prospects.items()}
+        self.paths = {link: prospect.path for link, prospect in track.prospects.items()}
         self.builds |= dict.fromkeys(self.summit_routes, 1)
         self._accepts = accepts
         self._exits: dict[Hex, list[_Exit]] = defaultdict(list)

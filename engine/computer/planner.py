@@ -86,8 +86,7 @@ class Planner:
         """The best plan, supposing these changes to the line that it starts from."""
         state = self.state
         moves = state.queue.count(self.seat) if state.phase is Phase.MOVE else ROUNDS
-        search = Search(self.distances, state.cubes, self.prices, self.forecast, self.skill)
-        return search.best_plan(replace(self.start, **changes), moves)
+        return self._search().best_plan(replace(self.start, **changes), moves)
 
     def legs(self, plan: Plan) -> Iterator[tuple[Spot, Leg]]:
         """Every leg from here to the finish, soonest first: the plan's, then the shortest."""
@@ -102,6 +101,9 @@ class Planner:
         end = plan.lines[-1]
         _, engine = self.distances.estimate(end.spots, end.engine)
         return engine
+
+    def _search(self) -> Search:
+        return Search(self.distances, self.state.cubes, self.prices, self.forecast, self.skill)
 
     def _builds(self) -> int:
         state = self.state

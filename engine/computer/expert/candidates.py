@@ -1,0 +1,95 @@
+"""The few moves that are worth imagining."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from engine.actions import Bid, Build, Claim, Deliver, Drop, IssueShares, Move, Pass
+from engine.base.finance import MOST_SHARES
+from engine.choices import offers
+from engine.computer.expert import policy
+from engine.computer.expert.foresight import Foresight
+from engine.computer.expert.planning import QuickPlanner
+from engine.notation.loose.legality import is_legal
+from engine.rehearsal import rehearse
+from engine.rules.ending import climbers_home
+from engine.state import Phase
+
+MOST = 5
+_MOST_RANKED = 20
+
+
+def candidates(foresight: Foresight) -> list[Move]:
+    """All are legal, and the likeliest comes first."""
+    state = foresight.state
+    legal = (move for move in _unique(_ideas(foresight.planner)) if is_legal(state, move))
+    return list(islice(legal, MOST))
+
+
+def _ideas(planner: QuickPlanner) -> Iterator[Move]:
+    state = planner.state
+    match state.phase:
+        case Phase.SHARES:
+            count = policy.shares_needed(planner)
+            counts = (count, count + 1, count - 1)
+            yield from (IssueShares(n) for n in counts if 0 <= n <= MOST_SHARES)
+        case Phase.AUCTION:
+            assert state.auction
+            bid = Bid(state.auction.lowest_bid)
+            yield from [Pass()] if state.auction.may_pass else [Drop(), bid]
+        case Phase.BUILD:
+            yield from islice((m for m in policy.preferences(planner) if is_legal(state, m)), 2)
+            yield Pass()
+            yield from _ranked(planner, _affordable(planner))
+        case Phase.MOVE:
+            ranked = _ranked(planner, offers(state).moves)
+            deliveries = [move for move in ranked if isinstance(move, Deliver)]
+            yield from ranked[: MOST - 2]
+            yield from islice(_spoiling(planner, deliveries), 1)
+            yield from sorted(deliveries, key=lambda move: -len(move.route))[:1]
+            yield from ranked
+        case _:
+            yield from policy.preferences(planner)
+
+
+def _affordable(planner: QuickPlanner) -> list[Build | Claim]:
+    """The links that the player could complete, cheapest first."""
+    state, known = planner.state, planner.known
+    links = (link for link in known.builds if planner.prices[link] <= state.player.cash)
+    builds = (
+        policy.building(planner, link) for link in sorted(links, key=known.builds.__getitem__)
+    )
+    return list(
+        islice((move for move in islice(builds, 3 * _MOST_RANKED) if is_legal(state, move)), 8)
+    )
+
+
+def _ranked(planner: QuickPlanner, moves: Iterable[Move]) -> list[Move]:
+    """By the plan that each leaves, if nobody else did anything."""
+    seat, listed = planner.seat, list(moves)
+
+    def cost(move: Move) -> float:
+        after = rehearse(planner.state, move).state
+        if climbers_home(after, seat) == len(after.players[seat].climbers):
+            return -1000 - after.players[seat].income
+        return QuickPlanner(after, seat, planner.known, earlier=planner.distances).plan().cost
+
+    return sorted(listed[: _MOST_RANKED - 2] + listed[_MOST_RANKED - 2 :][-2:], key=cost)
+
+
+def _spoiling(planner: QuickPlanner, deliveries: list[Deliver]) -> Iterator[Deliver]:
+    """Those that take a cube which a rival means to carry."""
+    state = planner.state
+    rivals = (seat for seat in state.order if seat not in (planner.seat, *state.finishers))
+    plans = (
+        QuickPlanner(state, s, planner.known, earlier=planner.distances).plan() for s in rivals
+    )
+    wanted = set(chain.from_iterable(plan.lines[-1].carried for plan in plans))
+    return (move for move in deliveries if (move.route[0], move.colour) in wanted)
+
+
+def _unique(moves: Iterable[Move]) -> Iterator[Move]:
+    seen = set()
+    for move in moves:
+        if move not in seen:
+            seen.add(move)
+            yield move
