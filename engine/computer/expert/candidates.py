@@ -34,8 +34,11 @@ def _ideas(planner: QuickPlanner) -> Iterator[Move]:
             yield from (IssueShares(n) for n in counts if 0 <= n <= MOST_SHARES)
         case Phase.AUCTION:
             assert state.auction
-            bid = Bid(state.auction.lowest_bid)
-            yield from [Pass()] if state.auction.may_pass else [Drop(), bid]
+            if state.auction.may_pass:
+                yield Pass()
+            else:
+                yield Drop()
+                yield Bid(state.auction.lowest_bid)
         case Phase.BUILD:
             yield from islice((m for m in policy.preferences(planner) if is_legal(state, m)), 2)
             yield Pass()
