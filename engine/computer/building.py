@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from engine.actions import Build, Claim, Pass, Path
+from engine.actions import Build, Claim, Move, Pass, Path
 from engine.base.network import Link
 from engine.base.refusals import IllegalAction
 from engine.computer.advice import Advice
 from engine.computer.buildable import buildable_links
 from engine.computer.line import LINK_INCOME, Plan
 from engine.computer.planner import Planner
+from engine.computer.reasons import track
 from engine.rules.build import (
     BUILDS_PER_TURN,
     TILE_COST,
@@ -26,21 +27,21 @@ def build(planner: Planner) -> Advice:
     state, plan = planner.state, planner.plan()
     needed_now = plan.turn_end.built[len(planner.start.built) :]
     for link in needed_now:
-        if advice := _complete(planner, link, "this turn"):
+        if advice := _complete(planner, link, "this turn", plan):
             return advice
     spare = plan.turn_end.spare_cash
     for link in links_for_later(planner, plan):
         if planner.distances.leg_table.builds[link] > BUILDS_PER_TURN:
-            advice = _begin(state, link, min(tiles_within_means(state), spare // TILE_COST))
+            advice = _begin(planner, plan, link, min(tiles_within_means(state), spare // TILE_COST))
         elif planner.prices[link] <= spare + LINK_INCOME:
-            advice = _complete(planner, link, "in a later turn")
+            advice = _complete(planner, link, "for a later turn", plan)
         else:
             continue
         if advice:
             return advice
     if planner.skill.builds_for_income and (advice := _for_income(state, plan)):
         return advice
-    return Advice(Pass(), "Nothing that you can build now is worth its cost to your climb.")
+    return Advice(Pass(), track.for_stopping(planner, plan))
 
 
 def _for_income(state: State, plan: Plan) -> Advice | None:
@@ -51,8 +52,7 @@ def _for_income(state: State, plan: Plan) -> Advice | None:
         return None
     for way in cheapest_ways(state):
         if way.cost <= budget and is_safe(state, way.build):
-            one, other = map(state.board.name_of, (way.path[0], way.path[-1]))
-            return Advice(way.build, f"Linking {one} and {other} turns spare cash into income.")
+            return Advice(way.build, track.for_income(plan, way.cost))
     return None
 
 
@@ -69,17 +69,15 @@ def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
             yield link
 
 
-def _complete(planner: Planner, link: Link, when: str) -> Advice | None:
+def _complete(planner: Planner, link: Link, when: str, plan: Plan | None = None) -> Advice | None:
+    """With the plan that needs the link, the reason names the trip that it is for."""
     state = planner.state
+    move: Move | None
     if route := planner.distances.leg_table.summit_routes.get(link):
-        claim, summit = Claim(route.side), state.board.name_of(route.summit)
-        reason = f"You need this claim to climb {summit}, and it earns 1 income."
-        return Advice(claim, reason) if allows(state, claim) else None
-    one, other = map(state.board.name_of, link)
-    for move in _ways(state, link):
-        if is_safe(state, move):
-            return Advice(move, f"This links {one} and {other}, for a climber to use {when}.")
-    return None
+        move = Claim(route.side) if allows(state, Claim(route.side)) else None
+    else:
+        move = next((way for way in _ways(state, link) if is_safe(state, way)), None)
+    return Advice(move, track.for_link(planner, plan, link, when)) if move else None
 
 
 def _ways(state: State, link: Link) -> Iterator[Build]:
@@ -87,14 +85,14 @@ def _ways(state: State, link: Link) -> Iterator[Build]:
     yield from (way.build for way in ways_linking(state, *link))
 
 
-def _begin(state: State, link: Link, tiles: int) -> Advice | None:
+def _begin(planner: Planner, plan: Plan, link: Link, tiles: int) -> Advice | None:
     """Lay the first tiles of a link that is too long for one turn."""
+    state = planner.state
     path = _path(state, link)
     for length in range(len(path) - 1, 2, -1):
         move = Build((path[:length],))
         if len(lays_for(state, move.paths)) <= tiles and is_safe(state, move):
-            goal = state.board.name_of(path[-1])
-            return Advice(move, f"This heads for {goal}, which is too far to link in one turn.")
+            return Advice(move, track.for_beginning(planner, plan, link))
     return None
 
 

@@ -4,7 +4,9 @@ from engine.actions import Deliver, ImproveEngine, Pass, PlaceClimber, Plod
 from engine.board import Side
 from engine.computer.advice import Advice
 from engine.computer.legs import Leg
+from engine.computer.line import Plan
 from engine.computer.planner import Planner
+from engine.computer.reasons import climbing
 from engine.deliveries import QUICK_BUDGET, distinct_deliveries
 from engine.game import legal_moves
 from engine.rules.move import oxygen_needed, trips
@@ -14,38 +16,27 @@ from engine.state import State
 def place_climber(planner: Planner) -> Advice:
     state = planner.state
 
-    def cost(move: PlaceClimber) -> float:
+    def plan_after(move: PlaceClimber) -> Plan:
         spots = dict(zip(Side, planner.start.spots, strict=True))
         spots[state.board.city_at[move.city].side] = move.city, False
-        return planner.plan(spots=tuple(spots.values())).cost
+        return planner.plan(spots=tuple(spots.values()))
 
-    best = min((move for move in legal_moves(state) if isinstance(move, PlaceClimber)), key=cost)
-    camp = state.board.city_at[best.city]
-    return Advice(best, f"{camp.name} looks the best start on the {camp.side.title()} side.")
+    starts = (move for move in legal_moves(state) if isinstance(move, PlaceClimber))
+    plans = {move: plan_after(move) for move in starts}
+    best = min(plans, key=lambda move: plans[move].cost)
+    return Advice(best, climbing.for_start(planner, plans[best], state.board.city_at[best.city]))
 
 
 def move(planner: Planner) -> Advice:
-    state = planner.state
-    start, line, *_ = planner.plan().lines
+    plan = planner.plan()
+    start, line, *_ = plan.lines
     if line.engine > start.engine:
-        return Advice(ImproveEngine(), f"Engine {line.engine} lets each later move go further.")
+        return Advice(ImproveEngine(), climbing.for_engine(planner, plan))
     if not line.leg:
-        return Advice(Pass(), "No move that you can make now is worth its cost.")
-    side, end = list(Side)[line.climber], line.leg.route[-1]
-    climber, name = f"your {side.title()} climber", state.board.name_of(end)
-    if not line.leg.colour:
-        return Advice(Plod(side, end), f"A Slow Plod takes {climber} down to {name} with no fee.")
-    delivery = _longest_like(state, side, line.leg)
-    camps = state.board.base_camps
-    summited = line.spots[line.climber][1]
-    if summited and not start.spots[line.climber][1]:
-        where = "to the Summit"
-    elif summited and end in camps and line.leg.route[0] not in camps:
-        where = f"home to {name}"
-    else:
-        where = f"to {name}"
-    income = len(delivery.route) - 1
-    return Advice(delivery, f"This takes {climber} {where} and earns {income} income.")
+        return Advice(Pass(), climbing.for_waiting(planner, plan))
+    side, leg = list(Side)[line.climber], line.leg
+    climb = _longest_like(planner.state, side, leg) if leg.colour else Plod(side, leg.route[-1])
+    return Advice(climb, climbing.for_climb(planner, plan, climb))
 
 
 def _longest_like(state: State, side: Side, leg: Leg) -> Deliver:

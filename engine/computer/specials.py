@@ -1,6 +1,6 @@
 """Which action to select, and where a Resupply cube goes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from engine.actions import Choose, PlaceCube
@@ -10,6 +10,8 @@ from engine.computer.advice import Advice
 from engine.computer.distances import Cube
 from engine.computer.line import Plan
 from engine.computer.planner import Planner
+from engine.computer.reasons import actions
+from engine.computer.reasons.actions import Appraisal
 from engine.game import legal_moves
 from engine.state import Special
 
@@ -29,30 +31,21 @@ _HABIT = (
     Special.TURN_ORDER_PASS,
 )
 
-_REASONS: Mapping[Special, str] = {
-    Special.SUMMIT_PUSH: "Summit Push lets you take your cubes before anyone else moves.",
-    Special.SHERPA: "Sherpa saves you the fee on each delivery this turn.",
-    Special.OXYGEN: "An oxygen disc stretches one move by an engine level, and keeps until needed.",
-    Special.RESUPPLY: "Resupply may put a cube where one of your climbers needs it.",
-    Special.TURN_ORDER_PASS: "No other action gains you much, and this helps in the auction.",
-}
-
 
 def select(planner: Planner) -> Advice:
     if planner.state.drawn:
         return _place_cube(planner)
     free = [move.special for move in legal_moves(planner.state) if isinstance(move, Choose)]
-    plan = planner.plan()
-    gains = appraise(planner, plan, free)
+    appraised = appraisals(planner, planner.plan(), free)
+    gains = {special: each.gain for special, each in appraised.items()}
     if not planner.skill.weighs_actions and max(gains.values()) < PLAIN_NEED:
         best = min(free, key=_HABIT.index)
-        return Advice(Choose(best), _REASONS[best])
+        return Advice(Choose(best), actions.for_selecting(planner, best, appraised[best]))
     waiting = [rival for rival in planner.rivals if rival.seat in planner.state.queue]
     denials = spoil(waiting, free)
     best = max(free, key=lambda special: gains[special] + denials[special])
-    if denials[best] > max(gains[best], 0):
-        return Advice(Choose(best), f"Taking {best.label} keeps it from a rival who could use it.")
-    return Advice(Choose(best), _REASONS[best])
+    reason = actions.for_denying if denials[best] > max(gains[best], 0) else actions.for_selecting
+    return Advice(Choose(best), reason(planner, best, appraised[best]))
 
 
 def spoil(rivals: Sequence[Planner], specials: Sequence[Special]) -> dict[Special, float]:
@@ -68,51 +61,63 @@ def spoil(rivals: Sequence[Planner], specials: Sequence[Special]) -> dict[Specia
 
 def appraise(planner: Planner, plan: Plan, specials: Iterable[Special]) -> dict[Special, float]:
     """The moves that each action would save."""
+    return {special: each.gain for special, each in appraisals(planner, plan, specials).items()}
 
-    def gain(special: Special) -> float:
+
+def appraisals(
+    planner: Planner, plan: Plan, specials: Iterable[Special]
+) -> dict[Special, Appraisal]:
+    def appraisal(special: Special) -> Appraisal:
         match special:
             case Special.OXYGEN:
-                return plan.cost - planner.plan(oxygen=planner.player.oxygen + 1).cost
+                better = planner.plan(oxygen=planner.player.oxygen + 1)
             case Special.SHERPA:
-                return plan.cost - planner.plan(fee=0).cost
+                better = planner.plan(fee=0)
             case Special.RESUPPLY:
-                return _resupply_gain(planner, plan)
+                return _appraise_resupply(planner, plan)
             case Special.SUMMIT_PUSH:
-                return _push_gain(planner, plan)
+                return _appraise_push(planner, plan)
             case Special.TURN_ORDER_PASS:
-                return PASS_WORTH
+                return Appraisal(PASS_WORTH, plan)
+        return Appraisal(plan.cost - better.cost, better)
 
-    return {special: gain(special) for special in specials}
+    return {special: appraisal(special) for special in specials}
 
 
-def _push_gain(planner: Planner, plan: Plan) -> float:
+def _appraise_push(planner: Planner, plan: Plan) -> Appraisal:
     if not planner.skill.watches_rivals:
-        return RACE_WORTH * _contested_cubes(planner, plan)
+        cubes = _contested_cubes(planner, plan)
+        return Appraisal(RACE_WORTH * len(cubes), plan, dict.fromkeys(cubes, RACE_WORTH))
     pushing = planner.state.with_player(planner.seat, special=Special.SUMMIT_PUSH)
-    return plan.cost - planner.supposing(pushing).plan().cost
+    better = planner.supposing(pushing).plan()
+    won = (cube for cube in better.turn_end.carried if cube in planner.forecast)
+    return Appraisal(plan.cost - better.cost, better, dict.fromkeys(won, worth.WON_RACE))
 
 
-def _contested_cubes(planner: Planner, plan: Plan) -> int:
-    """How many of this turn's cubes a rival stands beside, with no other of the colour."""
+def _contested_cubes(planner: Planner, plan: Plan) -> list[Cube]:
+    """Those of this turn's cubes that a rival stands beside, with no other of the colour."""
     state = planner.state
     rivals = (state.players[seat] for seat in state.order if seat != planner.seat)
     occupied = {climber.at for rival in rivals for climber in rival.climbers}
-    return sum(
-        city in occupied and state.cubes[city].count(colour) == 1
+    return [
+        (city, colour)
         for city, colour in plan.turn_end.carried
-    )
+        if city in occupied and state.cubes[city].count(colour) == 1
+    ]
 
 
-def _resupply_gain(planner: Planner, plan: Plan) -> float:
-    """The gain to expect from the better of two cubes."""
+def _appraise_resupply(planner: Planner, plan: Plan) -> Appraisal:
+    """The gain is what to expect from the better of two cubes."""
     bag, in_bag = planner.state.bag, planner.state.cubes_in_bag
     if not in_bag:
-        return 0
-    best = dict.fromkeys(Colour, 0.0)
-    for (_, colour), gain in _cube_gains(planner, plan).items():
+        return Appraisal(0, plan)
+    best, gains = dict.fromkeys(Colour, 0.0), _cube_gains(planner, plan)
+    for (_, colour), gain in gains.items():
         best[colour] = max(best[colour], gain)
     draws = product(Colour, repeat=2)
-    return sum(bag[a] * bag[b] * max(best[a], best[b]) for a, b in draws) / in_bag**2
+    expected = sum(bag[a] * bag[b] * max(best[a], best[b]) for a, b in draws) / in_bag**2
+    hopes = {cube: gain for cube, gain in gains.items() if gain > 0 and bag[cube[1]]}
+    return Appraisal(expected, plan, hopes)
 
 
 def _cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
@@ -137,14 +142,9 @@ def _place_cube(planner: Planner) -> Advice:
     state, plan = planner.state, planner.plan()
     gains = _cube_gains(planner, plan)
     hopes = sorted((cube for cube in gains if cube[1] in state.drawn), key=lambda c: -gains[c])
-    costs = {
-        cube: planner.supposing(state.with_cube(*cube)).plan().cost
-        for cube in hopes[: planner.skill.breadth]
+    planners = {
+        cube: planner.supposing(state.with_cube(*cube)) for cube in hopes[: planner.skill.breadth]
     }
-    city, colour = best = min(costs, key=costs.__getitem__)
-    name = state.board.name_of(city)
-    if costs[best] < plan.cost:
-        reason = f"A {colour} cube at {name} gives your climber a better move from there."
-    else:
-        reason = f"No cube drawn speeds you up, so keep a spare on your way, at {name}."
-    return Advice(PlaceCube(colour, city), reason)
+    plans = {cube: each.plan() for cube, each in planners.items()}
+    city, colour = best = min(plans, key=lambda cube: plans[cube].cost)
+    return Advice(PlaceCube(colour, city), actions.for_cube(planners[best], plans[best], best))

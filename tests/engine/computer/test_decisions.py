@@ -71,7 +71,7 @@ def test_takes_a_cube_to_the_summit(level):
     move, reason = choose(state, level)
 
     assert move == Deliver(Side.NEPAL, Colour.RED, (CORNICE, STEP, SUMMIT))
-    assert reason == "This takes your Nepal climber to the Summit and earns 2 income."
+    assert reason.startswith("This takes your Nepal climber to the Summit for +2, and then from")
 
 
 @pytest.mark.parametrize("level", Level)

@@ -1,0 +1,55 @@
+"""What borrowed money is for, and why to leave an auction."""
+
+from collections.abc import Sequence
+
+from engine.base.finance import MOST_SHARES
+from engine.base.network import Link
+from engine.computer.line import Plan
+from engine.computer.planner import Planner
+from engine.computer.reasons.outline import link_in_words
+from engine.rules.build import BUILDS_PER_TURN, TILE_COST
+from engine.state import Special, State
+from engine.text import counted, listed
+
+
+def for_shares(planner: Planner, plan: Plan, later: Sequence[Link], count: int) -> str:
+    """`later` are the links that this turn's spare builds would go on."""
+    player, costs = planner.player, _costs(planner, plan, later, count)
+    if player.shares + count == MOST_SHARES:
+        return f"You can issue no more than this, and this turn you mean to pay for {costs}."
+    if count == 0:
+        income = plan.turn_end.income
+        return f"Your ${player.cash}, with ${income} of income to come, covers {costs}."
+    if count > plan.turn_end.shares_needed() and not later:
+        return f"With one share fewer you would have nothing in reserve after {costs}."
+    return f"The money is for {costs}."
+
+
+def for_keeping_cash(planner: Planner, plan: Plan) -> str:
+    return f"You need your ${planner.player.cash} and your income for {_costs(planner, plan)}."
+
+
+def for_dropping(state: State, price: int, best: Sequence[Special] = ()) -> str:
+    """`best` are the actions from best to worst, if the player has weighed them."""
+    assert state.auction
+    if price > state.player.cash:
+        return f"Staying in takes ${price}, and you have only ${state.player.cash}."
+    cost, place = state.auction.drop().price(state.seat), len(state.auction.bidders)
+    # Whatever those ahead take, one of that many is left.
+    left = listed((special.label for special in best[:place]), "or")
+    left = left or f"{len(Special) - place + 1} of the {len(Special)} actions to choose from"
+    terms = f"${cost}" if cost else "nothing"
+    return f"Staying in takes ${price}, while dropping out costs {terms} and leaves you {left}."
+
+
+def _costs(planner: Planner, plan: Plan, later: Sequence[Link] = (), issued: int = 0) -> str:
+    end, costs = plan.turn_end, []
+    for link in (*end.built[len(planner.start.built) :], *later):
+        name = link_in_words(planner, link)
+        if planner.distances.leg_table.builds[link] > BUILDS_PER_TURN:
+            costs.append(f"a start on {name} (up to ${BUILDS_PER_TURN * TILE_COST})")
+        else:
+            costs.append(f"{name} (${planner.prices[link]})")
+    if fees := len(end.carried) * end.fee:
+        costs.append(f"{counted(len(end.carried), 'delivery fee')} (${fees})")
+    return listed([*costs, f"your expenses (${end.ledger.expenses + issued})"])
