@@ -27,7 +27,7 @@ class Appraisal(NamedTuple):
 def for_selecting(planner: Planner, special: Special, appraisal: Appraisal) -> str:
     if effect := _effect(planner, special, appraisal):
         return f"{special.label} {effect}."
-    return f"No action left does much for your plan, but {special.label} {_FALLBACKS[special]}."
+    return f"No action left does much for your climbers, but {special.label} {_FALLBACKS[special]}."
 
 
 def for_denying(planner: Planner, special: Special, appraisal: Appraisal) -> str:
@@ -49,7 +49,7 @@ def for_cube(planner: Planner, plan: Plan, cube: Cube) -> str:
         if (trip.leg.route[0], trip.leg.colour) == cube:
             return f"Your {trip.side.title()} climber can use it: {trip}."
     name = planner.state.board.name_of(city)
-    return f"No trip in your plan needs what you drew, so keep {colour} as a spare at {name}."
+    return f"No trip ahead of you needs what you drew, so keep {colour} as a spare at {name}."
 
 
 _FALLBACKS: Mapping[Special, str] = {
@@ -76,7 +76,9 @@ def _effect(planner: Planner, special: Special, appraisal: Appraisal) -> str | N
                 return f"adds 1 to your engine for one move, and {need}"
         case Special.RESUPPLY if best:
             colours = listed((colour for city, colour in appraisal.cubes if city == best[0]), "or")
-            return f"may draw a {colours} cube for your climber to carry from {name_of(best[0])}"
+            is_there = any(climber.at == best[0] for climber in planner.player.climbers)
+            use = f"to carry from {name_of(best[0])}{'' if is_there else ' when it gets there'}"
+            return f"may draw a {colours} cube for your climber {use}"
         case Special.SUMMIT_PUSH if best:
             return f"gets you the {best[1]} cube at {name_of(best[0])} before a rival can take it"
     return None

@@ -45,6 +45,8 @@ def for_engine(planner: Planner, plan: Plan) -> str:
         return f"No trip gains you anything now, and engine {engine} allows longer ones later."
     if trip.leg.effort == engine:
         return f"You need engine {engine} for this trip: {trip}."
+    if trip.is_this_turn:
+        return f"You need engine {engine}, with your oxygen, for this trip: {trip}."
     need = f"{trip.deed} will take engine {trip.leg.effort}"
     return f"You can improve only once a turn, and {need}."
 

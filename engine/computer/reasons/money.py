@@ -52,4 +52,5 @@ def _costs(planner: Planner, plan: Plan, later: Sequence[Link] = (), issued: int
             costs.append(f"{name} (${planner.prices[link]})")
     if fees := len(end.carried) * end.fee:
         costs.append(f"{counted(len(end.carried), 'delivery fee')} (${fees})")
-    return listed([*costs, f"your expenses (${end.ledger.expenses + issued})"])
+    better = f" with engine {end.engine}" if end.engine > planner.player.engine else ""
+    return listed([*costs, f"your expenses (${end.ledger.expenses + issued}{better})"])
