@@ -1,4 +1,4 @@
-"""Turning a game's journal into posts: the story, then the alerts, then the prompt.
+"""Turning a game's journal into posts: the story, any lesson, the alerts, then the prompt.
 
 Each person gets at most one alert: a mention in the channel or, by their own choice, a direct
 message. For the player who is due, the prompt is that alert. Every other post is silent.
@@ -12,9 +12,11 @@ from bot.table.messages.people import Person
 from bot.table.messages.spans import Span
 from bot.table.model.audiences import who_hears_what
 from bot.table.model.game import Game
+from bot.table.model.lessons import lessons_due
 from bot.table.model.news import News, Notice
 from bot.table.model.posts import PendingPicture, Post
 from bot.table.views.alerts import addressed_to, alert
+from bot.table.views.lessons import explained
 from bot.table.views.story import chapters
 
 
@@ -22,7 +24,7 @@ async def posts_about(game: Game) -> list[Post]:
     game.note_new_names()
     news = who_hears_what(game)
     prompts = await _prompts(game, news)
-    return [*_story(game), *await _alerts(game, news), *prompts]
+    return [*_story(game), *await _lessons(game), *await _alerts(game, news), *prompts]
 
 
 def _story(game: Game) -> Iterator[Post]:
@@ -33,6 +35,12 @@ def _story(game: Game) -> Iterator[Post]:
             picture = PendingPicture(pictured.occasion, pictured.moment, since)
             game.timeline.note_pictured(pictured.moment)
         yield from (Post(each, PostKind.STORY, words, picture) for each in game.destinations)
+
+
+async def _lessons(game: Game) -> list[Post]:
+    """Each is a post of its own, since a prompt is deleted once it is answered."""
+    told = (explained(*due, game.seats.names) for due in await lessons_due(game))
+    return [Post(game.channel, PostKind.STORY, words) for words in told]
 
 
 async def _alerts(game: Game, news: Mapping[Person, list[Notice]]) -> list[Post]:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import replace
 
 from bot.table.messages.controls import AllChoices, Play, PlayLine, ShowRace, Sure
-from bot.table.messages.message import Menu, Message
+from bot.table.messages.message import Button, Menu, Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Code, Command, Note, Words, item, joined, note
@@ -28,7 +28,6 @@ _ONE_WORD: Mapping[str, Callable[[Table, Caller], Awaitable[Message | None]]] = 
     "board": position.board,
     "status": position.status,
     "moves": position.moves,
-    "hint": position.hint,
     "turn": turn.catch_up,
     "race": race.race,
     "goods": position.goods,
@@ -48,6 +47,8 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
             return None
         case ["help"]:
             return Message(HELP)
+        case ["hint"]:
+            return await _hint(table, caller)
         case [word] if word in _ONE_WORD:
             return await _ONE_WORD[word](table, caller)
         case ["board", side] if side in list(Side):
@@ -68,6 +69,12 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
     if reply.is_question:
         raise Refusal(reply.words, _what_to_type(reply, move))
     return Message([span for span in reply.spans if isinstance(span, Note)])  # Any warning.
+
+
+async def _hint(table: Table, caller: Caller) -> Message:
+    hint = await position.hint(table, caller)
+    moves = (b.control.move for b in _buttons(hint) if isinstance(b.control, Play))
+    return hint.followed_by(note("To play it, type ", Command(move)) for move in moves)
 
 
 async def _trying(table: Table, caller: Caller, text: str) -> Message:
@@ -91,10 +98,13 @@ async def _trying(table: Table, caller: Caller, text: str) -> Message:
 
 def _what_to_type(question: Message, typed: str) -> Iterator[Words]:
     """In place of the buttons that a terminal does not have."""
-    for row in question.controls:
-        for button in () if isinstance(row, Menu) else row:
-            match button.control:
-                case Sure():
-                    yield note("To do it anyway, type ", Command(f"{typed}!"))
-                case Play(move):
-                    yield item("Type ", Command(move), f" for: {button.label}")
+    for button in _buttons(question):
+        match button.control:
+            case Sure():
+                yield note("To do it anyway, type ", Command(f"{typed}!"))
+            case Play(move):
+                yield item("Type ", Command(move), f" for: {button.label}")
+
+
+def _buttons(message: Message) -> list[Button]:
+    return [button for row in message.controls if not isinstance(row, Menu) for button in row]

@@ -19,6 +19,7 @@ _OWN_NAMES = {
     "game new": "everest play --new",
     "game resign": "resign",
     "game start": "resume",
+    "learn": "everest play --learn",
 }
 
 

@@ -11,7 +11,8 @@ from rich.console import Console
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Newcomer, Person
 from bot.table.messages.refusals import Refusal
-from bot.table.requests.games import hot_seat
+from bot.table.model.game import LEARNER
+from bot.table.requests.games import guided, hot_seat
 from bot.table.table import Table
 from bot.terminal.commands import HELP, answer
 from bot.terminal.local import FRONT, HOST, local_table
@@ -26,6 +27,8 @@ class Opening(NamedTuple):
     secret: str | None
     give_up_saved_game: bool
     must_be_new: bool
+    is_guided: bool = False
+    """If so, the first seat is the learner's, and the other seats and the board are not used."""
 
 
 async def sit_down(console: Console, save: Path, opening: Opening) -> bool:
@@ -38,7 +41,8 @@ async def sit_down(console: Console, save: Path, opening: Opening) -> bool:
         await jobs.finish()
         while caller := await _due(table):
             if (line := _next_line(console, caller)) is None:
-                console.print(f"The game is saved. To go on: everest play --save {save}")
+                if await hot_seat.has_a_saved_game(table, HOST):
+                    console.print(f"The game is saved. To go on: everest play --save {save}")
                 break
             try:
                 screen.show(await answer(table, caller, line) or Message(""))
@@ -62,14 +66,19 @@ async def _open_game(table: Table, opening: Opening) -> None:
         seat if isinstance(seat, Level) else Newcomer(Person(FRONT, str(number)), seat)
         for number, seat in enumerate(opening.seats, start=1)
     ]
-    await hot_seat.start(table, HOST, opening.board, seats, opening.secret)
+    if opening.is_guided and isinstance(first := seats[0], Newcomer):
+        learner = replace(HOST, person=first.person, name=first.name)
+        await guided.learn(table, learner, opening.secret)
+    else:
+        await hot_seat.start(table, HOST, opening.board, seats, opening.secret)
 
 
 async def _due(table: Table) -> Caller | None:
     game = await table.game(HOST)
-    if game.state.due is None:
+    may_yet_undo = game.learner and game.state.players[LEARNER].out
+    if (number := LEARNER if may_yet_undo else game.state.due) is None:
         return None
-    seat = game.seats[game.state.seat]
+    seat = game.seats[number]
     return replace(HOST, person=seat.person or HOST.person, name=seat.name)
 
 

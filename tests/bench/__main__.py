@@ -6,7 +6,7 @@ import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import holding, in_memory, on_disk, sharing, thinking, under_load, waits
+from tests.bench import holding, in_memory, learning, on_disk, sharing, thinking, under_load, waits
 from tests.bench.sample import play_sample
 
 BENCHMARKS = {
@@ -22,6 +22,7 @@ BENCHMARKS = {
         sharing.fairness,
         holding.holds,
         waits.waits,
+        learning.learning,
     )
 }
 

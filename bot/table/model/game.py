@@ -26,6 +26,9 @@ from bot.table.model.seats import Seat, Seats
 from bot.table.model.timeline import Timeline
 from engine import Board, State
 
+LEARNER = 0
+"""The seat that a guided game is for."""
+
 
 class Game:
     def __init__(
@@ -39,6 +42,8 @@ class Game:
         self.turn_limit: int = row.turn_limit
         self.position: State | None = None
         """None in the lobby."""
+        self.positions_reached: list[State] = []
+        """In this transaction, one for each step."""
 
         self.seats = Seats(session, row, seats)
         self.timeline = Timeline(session, row, now)
@@ -72,6 +77,17 @@ class Game:
     def settings(self) -> GameSettings:
         allowed = int(self.clock.allowed.total_seconds())
         return GameSettings(self.clock.reminder_seconds, allowed, self._row.hints)
+
+    @property
+    def is_guided(self) -> bool:
+        """If so it had hints and free take-backs, and its result says nothing about skill."""
+        return self._row.is_guided
+
+    @property
+    def learner(self) -> Person | None:
+        """Whom it is guiding. Nobody, once a moderator has seated a second person."""
+        is_alone = self.is_guided and len(self.seats.people) == 1
+        return self.seats[LEARNER].person if is_alone else None
 
     @property
     def stamp(self) -> Stamp:
@@ -186,6 +202,7 @@ class Game:
 
     def set_position(self, state: State) -> None:
         self.position = state
+        self.positions_reached.append(state)
         self._set_status(Status.OVER if state.result else Status.RUNNING)
 
     def ask_afresh(self, *, with_an_alert: bool = True) -> None:
@@ -201,6 +218,9 @@ class Game:
     def resume(self) -> None:
         self.pauses.lift()
         self.ask_afresh()
+
+    def make_guided(self) -> None:
+        self._row.is_guided = True
 
     def set_settings(self, changes: GameSettings) -> None:
         self.clock.change(changes)

@@ -52,6 +52,10 @@ _PARTS = (
 )
 
 
+class ChannelTaken(Refusal):
+    """A new game was asked for where one is gathering or running."""
+
+
 class Loader:
     def __init__(self) -> None:
         self._boards: LRUCache[str, Board] = LRUCache(_BOARDS_REMEMBERED)
@@ -124,9 +128,9 @@ async def _require_room(session: AsyncSession, caller: Caller, most: int) -> Non
     match (await session.exec(holder)).first():
         case Status.LOBBY:
             join = Command("game join")
-            raise Refusal("A game is already gathering here. Join it with ", join, ".")
+            raise ChannelTaken("A game is already gathering here. Join it with ", join, ".")
         case Status.RUNNING:
-            raise Refusal("A game is being played here. Use another channel or a thread.")
+            raise ChannelTaken("A game is being played here. Use another channel or a thread.")
     unfinished = select(func.count()).where(GameRow.server_id == caller.server, UNFINISHED)
     if (await session.exec(unfinished)).one() >= most:
         raise Refusal(

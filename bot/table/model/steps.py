@@ -28,7 +28,8 @@ def begin(game: Game, person: Person | None, secret: str | None = None) -> None:
     game.set_position(state)
     game.journal.add(Stepped(game.timeline.revision, outcome.events, Decider.PLAYER))
     game.journal.add(Pictured("start", Moment(game.timeline.revision)))
-    game.journal.report(News.STARTED)
+    if not game.learner:  # They have only just asked for it.
+        game.journal.report(News.STARTED)
     game.ask_afresh()
 
 
@@ -81,7 +82,9 @@ async def go_back_to(
     game: Game, target: int, kind: StepKind, decider: Decider, person: Person
 ) -> None:
     state = await game.history.state_at(Moment(target))
-    if game.state.result and not state.result:
+    # A learner has nobody to cheat, and is trying the same turn another way.
+    keeps_dice = decider is Decider.PLAYER and person == game.learner
+    if game.state.result and not state.result and not keeps_dice:
         game.journal.say("The old dice secret is known, so the game goes on with a new one.")
         game.journal.add(Sealed(game.timeline.seal()))
         game.journal.report(News.REOPENED)

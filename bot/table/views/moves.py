@@ -32,20 +32,10 @@ def move_list(game: Game) -> Words:
     return heading, [item(choice) for choice in _choices(game.state)]
 
 
-def hint(state: State, advice: Advice) -> Message:
-    outlook, warning = rehearse(state, advice.move), ""
-    if outlook.danger is Danger.CERTAIN:
-        warning = "But after that you could not pay this turn's expenses, and would go out."
-    elif outlook.risk is Danger.CERTAIN:
-        warning = "No move can save you now: you cannot pay this turn's expenses, and will go out."
-    elif outlook.risk:
-        warning = "You would still go out at the end of this turn, unless you earn more income."
-    words = f"💡 {describe(state, advice.move)}.\n{advice.reason}"
-    if warning:
-        return Message(f"{words}\n⚠️ {warning}")
-    if costs_income(state, outlook.state):
-        return Message(f"{words}\n{shortfall(outlook.state, state.seat)}")
-    return Message(words)
+def hint(game: Game, advice: Advice) -> Message:
+    state, move = game.state, advice.move
+    words = f"💡 {describe(state, move)}.\n{advice.reason}", _warning(state, move)
+    return Message(words, [[Button("Play it", Play(code_for(state, move)), Tone.MAIN)]], game.stamp)
 
 
 def why_not(state: State, illegal: IllegalAction, sequel: str = "") -> Words:
@@ -99,6 +89,18 @@ def is_it_worth_income(game: Game, move: Move, after: State, again: Control) -> 
         note("Expenses are paid at the close of the turn. What you earn before then counts."),
     )
     return _confirmation(game, words, again)
+
+
+def _warning(state: State, move: Move) -> str:
+    """A line to follow a hint, if it needs one."""
+    outlook = rehearse(state, move)
+    if outlook.danger is Danger.CERTAIN:
+        return "\n⚠️ But after that you could not pay this turn's expenses, and would go out."
+    if outlook.risk is Danger.CERTAIN:
+        return "\n⚠️ No move can save you now: you cannot pay this turn's expenses, and will go out."
+    if outlook.risk:
+        return "\n⚠️ You would still go out at the end of this turn, unless you earn more income."
+    return f"\n{shortfall(outlook.state, state.seat)}" if costs_income(state, outlook.state) else ""
 
 
 def _confirmation(game: Game, words: Words, again: Control) -> Message:

@@ -19,6 +19,7 @@ from bot.table.model.game import Game
 from bot.table.views.asking import question
 from bot.table.views.choices import choices
 from bot.table.views.guidance import guidance
+from bot.table.views.guided import aids, farewell
 from bot.table.views.proposals import settings_in_words
 from engine import State, decision, decisions, offers, rehearse
 from engine.actions import Choose, Move, Pass
@@ -33,16 +34,16 @@ def prompt(game: Game, mention: Mention | None = None) -> Message | None:
     if game.status is Status.RUNNING and game.pauses.reason:
         return _paused(game)
     if game.due_person is None:
-        return None
+        return farewell(game) if game.learner else None
     state, asked = game.state, question(game.state)
     words = (
         (mention or game.who(state.seat), ", it is your turn to ", Strong(asked.task)),
         (". ", guidance(state)),
-        _warning_of_chance(state),
+        () if game.learner else _warning_of_chance(state),
         _deadline(game),
         note("To type it, use ", asked.commands, "."),
     )
-    return Message(words, [*choices(state, game.seats.names), side_buttons(game)], game.stamp)
+    return Message(words, [*choices(state, game.seats.names), _last_row(game)], game.stamp)
 
 
 def bare_prompt(game: Game, mention: Mention | None) -> Message | None:
@@ -53,7 +54,7 @@ def bare_prompt(game: Game, mention: Mention | None) -> Message | None:
         (mention or game.who(game.state.seat), ", it is your turn. "),
         ("I could not list your choices, but ", Command("move"), " takes any move."),
     )
-    return Message(words, [side_buttons(game)], game.stamp)
+    return Message(words, [_last_row(game)], game.stamp)
 
 
 def direct_prompt(game: Game) -> Message:
@@ -96,6 +97,14 @@ def lobby(game: Game) -> Message:
         note("2 to 4 can play. Tap below, or use ", commands, "."),
     )
     return Message(words, [buttons, Menu("Choose your colour", colours), computers], Stamp(game.id))
+
+
+def _last_row(game: Game) -> list[Button]:
+    """A build prompt has no other row to spare, so a learner's aids displace two of Catch up's."""
+    if not game.learner:
+        return side_buttons(game)
+    displaced = controls.ShowSandbox | controls.ShowPlan
+    return [*aids(game), *(b for b in side_buttons(game) if not isinstance(b.control, displaced))]
 
 
 def _deadline(game: Game) -> Words:

@@ -91,6 +91,8 @@ def _now(game: Game, seat: int | None) -> Message:
     is_playing = seat is not None and not state.players[seat].out
     tools = _tools(game, is_playing=is_playing)
     if game.is_live and seat == state.due and (asked := prompt(game)):
+        if game.learner and game.settings.hints:
+            tools.insert(0, Button("Hint", controls.Hint(), Tone.MAIN))
         return Message(asked.words, [*asked.controls[:-1], tools], asked.stamp)
     rows: list[Row] = [tools]
     if game.is_stalled and is_playing:

@@ -68,8 +68,9 @@ async def make_move(
                 warning.append(note(shortfall(after, seat)))
         keep(game, outcome, Decider.PLAYER, caller.person)
         sequel = await table.save(game)
-    buttons = [Button("Plan ahead", ShowPlan())] if game.status is Status.RUNNING else []
-    if buttons and not (outcome.draws or sequel.has_moved_on):
+    is_waiting = game.status is Status.RUNNING and not game.learner
+    buttons = [Button("Plan ahead", ShowPlan())] if is_waiting else []
+    if game.learner or (is_waiting and not (outcome.draws or sequel.has_moved_on)):
         buttons.insert(0, Button("Undo", TakeBack(game.timeline.revision)))
     return Message(("✓ ", Narrator(game).lines(outcome.events)[0], warning), [buttons], game.stamp)
 

@@ -6,6 +6,7 @@ from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Stamp
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Command, lines
+from bot.table.requests.games import guided
 from bot.table.requests.moves.playing import own_turn
 from bot.table.table import Table
 from bot.table.views import moves as moves_view
@@ -56,10 +57,11 @@ async def hint(table: Table, caller: Caller) -> Message:
     if not game.settings.hints:
         allowing = Command("game settings", "hints: True")
         raise Refusal("Hints are off in this game. ", allowing, " allows them.")
-    table.spend(caller, Effort.HINT)
-    seed = game.timeline.public_seed
-    advice = await table.workers.advise(caller.server, game.state, Level.NORMAL, seed)
-    return moves_view.hint(game.state, advice)
+    # A learner may follow a hint at every decision, and on the short board each costs little.
+    table.spend(caller, Effort.PREVIEW if game.learner else Effort.HINT)
+    level, seed = guided.HINTS if game.learner else Level.NORMAL, game.timeline.public_seed
+    advice = await table.workers.advise(caller.server, game.state, level, seed)
+    return moves_view.hint(game, advice)
 
 
 async def goods(table: Table, caller: Caller) -> Message:

@@ -1,0 +1,37 @@
+"""The lessons of a guided game, whatever the learner does."""
+
+import pytest
+
+from bot.table.messages.spans import Name, plain
+from bot.table.model.game import LEARNER
+from bot.table.model.lessons import Course, Lesson
+from bot.table.views.lessons import explained
+from engine import SecretChance, apply, new_game, shipped_board
+from engine.computer import Level, choose, choose_at_random
+
+NAMES = [Name("Ann"), Name("Yak")]
+
+
+def told(secret, learner):
+    chance, course = SecretChance(secret), Course()
+    state = new_game(shipped_board("short"), 2, chance, last_turn=8)
+    while not state.result:
+        if lesson := course.advance(state):
+            yield lesson, plain(explained(lesson, state, NAMES))
+        move = learner(state) if state.seat == LEARNER else choose(state, Level.EASY).move
+        state, _ = apply(state, state.seat, move, chance)
+
+
+def test_a_game_that_is_played_well_meets_every_idea_once():
+    lessons = [lesson for lesson, _ in told("1", lambda state: choose(state).move)]
+
+    assert len(lessons) == len(set(lessons))
+    assert set(lessons) >= set(Lesson) - {Lesson.REDUCTION}
+
+
+@pytest.mark.parametrize("secret", "123")
+def test_a_lesson_is_a_title_and_two_or_three_lines_after_any_moves(secret):
+    lessons = dict(told(secret, choose_at_random))
+
+    assert Lesson.DEBT in lessons
+    assert all(len(words.splitlines()) in (3, 4) for words in lessons.values())
