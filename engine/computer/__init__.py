@@ -9,5 +9,16 @@ from engine.computer.advice import Advice
 from engine.computer.cautious import cautious_move
 from engine.computer.choosing import choose, choose_at_random
 from engine.computer.levels import Level
+from engine.computer.reviewing.findings import Mistake, Review
+from engine.computer.reviewing.reviewer import Reviewer
 
-__all__ = ["Advice", "Level", "cautious_move", "choose", "choose_at_random"]
+__all__ = [
+    "Advice",
+    "Level",
+    "Mistake",
+    "Review",
+    "Reviewer",
+    "cautious_move",
+    "choose",
+    "choose_at_random",
+]

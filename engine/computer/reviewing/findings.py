@@ -1,0 +1,57 @@
+"""What a review finds. It is stored, so a new field needs a default."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from engine.events import Event
+from engine.state import Position
+
+Sentence: TypeAlias = tuple[str | int, ...]
+"""Each number is a seat. A name or "you" reads equally well in its place."""
+
+
+class Mistake(Struct, frozen=True):
+    """A decision that had a clearly better answer. All the builds of one go are one decision."""
+
+    number: int
+    """How many of the game's actions came before it."""
+    position: Position
+    made: tuple[Event, ...]
+    better: tuple[Event, ...]
+    better_moves: tuple[str, ...]
+    """In notation."""
+    chance: float
+    """The player's chance of winning after the move made."""
+    better_chance: float
+    why: tuple[Sentence, ...]
+
+    @property
+    def seat(self) -> int:
+        """Who decided."""
+        return self.position.queue[0]
+
+    @property
+    def cost(self) -> float:
+        """The chance of winning that was given up."""
+        return self.better_chance - self.chance
+
+
+class Review(Struct, frozen=True):
+    """How a finished game swung, and each player's costliest decisions."""
+
+    chances: tuple[tuple[float, ...], ...]
+    """Each seat's chance of winning as each turn began, and then at the end."""
+    mistakes: tuple[Mistake, ...]
+    """In the order of play."""
+    decisions: int
+    examined: int
+    """How many of the decisions were looked at: all of them, unless there was too much to do."""
+
+    def mistakes_of(self, seat: int) -> list[Mistake]:
+        """In the order of play."""
+        return [mistake for mistake in self.mistakes if mistake.seat == seat]
+
+    def mistake_at(self, number: int) -> Mistake | None:
+        """The one that has this `number`, if any has."""
+        return next((mistake for mistake in self.mistakes if mistake.number == number), None)
