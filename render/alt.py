@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 
 from engine import Board, Climber, Ending, Hex, Side, State, standings
+from engine.computer import Review
 from engine.text import counted, listed
 from render.changes import Changes
 from render.players import FIGURES, figures_of, ranked, status_of
@@ -14,6 +15,7 @@ from render.seats import SeatLabel
 LONGEST_ALT = 1024
 
 _LONGEST_NAME = 32
+_MOST_CHANCES_TOLD = 12
 _NO_WINNER = {
     Ending.NOBODY_LEFT: "Nobody is left",
     Ending.TURN_LIMIT: "Out of time: no winner",
@@ -90,6 +92,21 @@ def describe_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> s
     for seat, label in enumerate(seats):
         feats = [feat for side in Side if (feat := _feat(states, seat, side))]
         sentences.append(f"{_name(label)}: {listed(feats) or 'did not climb'}")
+    return _paragraph(sentences)
+
+
+def describe_chances(review: Review, seats: Sequence[SeatLabel]) -> str:
+    *turns, end = review.chances
+    every = (len(turns) - 1) // _MOST_CHANCES_TOLD + 1
+    when = "each turn" if every == 1 else f"one turn in {every}"
+    sentences = [
+        f"A chart of each player's chance of winning, at the start of {when} and at the end"
+    ]
+    for seat, label in enumerate(seats):
+        figures = ", ".join(f"{chances[seat]:.0%}" for chances in (*turns[::every], end))
+        marks = dict.fromkeys(f"turn {each.position.turn}" for each in review.mistakes_of(seat))
+        costly = f"; costly decisions in {listed(marks)}" if marks else ""
+        sentences.append(f"{_name(label)}: {figures}{costly}")
     return _paragraph(sentences)
 
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import Board, Side, State
+from engine.computer import Review
 from render.alt import (
     describe_altitudes,
     describe_board,
+    describe_chances,
     describe_close_up,
     describe_game,
     describe_table,
 )
 from render.altitudes import altitudes_image
 from render.board import board_image, empty_board_image
+from render.chances import chances_image
 from render.changes import changes_since
 from render.close.drawing import close_up_image
 from render.close.interest import Focus
@@ -76,3 +79,8 @@ def draw_empty_board(board: Board) -> Picture:
 def draw_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> Picture:
     """`states` has the position once the climbers were placed, and then one for each turn."""
     return Picture(encode(altitudes_image(states, seats)), describe_altitudes(states, seats))
+
+
+def draw_chances(review: Review, seats: Sequence[SeatLabel], about: int | None = None) -> Picture:
+    """A landscape chart of the chances, with the mistakes of one seat or of all of them marked."""
+    return Picture(encode(chances_image(review, seats, about)), describe_chances(review, seats))
