@@ -60,7 +60,8 @@ class Interactions:
         with self._in_hand():
             await reply.acknowledge()
             try:
-                caller = replace(await self._caller(interaction), receipt=receipt)
+                caller = await self._caller(interaction)
+                caller = replace(caller, receipt=receipt, report_progress=reply.report_progress)
                 message, show = await request(self.table, caller, *args, **kwargs), reply.show
             except Exception as error:
                 message, show = explain(error, receipt), reply.refuse
@@ -83,6 +84,7 @@ class Interactions:
     async def close(self) -> None:
         """Take no more requests, and wait for those in hand."""
         self._is_closing = True
+        await self.table.reviews.abandon()
         await asyncio.gather(*self._unanswered)
 
     async def answer_press(self, interaction: discord.Interaction) -> None:

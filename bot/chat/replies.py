@@ -29,6 +29,7 @@ class Reply:
         source = interaction.message
         self._is_in_place = source is not None and source.flags.ephemeral
         """A control on a private message changes that message; anything else gets a new one."""
+        self._has_reported = False
 
     async def acknowledge(self) -> None:
         response, source = self._interaction.response, self._interaction.message
@@ -47,9 +48,18 @@ class Reply:
         for page in rest:
             await self._follow_up(page)
 
+    async def report_progress(self, line: str) -> None:
+        """One that is lost does no harm. After a pick, there may be nothing private to edit."""
+        if is_pick(self._interaction):
+            return
+        self._has_reported = True
+        with suppress(discord.HTTPException, *CONNECTION_FAULTS):
+            await self._send_answer(markdown(line), Message(line))
+
     async def refuse(self, message: Message) -> None:
         """A private form is left as it was."""
-        await (self.add(message.words) if self._is_in_place else self.show(message))
+        has_form = self._is_in_place and not self._has_reported
+        await (self.add(message.words) if has_form else self.show(message))
 
     async def add(self, words: Words) -> None:
         """Send a further message."""

@@ -152,6 +152,20 @@ def verify(file: Annotated[Path, Argument(help="A file from /game export.")]) ->
 
 
 @app.command()
+def review(
+    file: Annotated[Path, Argument(help="A finished game, from /game export.")],
+    chart: Annotated[
+        Path | None,
+        Option(dir_okay=False, help="Where to save the chart, a PNG. By default, beside the file."),
+    ] = None,
+) -> None:
+    """Chart each player's chance of winning, and name the decisions that cost each most."""
+    from bot.cli.review import review
+
+    review(file, chart)
+
+
+@app.command()
 def backup(
     file: Annotated[Path, Argument(help="The file to create.")], config: ConfigFile = None
 ) -> None:

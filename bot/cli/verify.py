@@ -6,14 +6,12 @@ import typer
 
 from bot.cli.console import errors, output
 from bot.record import verifying
-from bot.record.reading import MOST_BYTES, RecordError, read_record
+from bot.record.reading import RecordError, read_record_at
 
 
 def verify(file: Path) -> None:
-    with file.open("rb") as export:
-        data = export.read(MOST_BYTES + 1)
     try:
-        verdict = verifying.verify(read_record(data))
+        verdict = verifying.verify(read_record_at(file))
     except RecordError as error:
         errors.print(str(error))
         raise typer.Exit(1) from error

@@ -1,5 +1,7 @@
 """Opening an export, which may have been through anything on its way here."""
 
+from pathlib import Path
+
 import msgspec
 from msgspec import json
 
@@ -15,6 +17,11 @@ MOST_BYTES = 2_000_000
 
 class RecordError(Exception):
     """An export that cannot be trusted. The message is plain text."""
+
+
+def read_record_at(file: Path) -> Record:
+    with file.open("rb") as export:
+        return read_record(export.read(MOST_BYTES + 1))
 
 
 def read_record(data: bytes) -> Record:

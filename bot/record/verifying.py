@@ -15,6 +15,7 @@ from engine import (
     new_game,
     parse_action,
 )
+from engine.actions import Action
 from engine.text import counted
 
 
@@ -29,7 +30,7 @@ def verify(record: Record) -> Verdict:
     if record.rules < RULES_VERSION:
         verdict.unchecked.append(f"the moves, as they were made under older rules ({record.rules})")
     else:
-        _replay(record)
+        replay(record)
         moves = sum(step.move not in (START, IMPORT) for step in record.steps)
         verdict.checked.append(
             f"{counted(moves, 'move')}: all legal, and they give the saved state"
@@ -55,22 +56,26 @@ class _Recorded:
         return draw.numbers
 
 
-def _replay(record: Record) -> None:
-    state: State | None = None
+def replay(record: Record) -> tuple[list[State], list[Action]]:
+    """Every position, and the actions between them. Raises `RecordError` if they do not add up."""
+    positions: list[State] = []
+    actions: list[Action] = []
     for number, step in enumerate(record.steps):
         chance = _Recorded(step)
         try:
-            if state is None:
-                last_turn = record.state.last_turn
-                state = new_game(record.board, len(record.seats), chance, last_turn=last_turn)
+            if not positions:
+                players, last_turn = len(record.seats), record.state.last_turn
+                positions.append(new_game(record.board, players, chance, last_turn=last_turn))
             elif step.move != IMPORT:
-                state, _ = apply(state, step.seat, parse_action(step.move, state), chance)
+                actions.append(parse_action(step.move, positions[-1]))
+                positions.append(apply(positions[-1], step.seat, actions[-1], chance)[0])
         except IllegalAction as illegal:
             raise RecordError(f"Move {number}, {step.move[:60]!r}, is illegal: {illegal}") from None
         if chance.left:
             raise RecordError(f"Move {number} has dice or draws that it did not call for.")
-    if state is None or state.position != record.state:
+    if not positions or positions[-1].position != record.state:
         raise RecordError("The moves do not lead to the saved state.")
+    return positions, actions
 
 
 def _check_dice(record: Record, verdict: Verdict) -> None:

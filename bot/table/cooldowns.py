@@ -20,6 +20,7 @@ class Effort(Enum):
     NEW_GAME = ("new games", 10)
     RECORD = ("exports, imports, statistics and erasures", 10)
     REPLAY = ("replays", 2)
+    REVIEW = ("reviews", 2)
 
 
 class Cooldowns:

@@ -9,12 +9,14 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.table.cooldowns import Cooldowns, Effort
 from bot.table.messages.people import Caller
+from bot.table.messages.refusals import OutOfDate
 from bot.table.model.game import Game
 from bot.table.model.loading import NEW_GAMES, Loader, new_lobby
 from bot.table.model.posts import Post, enqueue
 from bot.table.model.sequel import Sequel, play_on
 from bot.table.posting import posts_about
 from bot.table.workers.priority import CommandsFirst
+from bot.table.workers.reviews import ReviewsInHand
 from bot.table.workers.workers import Workers
 from engine import Board
 
@@ -37,6 +39,7 @@ class Table:
         self.workers = workers or Workers()
         self.cooldowns = Cooldowns()
         self.priority = CommandsFirst()
+        self.reviews = ReviewsInHand()
         self.after_save: list[Callable[[Game, list[Post]], None]] = []
         self._loader = Loader()
 
@@ -52,6 +55,14 @@ class Table:
     async def look(self, which: Caller | int) -> AsyncIterator[Game]:
         async with self.database.reading() as session:
             yield await self._loader.load(session, which, self.clock())
+
+    @asynccontextmanager
+    async def look_back(self, caller: Caller) -> AsyncIterator[Game]:
+        """As `look`, but a control finds its own game although the channel has a newer one."""
+        async with self.look(caller.stamp.game if caller.stamp else caller) as game:
+            if (game.server, game.channel) != (caller.server, caller.channel):
+                raise OutOfDate("That control is for another channel's game.")
+            yield game
 
     @asynccontextmanager
     async def open(self, which: Caller | int) -> AsyncIterator[Game]:

@@ -6,7 +6,17 @@ import gc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import holding, in_memory, learning, on_disk, sharing, thinking, under_load, waits
+from tests.bench import (
+    holding,
+    in_memory,
+    learning,
+    on_disk,
+    reviewing,
+    sharing,
+    thinking,
+    under_load,
+    waits,
+)
 from tests.bench.sample import play_sample
 
 BENCHMARKS = {
@@ -16,6 +26,7 @@ BENCHMARKS = {
         in_memory.pictures,
         on_disk.autocomplete,
         thinking.thinking,
+        reviewing.review,
         on_disk.size,
         on_disk.growth,
         under_load.load,

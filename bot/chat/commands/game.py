@@ -7,6 +7,7 @@ from bot.chat.commands.options import choices_of, upload
 from bot.chat.interactions import Interactions
 from bot.table.requests.games import boards, exports, lobby, proposals, seats
 from bot.table.requests.questions import past
+from bot.table.requests.questions import review as reviews
 from engine.computer import Level
 from render import SeatColour
 
@@ -92,5 +93,10 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     async def replay(interaction: Interaction) -> None:
         """Watch this game as an animation."""
         await front.answer(interaction, past.replay)
+
+    @group.command()
+    async def review(interaction: Interaction) -> None:
+        """Once the game is over, see how the chances swung and which decisions cost most."""
+        await front.answer(interaction, reviews.review)
 
     tree.add_command(group)

@@ -10,7 +10,7 @@ from bot.storage.errors import StorageError
 from bot.storage.kinds import PostKind
 from bot.table.jobs.transport import Blocked, Gone, Rejected, Transport
 from bot.table.messages.message import Attachment, Message
-from bot.table.messages.people import Channel
+from bot.table.messages.people import Channel, Stamp
 from bot.table.messages.refusals import DamagedGame
 from bot.table.messages.spans import Mention, Words, flat, note, plain
 from bot.table.model import posts
@@ -20,6 +20,7 @@ from bot.table.model.steps import ALTITUDES
 from bot.table.table import Table
 from bot.table.views.alerts import addressed_to, as_direct_message
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
+from bot.table.views.review import REVIEW_BUTTON
 from bot.table.views.scenes import Scene, prompt_scene, seat_labels, story_scene
 from bot.table.views.server import to_the_prompt
 
@@ -65,6 +66,8 @@ class _Sending:
         message = Message(self.owed.post.words)
         if picture := self.owed.post.picture:
             message = await _illustrated(message, self._draw(picture))
+        if picture and picture.occasion == "end":
+            message = replace(message, controls=[[REVIEW_BUTTON]], stamp=Stamp(self.owed.game_id))
         await self._hand_over(message)
         return self.done()
 

@@ -293,6 +293,23 @@ class PlayLine(Control, frozen=True):
     form = "line"
 
 
+class TryBetter(Control, frozen=True):
+    form = "better"
+
+
+class ShowReview(Control, frozen=True):
+    form = "review {seat}"
+    seat: int | None = None
+
+
+class TryInstead(Control, frozen=True):
+    """Opens the sandbox at a mistake in the review of one ending."""
+
+    form = "instead {ending} {number}"
+    ending: int
+    number: int
+
+
 def read_control(text: str) -> Control:
     """The reverse of `str`. The first form that fits is taken, and `ValueError` means none."""
     for kind in Control.__subclasses__():

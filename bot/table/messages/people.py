@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TypeAlias
 
@@ -53,6 +54,10 @@ class Stamp(NamedTuple):
     revision: int | None = None
 
 
+async def _unheard(progress: str) -> None:
+    """For a front that cannot show it."""
+
+
 @dataclass(frozen=True)
 class Caller:
     person: Person
@@ -68,6 +73,8 @@ class Caller:
     is_sure: bool = False
     """They have been asked to confirm the request, and did."""
     receipt: Receipt = field(default_factory=Receipt, compare=False)
+    report_progress: Callable[[str], Awaitable[None]] = field(default=_unheard, compare=False)
+    """Show a line until the next, or until the answer."""
 
 
 class Newcomer(NamedTuple):

@@ -12,7 +12,9 @@ from bot.storage.models import SandboxRow
 from bot.table.messages.people import Person
 from bot.table.messages.refusals import Refusal
 from bot.table.model.game import Game
+from bot.table.model.reviews import kept_review
 from engine import Sandbox, Tried
+from engine.computer import Mistake
 
 LONGEST_LINE = 150
 
@@ -24,8 +26,9 @@ class Line(Struct, frozen=True):
 
 class Saved(NamedTuple):
     head: int
-    """The step whose position it was tried on."""
+    """The game's head when it was tried."""
     line: Line
+    mistake: Mistake | None = None
 
 
 class Carried(NamedTuple):
@@ -37,7 +40,7 @@ class Carried(NamedTuple):
 
 
 class Visit(NamedTuple):
-    """A person's sandbox, on the game's present position."""
+    """A person's sandbox, on the game's present position or on one from its review."""
 
     game: Game
     own_seat: int | None
@@ -45,11 +48,13 @@ class Visit(NamedTuple):
     sandbox: Sandbox
     carried: Carried | None = None
     """Set if the game has moved on since the line was last changed."""
+    mistake: Mistake | None = None
+    """What it starts from, if the game is over."""
 
     @classmethod
     def of(cls, game: Game, person: Person, saved: Saved | None) -> Self:
         """It plays the line again, so keep it off the event loop."""
-        fresh = cls.fresh(game, game.seats.number_of(person))
+        fresh = cls.fresh(game, game.seats.number_of(person), saved.mistake if saved else None)
         if saved is None:
             return fresh
         seat, tried, carried = saved.line.seat, saved.line.tried, None
@@ -58,27 +63,32 @@ class Visit(NamedTuple):
             if not (sandbox.line or broken):
                 return fresh
             carried = Carried(len(tried) - len(sandbox.line) - len(broken), broken, reason)
-        if not broken and seat in game.state.order:
+        if not broken and seat in sandbox.start.order:
             sandbox = sandbox.as_seat(seat)
-        return cls(game, fresh.own_seat, sandbox, carried)
+        return cls(game, fresh.own_seat, sandbox, carried, fresh.mistake)
 
     @classmethod
-    def fresh(cls, game: Game, seat: int | None) -> Self:
+    def fresh(cls, game: Game, seat: int | None, mistake: Mistake | None) -> Self:
+        if mistake:
+            sandbox = Sandbox(mistake.position.on(game.board), mistake.seat)
+            return cls(game, seat, sandbox, mistake=mistake)
         if seat is None or seat not in game.state.order:
             return cls(game, None, Sandbox(game.state, game.state.seat))
         return cls(game, seat, Sandbox(game.state, seat))
 
     @property
-    def line(self) -> Line:
-        return Line(self.sandbox.seat, self.sandbox.tried)
+    def saved(self) -> Saved:
+        line = Line(self.sandbox.seat, self.sandbox.tried)
+        return Saved(self.game.timeline.head, line, self.mistake)
 
     @property
     def version(self) -> int:
         """It changes with the line and with the game, so that an old control is known."""
-        return crc32(json.encode((self.game.timeline.head, self.line))) % 100_000
+        head, line, mistake = self.saved
+        return crc32(json.encode((head, line, mistake and mistake.number))) % 100_000
 
     def changed_to(self, sandbox: Sandbox) -> "Visit":
-        return Visit(self.game, self.own_seat, sandbox)
+        return Visit(self.game, self.own_seat, sandbox, mistake=self.mistake)
 
     def after(self, move: str) -> "Visit":
         if len(self.sandbox.line) >= LONGEST_LINE:
@@ -86,15 +96,24 @@ class Visit(NamedTuple):
         return self.changed_to(self.sandbox.play(move))
 
     def reset(self) -> "Visit":
-        return Visit.fresh(self.game, self.own_seat)
+        return Visit.fresh(self.game, self.own_seat, self.mistake)
 
 
 async def saved_sandbox(game: Game, person: Person) -> Saved | None:
+    """A line that was tried from a review lasts only as long as that review's ending."""
     row = await game.session.get(SandboxRow, (game.id, str(person)))
-    return Saved(row.head, json.decode(row.line, type=Line)) if row else None
+    if row is None:
+        return None
+    line = json.decode(row.line, type=Line)
+    if row.start is None:
+        return Saved(row.head, line)
+    review = await kept_review(game) if row.head == game.timeline.head else None
+    mistake = review and review.mistake_at(row.start)
+    return Saved(row.head, line, mistake) if mistake else None
 
 
 async def keep_sandbox(game: Game, person: Person, saved: Saved) -> None:
     line = json.encode(saved.line).decode()
-    row = SandboxRow(game_id=game.id, person=str(person), head=saved.head, line=line)
+    start = saved.mistake.number if saved.mistake else None
+    row = SandboxRow(game_id=game.id, person=str(person), head=saved.head, start=start, line=line)
     await game.session.merge(row)

@@ -11,7 +11,7 @@ from bot.table.messages.refusals import NotYourTurn, OutOfDate, Refusal
 from bot.table.requests.games import lobby, proposals, seats, stopping
 from bot.table.requests.moves import building, planning, playing, taking_back, trying, undoing
 from bot.table.requests.people import privacy
-from bot.table.requests.questions import manual, past, position, race, turn
+from bot.table.requests.questions import manual, past, position, race, review, turn
 from bot.table.table import Table
 from bot.table.views.prompts import prompt, side_buttons
 from bot.table.views.status import headline
@@ -49,6 +49,8 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return turn.catch_up(table, caller)
         case controls.ShowRace():
             return race.race(table, caller)
+        case controls.ShowReview(seat):
+            return review.review(table, caller, seat)
         case controls.Hint():
             return position.hint(table, caller)
         case controls.AllChoices():
@@ -98,6 +100,8 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return trying.try_moves(table, caller)
         case controls.Try():
             return trying.press(table, caller, control)
+        case controls.TryInstead():
+            return review.try_instead(table, caller, control)
 
         case controls.ShowPlan():
             return planning.plan(table, caller)

@@ -15,6 +15,7 @@ from bot.table.views.choices import choices, resupply_menus
 from bot.table.views.guidance import guidance
 from bot.table.views.narration import Narrator
 from bot.table.views.race import race_report
+from bot.table.views.review import Commentary
 from bot.table.views.scenes import Scene, seat_labels
 from bot.table.views.tried import line_so_far
 from engine import Colour, Hex, Rehearsal, Sandbox
@@ -24,19 +25,19 @@ from render import Focus
 _MOST_TO_PASTE = 12
 _TITLE = "🧪 ", Strong("Your sandbox.")
 _RETURN = Button("Back to your line", controls.Dismiss())
-_HOW_IT_WORKS = note(
-    "Only you see this, and it changes nothing. The others stand still, and no goods grow. ",
-    ("To type moves, use ", Command("try"), " with ; between them."),
+_HOW_IT_WORKS = (
+    "Only you see this, and it changes nothing. The others stand still, and no goods grow."
 )
+_HOW_TO_TYPE = " To type moves, use ", Command("try"), " with ; between them."
 
 
 def sandbox_page(visit: Visit, supposed: Colour | None = None) -> Message:
     sandbox = visit.sandbox
     words = (
-        (_TITLE, _what_became_of_the_line(visit)),
+        (_TITLE, _what_became_of_the_line(visit), _what_the_review_said(visit)),
         list(line_so_far(sandbox, visit.game.seats.names, visit.own_seat)) or "\n",
         _asking(visit, supposed) if sandbox.has_choice else _stopped(visit),
-        () if sandbox.line else _HOW_IT_WORKS,
+        () if sandbox.line else note(_HOW_IT_WORKS, () if visit.mistake else _HOW_TO_TYPE),
     )
     rows = _choices(visit, supposed) if sandbox.has_choice else []
     return _inside(visit, Message(words, [*rows, _buttons(visit)]))
@@ -50,7 +51,7 @@ def seats_page(visit: Visit) -> Message:
             controls.SwitchSeat(seat),
             enabled=seat != sandbox.seat,
         )
-        for seat in game.state.order
+        for seat in sandbox.start.order
     ]
     words = _TITLE, " Whose seat do you want to try? You go on from their next decision."
     return _inside(visit, Message(words, [seats, [_RETURN]]))
@@ -78,7 +79,7 @@ def _inside(visit: Visit, message: Message) -> Message:
     version = visit.version
 
     def tried(control: Control) -> Control:
-        return Try(version, control)
+        return control if isinstance(control, controls.ShowReview) else Try(version, control)
 
     def wrapped(row: Row) -> Row:
         if isinstance(row, Menu):
@@ -107,6 +108,13 @@ def _what_became_of_the_line(visit: Visit) -> Words:
         (whose, Strong(move), f". {reason}"),
         note("It went on: ", Code("; ".join(to_paste[:_MOST_TO_PASTE]))) if to_paste else (),
     )
+
+
+def _what_the_review_said(visit: Visit) -> Words:
+    if visit.mistake is None or visit.sandbox.line:
+        return ()
+    commentary = Commentary(visit.game.board, visit.game.seats.names, visit.own_seat)
+    return " From the review:\n", commentary.advice(visit.mistake)
 
 
 def _asking(visit: Visit, supposed: Colour | None) -> Words:
@@ -148,13 +156,19 @@ def _is_supposing(sandbox: Sandbox) -> bool:
 def _buttons(visit: Visit) -> list[Button]:
     line = visit.sandbox.line
     is_changed = bool(line or visit.carried) or visit.sandbox.seat != visit.reset().sandbox.seat
-    has_own_moves = visit.own_seat is not None and bool(visit.sandbox.next_moves_of(visit.own_seat))
+    first = Button("Back", controls.StepBack(), enabled=bool(line))
+    if visit.mistake:
+        first = first if line else Button("Better move", controls.TryBetter(), Tone.MAIN)
+        last = Button("Review", controls.ShowReview(visit.mistake.seat))
+    else:
+        has_own = visit.own_seat is not None and bool(visit.sandbox.next_moves_of(visit.own_seat))
+        last = Button("Play this line", controls.PlayLine(), Tone.MAIN, enabled=has_own)
     return [
-        Button("Back", controls.StepBack(), enabled=bool(line)),
+        first,
         Button("Reset", controls.Reset(), enabled=is_changed),
         Button("Switch seat", controls.ShowSeats()),
         Button("Race", controls.ShowRace()),
-        Button("Play this line", controls.PlayLine(), Tone.MAIN, enabled=has_own_moves),
+        last,
     ]
 
 

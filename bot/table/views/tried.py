@@ -27,7 +27,7 @@ def line_so_far(sandbox: Sandbox, names: Sequence[Name], reader: int | None) -> 
 
 def in_brief(step: Rehearsal) -> str:
     board = step.before.board
-    return ", ".join(filter(None, (_deed(board, event) for event in step.events)))
+    return ", ".join(filter(None, (deed(board, event) for event in step.events)))
 
 
 def accounts_in_words(sandbox: Sandbox, ledger: ev.Ledger) -> str:
@@ -59,7 +59,7 @@ def _close(sandbox: Sandbox, turn: int, names: Sequence[Name], reader: int | Non
     return opening, accounts_in_words(sandbox, ledger), "."
 
 
-def _deed(board: Board, event: ev.Event) -> str:
+def deed(board: Board, event: ev.Event) -> str:
     match event:
         case ev.SharesIssued(_, count):
             return counted(count, "share") if count else "no shares"

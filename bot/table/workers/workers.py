@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
+from bot.record.format import Record
+from bot.record.verifying import replay
 from bot.table.messages.message import Attachment
 from bot.table.views.scenes import Scene
 from bot.table.workers.pool import Pool, background_process, process, thread
 from engine import Phase, State
-from engine.computer import Advice, Level, choose
+from engine.computer import Advice, Level, Review, Reviewer, choose
 from render import (
     Picture,
     SeatLabel,
     animate,
     draw_altitudes,
     draw_board,
+    draw_chances,
     draw_close_up,
     draw_table,
 )
@@ -34,6 +37,7 @@ class Workers:
         self._choosing = Pool(2, process if in_processes else thread)
         self._quick_drawing = Pool(1, process if in_processes else thread)
         self._slow_drawing = Pool(2, background_process if in_processes else thread)
+        self._reviewing = Pool(1, background_process if in_processes else thread)
         self._must_warm_up = in_processes
 
     async def search(self, server: int, function: Callable[[*Ts], T], *args: *Ts) -> T:
@@ -46,6 +50,14 @@ class Workers:
             self._must_warm_up = False
             self._choosing.prepare(choose.__module__)
         return await self._choosing.run(server, choose, state, level, seed)
+
+    async def review(self, server: int, record: Record, advance: Callable[[float], None]) -> Review:
+        """It has a worker to itself, which other reviews share a piece at a time."""
+        reviewer = Reviewer(*await self._reviewing.run(server, replay, record))
+        for piece in reviewer.pieces():
+            reviewer.note(await self._reviewing.run(server, piece))
+            advance(reviewer.progress)
+        return reviewer.review
 
     async def draw(self, server: int, scene: Scene) -> Attachment:
         state = scene.state
@@ -63,6 +75,12 @@ class Workers:
         picture = await self._quick_drawing.run(server, draw_altitudes, states, seats)
         return Attachment("altitudes.png", *picture)
 
+    async def chart_chances(
+        self, server: int, review: Review, seats: Sequence[SeatLabel], about: int | None
+    ) -> Attachment:
+        picture = await self._quick_drawing.run(server, draw_chances, review, seats, about)
+        return Attachment("chances.png", *picture, is_detail=True)
+
     async def animate(self, server: int, scenes: Sequence[Scene]) -> Attachment:
         frames = [(scene.state, scene.caption) for scene in scenes]
         animation = partial(animate, frames, scenes[0].seats, _MOST_REPLAY_BYTES)
@@ -70,7 +88,8 @@ class Workers:
         return Attachment("replay.gif", await self._slow_drawing.run(server, animation), alt)
 
     def close(self) -> None:
-        for pool in (self._searching, self._choosing, self._quick_drawing, self._slow_drawing):
+        drawing = self._quick_drawing, self._slow_drawing
+        for pool in (self._searching, self._choosing, self._reviewing, *drawing):
             pool.close()
 
 

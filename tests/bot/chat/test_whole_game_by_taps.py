@@ -5,6 +5,7 @@ import pytest
 
 from engine import Phase
 from engine.computer import choose
+from tests.bot.club import labels_of
 from tests.bot.thumb import Thumb
 
 
@@ -30,6 +31,6 @@ async def test_a_whole_game_with_buttons_and_menus_alone(club):
     assert most_taps["a link"] == 2
     assert most_taps["other track"] <= 6
     assert 1 <= most_taps[Phase.MOVE] <= 3
-    assert not any(post.components for post in club.posts)
+    assert [label for post in club.posts for label in labels_of(post)] == ["Review the game"]
     assert "Summit routes +2" in club.story
     assert club.pictures[-1] == "altitudes.png"

@@ -66,6 +66,10 @@ CONTROLS = {
     "seat 0": controls.SwitchSeat(0),
     "suppose red": controls.Suppose(Colour.RED),
     "line": controls.PlayLine(),
+    "better": controls.TryBetter(),
+    "review": controls.ShowReview(),
+    "review 0": controls.ShowReview(0),
+    "instead 120 0": controls.TryInstead(120, 0),
 }
 
 

@@ -24,7 +24,7 @@ from render import SeatColour
 async def export(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.RECORD)
     async with table.look(caller) as game:
-        record = await _record_of(game)
+        record = await record_of(game)
     data = await table.workers.search(caller.server, write_record, record)
     file = Attachment("game.json", data, "This game of Everest, as JSON.")
     return Message(f"Here is the game, up to turn {record.state.turn}.", attachment=file)
@@ -75,7 +75,7 @@ def _require_a_player_for_each_seat(record: Record, people: Sequence[Newcomer | 
         raise Refusal("Only computers play in that game. Give a person a seat, with ", first, ".")
 
 
-async def _record_of(game: Game) -> Record:
+async def record_of(game: Game) -> Record:
     state, secrets, past = game.state, game.timeline.secrets, game.timeline.past
     revealed = secrets if state.result else secrets[:-1]
     seals = (Seal(fingerprint(each), each if each in revealed else None) for each in secrets)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
+from bot.storage.kinds import Status
 from bot.table.cooldowns import Effort
 from bot.table.messages import controls
 from bot.table.messages.controls import Control, Sure, Try
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import refusing_if_illegal
-from bot.table.model.sandboxes import Saved, Visit, keep_sandbox, saved_sandbox
+from bot.table.model.game import Game
+from bot.table.model.sandboxes import Visit, keep_sandbox, saved_sandbox
 from bot.table.requests.moves import lines
 from bot.table.requests.moves.building import drafted
 from bot.table.requests.moves.typed_lines import after_typing
@@ -21,6 +24,7 @@ from bot.table.views.choices import all_choices
 from bot.table.views.scenes import Scene, seat_labels
 from engine import notate, ways_between
 from engine.actions import Build, Path
+from engine.computer import Mistake
 
 _STALE = "That control was made for an earlier position, so nothing was tried.\n"
 
@@ -34,6 +38,13 @@ class _Answer(NamedTuple):
 async def try_moves(table: Table, caller: Caller, text: str = "") -> Message:
     """Show the caller's sandbox, with any typed moves added to its line."""
     return await _answer(table, caller, await _visit(table, caller), lambda v: _typed(v, text))
+
+
+async def start_from(table: Table, caller: Caller, game: Game, mistake: Mistake) -> Message:
+    """Begin a new line, at a position from the game's review."""
+    table.spend(caller, Effort.PREVIEW)
+    visit = Visit.fresh(game, game.seats.number_of(caller.person), mistake)
+    return await _answer(table, caller, visit, lambda visit: _page(visit.reset()))
 
 
 async def press(table: Table, caller: Caller, tried: Try) -> Message:
@@ -59,9 +70,13 @@ async def _request(table: Table, caller: Caller, visit: Visit, control: Control)
 
 async def _visit(table: Table, caller: Caller) -> Visit:
     table.spend(caller, Effort.PREVIEW)
-    async with table.look(caller) as game:
-        game.require_running()
+    async with table.look_back(caller) as game:
         saved = await saved_sandbox(game, caller.person)
+    if not (saved and saved.mistake):
+        # A control of an earlier game is out of date, and that is the more useful thing to hear.
+        if game.status is not Status.RUNNING:
+            await table.game(caller)
+        game.require_running()
     return await table.workers.search(caller.server, Visit.of, game, caller.person, saved)
 
 
@@ -71,8 +86,8 @@ async def _answer(
     with refusing_if_illegal():
         visit, message, scene = await table.workers.search(caller.server, request, before)
     if visit is not before:
-        async with table.open(caller) as game:
-            await keep_sandbox(game, caller.person, Saved(visit.game.timeline.head, visit.line))
+        async with table.open(visit.game.id if visit.mistake else caller) as game:
+            await keep_sandbox(game, caller.person, visit.saved)
             await table.save(game)
     picture = await table.workers.draw(caller.server, scene) if scene else None
     return replace(message, attachment=picture)
@@ -95,6 +110,8 @@ def _pressed(visit: Visit, control: Control) -> _Answer:
             return _page(visit.changed_to(sandbox.back()))
         case controls.Reset():
             return _page(visit.reset())
+        case controls.TryBetter() if visit.mistake:
+            return _page(reduce(Visit.after, visit.mistake.better_moves, visit.reset()))
         case controls.SwitchSeat(seat):
             return _page(visit.changed_to(sandbox.as_seat(seat)))
 

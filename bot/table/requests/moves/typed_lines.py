@@ -41,7 +41,7 @@ def _after(visit: Visit, piece: str) -> Visit:
             return visit.reset()
         case ["as", _]:
             seat = seat_named(visit.game, piece.split(maxsplit=1)[1])
-            if seat not in visit.game.state.order:
+            if seat not in visit.sandbox.start.order:
                 raise Refusal(visit.game.who(seat), " is out of the game.")
             return visit.changed_to(visit.sandbox.as_seat(seat))
     return visit.after(piece)
