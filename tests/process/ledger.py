@@ -69,7 +69,7 @@ def audit_posts(file, channel):
     arrived = [post.nonce for post in channel.posts]
     query = "SELECT id FROM game WHERE holds_channel = ?"
     needs_prompt = bool(sql(file, query, channel.id))
-    standing = [post for post in channel.posts if post.controls and not post.is_deleted]
+    standing = [post for post in channel.posts if post.is_prompt and not post.is_deleted]
     missing = [nonce for nonce, kind in kinds.items() if kind == "STORY" and nonce not in arrived]
     has_prompt = channel.prompt is not None and channel.prompt.nonce == next(reversed(kinds))
     return Counter(

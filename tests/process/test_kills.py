@@ -95,7 +95,7 @@ class Regulars:
 
     def _is_far_ahead(self):
         """People type on without waiting for their prompt, but not for ever."""
-        prompted = max((post.at for post in self.channel.posts if post.controls), default=0)
+        prompted = max((post.at for post in self.channel.posts if post.is_prompt), default=0)
         moves = (each for each in self.attempts[self.channel.id] if each.is_confirmed)
         return sum(move.call.sent_at > prompted for move in moves) >= 2
 

@@ -53,7 +53,7 @@ async def play_to_a_finisher(room, enter):
     await room.settled()
     assert state.result.winner in state.finishers
     assert any("The dice secret was" in text for text in room.story)
-    assert not [post for post in room.channel.posts if post.controls and not post.is_deleted]
+    assert not [post for post in room.channel.posts if post.is_prompt and not post.is_deleted]
     assert "ERROR" not in room.bot.log
 
 

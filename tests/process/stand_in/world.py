@@ -63,6 +63,11 @@ class Message:
         return [each for row in self.components for each in row["components"]]
 
     @property
+    def is_prompt(self):
+        """The one other post with a control is the end of a game."""
+        return any(each.get("label") != "Review the game" for each in self.controls)
+
+    @property
     def pings(self):
         return [int(user) for user in self.body["allowed_mentions"].get("users", ())]
 
@@ -100,13 +105,13 @@ class Channel:
 
     @property
     def story(self):
-        return [post for post in self.posts if not post.controls]
+        return [post for post in self.posts if not post.is_prompt]
 
     @property
     def prompt(self):
         """The last post, if it is a prompt that still stands."""
         last = self.posts[-1] if self.posts else None
-        return last if last and last.controls and not last.is_deleted else None
+        return last if last and last.is_prompt and not last.is_deleted else None
 
     @property
     def pins(self):
