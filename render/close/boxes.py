@@ -55,7 +55,8 @@ class Box(NamedTuple):
         )
 
     def covers(self, point: Point) -> bool:
-        return self.holds(Box(*point, *point))
+        x, y = point
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
 
     def touching(self, others: Iterable["Box"]) -> Iterator["Box"]:
         left, top, right, bottom = self
@@ -73,14 +74,29 @@ def clear_spot(
     *,
     reach: int,
     step: int,
+    within: Box | None = None,
     suits: Callable[[Box], bool] | None = None,
 ) -> Box | None:
     """The nearest place for a box that suits it, and at which it covers nothing."""
-    near = list(wanted.grown(reach).touching(taken))
-    for shift in _shifts(reach, step):
-        spot = wanted.moved(*shift)
-        if (suits is None or suits(spot)) and not spot.touches(near):
-            return spot
+    left, top, right, bottom = wanted
+    # This tries hundreds of shifts, so it compares each with bare numbers before making a box.
+    barred = [
+        (box.left - right, box.top - bottom, box.right - left, box.bottom - top)
+        for box in wanted.grown(reach).touching(taken)
+    ]
+    room = within or wanted.grown(reach + 1)
+    least_x, most_x = room.left - left, room.right - right
+    least_y, most_y = room.top - top, room.bottom - bottom
+    for x, y in _shifts(reach, step):
+        if not (least_x <= x <= most_x and least_y <= y <= most_y):
+            continue
+        for from_x, from_y, to_x, to_y in barred:
+            if from_x < x < to_x and from_y < y < to_y:
+                break
+        else:
+            spot = wanted.moved(x, y)
+            if suits is None or suits(spot):
+                return spot
     return None
 
 

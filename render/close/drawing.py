@@ -1,24 +1,20 @@
 """Drawing a close-up, layer by layer."""
 
-from dataclasses import replace
-
 from PIL import Image, ImageDraw
 
 from render.cache import sprite
 from render.cities import city_hex, halo
 from render.close.boxes import Box
 from render.close.framing import GUTTER
+from render.close.ground import cut, ground
 from render.close.view import BORDER, RADIUS, Panel, View
 from render.landscape import HEADER_HEIGHT, HEIGHT, SMALLEST, WIDTH, headed, line
-from render.layout import Layout
 from render.lettering import Weight, drawable, text
-from render.palette import DANGER, GOLD, NIGHT, PAPER, SKY, WHITE, Ink, ramp
+from render.palette import DANGER, GOLD, NIGHT, PAPER, WHITE, Ink
 from render.pieces import token
 from render.players import shown_name
 from render.routes import draw_bridges, draw_ropes
-from render.scenery import SHADED, SUNLIT
 from render.sketch import Point, Sketch, hexagon, stamp
-from render.terrain import draw_terrain
 from render.track import draw_climbs, draw_tiles
 
 _CITY_RADIUS = 76
@@ -55,10 +51,8 @@ def _figures(view: View) -> list[Image.Image]:
 
 def _panel(view: View, panel: Panel) -> Image.Image:
     state, changes, frame = view.state, view.changes, panel.frame
-    layout = _cut(view.layout, frame)
-    canvas = Image.new("RGB", layout.size, SKY[2])
-    _paint_slopes(canvas, layout)
-    draw_terrain(canvas, layout)
+    layout = cut(view.layout, frame, _CITY_RADIUS)
+    canvas = ground(view.layout, frame)
     draw_tiles(canvas, layout, state.tiles, changes.tiles)
     draw_ropes(canvas, layout)
     draw_climbs(canvas, layout, state, changes.climbs, view.seats)
@@ -82,28 +76,6 @@ def _panel(view: View, panel: Panel) -> Image.Image:
     for image, box in panel.pieces:
         stamp(canvas, image, box.moved(-frame.left, -frame.top).centre)
     return canvas
-
-
-def _cut(layout: Layout, frame: Box) -> Layout:
-    """The hexes that reach into a frame, placed from its corner."""
-    reach = frame.grown(_CITY_RADIUS)
-    centres = {
-        place: (x - frame.left, y - frame.top)
-        for place, (x, y) in layout.centres.items()
-        if reach.covers((x, y))
-    }
-    return replace(layout, size=(int(frame.width), int(frame.height)), centres=centres)
-
-
-def _paint_slopes(canvas: Image.Image, layout: Layout) -> None:
-    """From snow down to pasture, as on the whole board, so that height can be told at a glance."""
-    draw, grid, corners = ImageDraw.Draw(canvas), layout.board.grid, hexagon(layout.radius)
-    foot = [y for place, (_, y) in layout.centres.items() if grid.places[place][1] == grid.rows - 1]
-    if foot:
-        canvas.paste(SHADED[-1], (0, min(round(min(foot)), canvas.height), *canvas.size))
-    for place, (x, y) in layout.centres.items():
-        ink = ramp(SUNLIT, grid.places[place][1] / grid.rows)
-        draw.polygon([(x + right, y + down) for right, down in corners], ink)
 
 
 def _tether(canvas: Image.Image, sign: Box, at: Point) -> None:

@@ -26,9 +26,9 @@ def label_for(
     image = _tag(place) if tile else text(place, SMALLEST + 1, SLATE)
     wanted = Box.around(layout.centres[place], (image.width, SMALLEST))
     rails, reach = list(rails_on(layout, state, place)), 36 if tile else 18
-    spot = clear_spot(wanted, [*taken, *rails], reach=reach, step=6, suits=frame.holds)
+    spot = clear_spot(wanted, [*taken, *rails], reach=reach, step=6, within=frame)
     if tile and not spot:
-        spot = clear_spot(wanted, taken, reach=24, step=6, suits=frame.holds)
+        spot = clear_spot(wanted, taken, reach=24, step=6, within=frame)
     return Piece(image, spot) if spot else None
 
 

@@ -110,12 +110,12 @@ def put_up(
     def suits(spot: Box) -> bool:
         ahead = ((b - a) * (c - a) for a, b, c in zip(start, spot.centre, toward, strict=True))
         is_at_height = spot.top <= start[1] if toward[1] < start[1] else spot.bottom >= start[1]
-        return inner.holds(spot) and sum(ahead) >= 0 and is_at_height
+        return sum(ahead) >= 0 and is_at_height
 
     # Close beside a city's cubes, its colours would be taken for more of them.
     apart = [*spared, *(box.grown(_MARGIN) for box in taken)]
-    spot = clear_spot(wanted, apart, reach=48, step=12, suits=suits) or clear_spot(
-        wanted, [*taken, *spared], reach=_REACH[sign.kind], step=12, suits=suits
+    spot = clear_spot(wanted, apart, reach=48, step=12, within=inner, suits=suits) or clear_spot(
+        wanted, [*taken, *spared], reach=_REACH[sign.kind], step=12, within=inner, suits=suits
     )
     if spot is None:
         return None

@@ -1,9 +1,12 @@
 """Deciding everything that a close-up shows and where, before any of it is drawn."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from math import dist, hypot
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from engine import Hex, Phase, State
 from render.changes import Changes
@@ -66,6 +69,7 @@ class View(NamedTuple):
 
 def compose(state: State, seats: Sequence[SeatLabel], focus: Focus, changes: Changes) -> View:
     layout = lay_out_at(state.board, RADIUS)
+    state = replace(state, board=layout.board)  # Its equal, which has its grid worked out already.
     cards = place_cards(layout, state, seats, changes)
     essential, further, foremost = interest(layout, state, focus, changes)
     frames = _frames(layout, state, cards, essential, further)
@@ -95,19 +99,25 @@ def _frames(
     essential: Sequence[Group],
     further: Sequence[Group],
 ) -> list[Box]:
-    tight = {place: Box.around(centre, _HEX) for place, centre in layout.centres.items()}
+    tight = dict(_hexes(layout))
     tight |= {it: Box.holding([tight[it], bounds(card).grown(4)]) for it, card in cards.items()}
     roomy = tight | {it: _with_room_for_signs(layout, state, it, tight[it]) for it in cards}
 
     def wish(group: Group, extents: Mapping[Hex, Box]) -> Wish:
         box = Box.holding(extents[place] for place in group)
-        nearest = min(state.board.cities, key=lambda it: dist(layout.centres[it.hex], box.centre))
+        centre = box.centre
+        nearest = min(state.board.cities, key=lambda it: dist(layout.centres[it.hex], centre))
         return Wish(box, nearest.side, is_essential=extents is tight)
 
     wishes = [wish(group, tight) for group in essential]
     wishes += (wish(group, roomy) for group in dict.fromkeys((*essential, *further)))
     land = Box.holding(tight.values()).grown(16)
     return frame(wishes, [roomy[city] for city in cards], land, ROOM)
+
+
+@lru_cache(maxsize=16)
+def _hexes(layout: Layout) -> Mapping[Hex, Box]:
+    return {place: Box.around(centre, _HEX) for place, centre in layout.centres.items()}
 
 
 def _summits_to_add(
@@ -134,10 +144,12 @@ def _with_room_for_signs(layout: Layout, state: State, city: Hex, box: Box) -> B
 
 def _cards_in(frame: Box, cards: Mapping[Hex, Card]) -> dict[Hex, Card]:
     """One that the edge would only just cut is moved in, if there is room."""
-    shown = {city: card for city, card in cards.items() if frame.holds(bounds(card))}
+    boxes = {city: bounds(card) for city, card in cards.items()}
+    shown = {city: card for city, card in cards.items() if frame.holds(boxes[city])}
+    inner = frame.grown(-2)
     for city, card in cards.items():
-        box = bounds(card)
-        inside = box.moved_into(frame.grown(-2))
+        box = boxes[city]
+        inside = box.moved_into(inner)
         shift = (inside.left - box.left, inside.top - box.top)
         is_near = city not in shown and hypot(*shift) <= _FURTHEST_MOVED
         if is_near and not inside.touches(map(bounds, shown.values())):
