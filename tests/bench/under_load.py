@@ -2,17 +2,20 @@
 
 import asyncio
 import random
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 from time import monotonic
 
 import psutil
 
 from bot.chat.permissions import INVITATION
+from bot.storage.kinds import PinStage
 from tests.bench.figures import Figure, percentile
 from tests.bench.on_disk import copy_of_sample
 from tests.bench.sample import add_copies, player, server_of
 from tests.process.launcher import Bot
 from tests.process.stand_in import StandIn, payloads, until
+from tests.process.stand_in.world import Message
 
 STORED, RUNNING = 10_000, 1_000
 MOVES_A_SECOND = 5
@@ -37,13 +40,26 @@ class Crowd:
 @asynccontextmanager
 async def running(file, games):
     """The stand-in, with a channel for each game, and the bot's process."""
+    pins = _add_pins(file, games)
     async with StandIn() as discord:
         for game in games:
             channel = discord.channel(id=game, guild_id=server_of(game), permissions=INVITATION)
+            channel.posts.append(pins[game])
             known = discord.gateway.guilds.setdefault(channel.guild_id, {})
             known[game] = payloads.channel(channel)
         async with Bot(discord, file) as bot:
             yield discord, psutil.Process(bot.pid)
+
+
+def _add_pins(file, games):
+    """A game in progress has its pinned message already, so a move edits it."""
+    pins = {game: Message({}, [], "", is_pinned=True) for game in games}
+    with closing(sqlite3.connect(file)) as database, database:
+        database.executemany(
+            "UPDATE game SET pinned_message_id = ?, pin_stage = ?, pin_changes = 0 WHERE id = ?",
+            [(pin.id, PinStage.PINNED.name, game) for game, pin in pins.items()],
+        )
+    return pins
 
 
 async def command(discord, game, seat, name, **options):
