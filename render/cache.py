@@ -35,5 +35,5 @@ def _bytes_in(image: Image) -> int:
     return image.width * image.height * bytes_per_pixel + _BYTES_PER_ENTRY
 
 
-sprite = ImageCache(megabytes=26)
+sprite = ImageCache(megabytes=18)
 backdrop = ImageCache(megabytes=14)
