@@ -44,7 +44,6 @@ class Outbox:
         self._behind.add(address)
         prompted = set()
         try:
-            await self._finish_last_post(address)
             while owed := await self._next_post(address):
                 if owed.post.kind is PostKind.PROMPT:
                     prompted.add(owed.game_id)
@@ -53,7 +52,6 @@ class Outbox:
                 await self._table.priority.wait_for_commands()
                 transport = self._transports[destination.front]
                 self._unfinished[address] = await send(self._table, transport, address, owed)
-                await self._finish_last_post(address)
         except Blocked as reason:
             self.blocked[address] = reason
             log.warning("Posts to channel %s wait for its next command: %s", destination.id, reason)
@@ -80,13 +78,14 @@ class Outbox:
                     await self.deliveries.wait_for(Address(server, game.channel))
 
     async def _next_post(self, address: Address) -> Owed | None:
+        if rest := self._unfinished.get(address):
+            return await self._finish_last_post(address, rest)
         await self._table.priority.wait_for_commands()
         async with self._table.database.reading() as session:
             return await posts.next_for(session, address)
 
-    async def _finish_last_post(self, address: Address) -> None:
-        if (rest := self._unfinished.get(address)) is None:
-            return
+    async def _finish_last_post(self, address: Address, rest: FollowUp) -> Owed | None:
+        """The transaction that records it also finds the next."""
         # Only now, as some channels allow no deletion until a post has woken them.
         if rest.replaced and isinstance(channel := address.destination, Channel):
             await self._transports[channel.front].retract(channel, rest.replaced)
@@ -94,6 +93,8 @@ class Outbox:
         await self._table.priority.wait_for_commands()
         async with self._table.database.writing() as session:
             await posts.record(session, rest.bookkeeping)
+            owed = await posts.next_for(session, address)
         del self._unfinished[address]
         if rest.passed_to:
             self.deliveries.start(Address(address.server, rest.passed_to))
+        return owed
