@@ -5,6 +5,7 @@ stays pinned until the channel's next game starts. A message that somebody unpin
 and one that somebody deletes is posted again.
 """
 
+import asyncio
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,7 +22,7 @@ from bot.table.messages.people import Channel
 from bot.table.messages.refusals import Refusal
 from bot.table.model import pins
 from bot.table.model.game import Game
-from bot.table.model.pins import Pin
+from bot.table.model.pins import Edit, Pin
 from bot.table.model.posts import is_owed_a_prompt
 from bot.table.table import Table
 from bot.table.views.pinned import pinned
@@ -38,6 +39,9 @@ class Pinning:
         self.updates = RetriedTasks(self._update_pin, passing=(StorageError,))
         self._resting: dict[int, datetime] = {}
         """Games whose pin is left alone until then, so that a run of moves makes one edit."""
+        self._unrecorded: dict[int, Edit] = {}
+        """Edits are recorded together, by `resume`. One that a restart forgets is made again."""
+        self._turn_to_record, self._turn_to_load = asyncio.Lock(), asyncio.Lock()
 
     def follow_posts(self, game_id: int, server: int, channel: Channel) -> None:
         if self._transports[channel.front].may_pin(server, channel):
@@ -45,6 +49,7 @@ class Pinning:
 
     async def resume(self) -> None:
         """Take up those that were resting, were left by a process, or are only now allowed."""
+        await self._record_edits()
         now = self._table.clock()
         self._resting = {game: end for game, end in self._resting.items() if end > now}
         async with self._table.database.reading() as session:
@@ -59,14 +64,29 @@ class Pinning:
     def _rest(self, game_id: int, time: timedelta) -> None:
         self._resting[game_id] = self._table.clock() + time
 
+    async def _record_edits(self) -> None:
+        async with self._turn_to_record:
+            if edits := sorted(self._unrecorded.values()):
+                async with self._table.database.writing() as session:
+                    await pins.record_edits(session, edits)
+                for edit in edits:
+                    del self._unrecorded[edit.game_id]
+
+    async def _load(self, game_id: int) -> Game | None:
+        """If its pin should be updated now. One at a time, as hundreds may fall due together."""
+        if game_id in self._unrecorded:
+            await self._record_edits()
+        async with self._turn_to_load:
+            await self._table.priority.wait_for_commands()
+            async with self._table.look(game_id) as game:
+                return game if game.pin_changes and not await _is_about_to_change(game) else None
+
     async def _update_pin(self, game_id: int) -> None:
         if game_id in self._resting and self._resting[game_id] > self._table.clock():
             return
-        await self._table.priority.wait_for_commands()
         try:
-            async with self._table.look(game_id) as game:
-                if not game.pin_changes or await _is_about_to_change(game):
-                    return
+            if (game := await self._load(game_id)) is None:
+                return
         except Refusal:  # It is damaged, or has just been erased.
             self._rest(game_id, _AFTER_A_REFUSAL)
             return
@@ -81,6 +101,10 @@ class Pinning:
         except (Blocked, Gone, Rejected, Deleted) as refusal:
             log.warning("Game %d: its pinned message waits for a move: %s", game_id, refusal)
             self._rest(game_id, _AFTER_A_REFUSAL)
+        message_id, stage, shown = update.pin
+        if message_id and (message_id, stage) == (game.pin.message_id, game.pin.stage):
+            self._unrecorded[game_id] = Edit(game_id, message_id, shown, game.pin_changes)
+            return
         await self._table.priority.wait_for_commands()
         async with self._table.database.writing() as session:
             await pins.record(session, game_id, update.pin)

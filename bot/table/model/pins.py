@@ -1,8 +1,9 @@
 """What is kept about each game's pinned message, and which ones are out of date."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlmodel import col, or_, select, update
+from sqlmodel import bindparam, case, col, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import PinStage, Status
@@ -22,6 +23,14 @@ class StalePin(NamedTuple):
     server: int
     channel: Channel
     is_posted: bool
+
+
+class Edit(NamedTuple):
+    game_id: int
+    message_id: int
+    shown: str | None
+    changes: int
+    """How many of the game's changes it took in."""
 
 
 async def stale(session: AsyncSession) -> list[StalePin]:
@@ -60,3 +69,18 @@ async def settle(session: AsyncSession, game_id: int, changes: int) -> None:
     """It stays out of date if there have been more changes meanwhile."""
     game = update(GameRow).filter_by(id=game_id, pin_changes=changes)
     await session.exec(game.values(pin_changes=0))
+
+
+async def record_edits(session: AsyncSession, edits: Iterable[Edit]) -> None:
+    """Record and settle them all, with one statement."""
+    changes = col(GameRow.pin_changes)
+    statement = (
+        update(GameRow)
+        .filter_by(id=bindparam("game_id"), pinned_message_id=bindparam("message_id"))
+        .values(
+            pin_shown=bindparam("shown"),
+            pin_changes=case((changes == bindparam("changes"), 0), else_=changes),
+        )
+    )
+    connection = await session.connection()
+    await connection.execute(statement, [edit._asdict() for edit in edits])

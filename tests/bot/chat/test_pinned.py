@@ -183,3 +183,19 @@ async def test_an_edit_that_fails_holds_up_no_post_and_is_made_good(club, pinnin
 
     await club.wait(hours=1)
     assert "auction phase" in pin(club).content
+
+
+async def test_a_move_between_an_edit_and_its_record_is_still_shown(club, pinning):
+    await club.wait(minutes=1)
+    await club.play("shares 1", "shares 2")
+    assert "shares phase" in pin(club).content
+
+    await club.wait(minutes=1)
+    assert "auction phase" in pin(club).content
+    edits = len(requests(club, "PATCH"))
+
+    await club.wait(minutes=1)
+    await club.restart()
+    await club.wait(minutes=1)
+    assert len(requests(club, "PATCH")) == edits
+    assert not (await club.game()).pin_changes
