@@ -24,6 +24,8 @@ LEAST_COST = 0.08
 """Less is within the error of the judgement itself, which no number of samples would show."""
 
 _LEAST_SUSPECTED = LEAST_COST / 2
+_MOST_UNDERRATED = 0.2
+"""If the real turn went better by more than this, the imagined one is no picture of it."""
 _ALTERNATIVES = 3
 _SCREENING_SAMPLE = 0
 _FRESH_SAMPLES = range(1, 7)
@@ -79,7 +81,9 @@ def confirm(suspicion: Suspicion) -> Mistake | None:
     pairs = [(made.judge(sample), better.judge(sample)) for sample in _FRESH_SAMPLES]
     low, high = ([each.chances[state.seat] for each in line] for line in zip(*pairs, strict=True))
     gaps = [b - a for a, b in zip(low, high, strict=True)]
-    if not is_clear(gaps) or fmean(high) - decision.outcome < _LEAST_SUSPECTED:
+    chance = max(fmean(low), decision.outcome)
+    is_misjudged = chance - fmean(low) > _MOST_UNDERRATED
+    if is_misjudged or not is_clear(gaps) or fmean(high) - chance < LEAST_COST:
         return None
     if not (why := _reasons(state, pairs)):
         return None
@@ -91,7 +95,7 @@ def confirm(suspicion: Suspicion) -> Mistake | None:
         made=made.events,
         better=better.events,
         better_moves=tuple(map(notate, better.moves)),
-        chance=fmean(low),
+        chance=chance,
         better_chance=fmean(high),
         why=(*why, _IF_UNOPPOSED) if is_unopposed else why,
     )
@@ -125,6 +129,8 @@ class _Line:
     def judge(self, sample: int) -> Imagined:
         """More slowly, with the map searched afresh as it is for the chart."""
         imagined = self.imagine(sample)
+        if imagined.state.result:
+            return imagined
         return imagined._replace(chances=chances(imagined.state))
 
 

@@ -153,7 +153,7 @@ class _Comparison:
                     yield self.seat, f" would then lack the ${price} fee for {delivery}."
 
     def _lost_action(self) -> Iterator[Sentence]:
-        if self.start.phase is not Phase.AUCTION:
+        if self.start.phase is not Phase.AUCTION or self.made.own(ev.BidMade):
             return
         for wanted in self.better.own(ev.SpecialChosen):
             for rival, then, _ in self.rivals:

@@ -22,7 +22,7 @@ class Mistake(Struct, frozen=True):
     better_moves: tuple[str, ...]
     """In notation."""
     chance: float
-    """The player's chance of winning after the move made."""
+    """The player's chance of winning after the move made: as imagined or, if higher, in fact."""
     better_chance: float
     why: tuple[Sentence, ...]
 

@@ -131,12 +131,14 @@ def test_passing_up_the_win_is_a_mistake_and_taking_it_is_not():
     assert screen(Decision(0, state, plodding)) is None
 
 
-def test_a_move_that_really_turned_out_as_well_is_no_mistake():
+def test_a_move_that_really_turned_out_well_is_no_mistake():
     state = one_move_from_winning()
     decision = Decision(0, state, (parse_action("pass", state),), outcome=1)
 
     assert screen(decision) is None
-    assert confirm(Suspicion(decision, parse_action("plod nepal Khumbu", state), gap=1)) is None
+    for outcome in (1, 0.6):
+        doubted = decision._replace(outcome=outcome)
+        assert confirm(Suspicion(doubted, parse_action("plod nepal Khumbu", state), 1)) is None
 
 
 def test_a_bid_that_a_rival_went_on_to_make_is_no_alternative():
