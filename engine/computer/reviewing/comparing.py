@@ -12,7 +12,7 @@ from engine.actions import Bid, Move, Pass
 from engine.computer.expert.candidates import candidates
 from engine.computer.expert.chances import chances
 from engine.computer.expert.foresight import Foresight, Imagined
-from engine.computer.reviewing.contrasts import contrasts
+from engine.computer.reviewing.contrasts import contrasts, run_together
 from engine.computer.reviewing.findings import Mistake, Sentence
 from engine.events import BidMade, Event
 from engine.notation import notate
@@ -31,7 +31,7 @@ _SCREENING_SAMPLE = 0
 _FRESH_SAMPLES = range(1, 7)
 _STANDARD_ERRORS = 2.6
 """Student's t for so few samples, at 95% on both sides."""
-_IF_UNOPPOSED = ("That is, if nobody had bid more.",)
+_IF_UNOPPOSED = ("This supposes that the bid would have won.",)
 
 
 class Decision(NamedTuple):
@@ -150,4 +150,4 @@ def _reasons(state: State, pairs: list[tuple[Imagined, Imagined]]) -> tuple[Sent
     usual = (each for each in shown if 2 * shown[each] > len(pairs))
     in_order = sorted(usual, key=lambda each: (each.is_effect, each.rank, repr(each.sentence)))
     kinds = groupby(in_order, key=lambda each: each.is_effect)
-    return tuple(next(kind).sentence for _, kind in kinds)
+    return run_together(tuple(next(kind).sentence for _, kind in kinds))

@@ -85,6 +85,18 @@ def contrasts(state: State, made: Imagined, better: Imagined) -> Iterator[Contra
             yield from (Contrast(is_effect, rank, sentence) for sentence in tell())
 
 
+def run_together(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    """Two that begin alike make one."""
+    match sentences:
+        case (int(who), str(first)), (int(same), str(second)) if who == same:
+            for opening in (" could then ", " would then "):
+                if first.startswith(opening) and second.startswith(opening):
+                    return (
+                        (who, f"{first.removesuffix('.')}, and {second.removeprefix(opening)}"),
+                    )
+    return sentences
+
+
 class _Comparison:
     def __init__(self, state: State, made: Imagined, better: Imagined) -> None:
         self.start, self.seat, self.name = state, state.seat, state.board.name_of
@@ -163,7 +175,7 @@ class _Comparison:
     def _shortfall(self) -> Iterator[Sentence]:
         if self.made.shortfall and self.made.player.income < self.better.player.income:
             short = f"${self.made.shortfall} short of expenses"
-            yield self.seat, f" would then be {short}, and lose income."
+            yield self.seat, f" would then be {short}, losing income."
 
     def _climb(self) -> Iterator[Sentence]:
         if further := _further(self.start.board, self.better.spots, self.made.spots):

@@ -12,7 +12,7 @@ from engine.computer import Review, Reviewer, cautious_move
 from engine.computer.expert.foresight import Imagined
 from engine.computer.reviewing import reviewer as reviewing
 from engine.computer.reviewing.comparing import Decision, Suspicion, confirm, is_clear, screen
-from engine.computer.reviewing.contrasts import contrasts
+from engine.computer.reviewing.contrasts import contrasts, run_together
 from tests.engine.builder import ANN, BOB, ICEFALL, KHUMBU, NEPAL_ASCENT, RONGBUK, Game
 
 CLIMBERS = "climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"
@@ -217,3 +217,12 @@ def test_needless_shares_are_told_and_equal_lines_have_no_reason():
         "Ann would have ended the turn with 3 shares fewer, for the same climb."
     ]
     assert told(game, ["shares 1"], ["shares 1"]) == []
+
+
+def test_two_things_that_one_rival_could_do_make_one_sentence():
+    taking, getting = " could then take Oxygen first.", " could then get a climber home."
+
+    assert run_together(((BOB, taking), (BOB, getting))) == (
+        (BOB, " could then take Oxygen first, and get a climber home."),
+    )
+    assert len(run_together(((ANN, taking), (BOB, getting)))) == 2
