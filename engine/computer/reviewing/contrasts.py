@@ -68,6 +68,11 @@ class _Turn:
         return sum(each.ledger.shortfall for each in self.own(ev.AccountsSettled))
 
     @property
+    def earned(self) -> int:
+        """The income before any is lost at the close."""
+        return sum(each.ledger.collected for each in self.own(ev.AccountsSettled))
+
+    @property
     def spots(self) -> tuple[Spot, ...]:
         climbers = map(self.player.climber, Side)
         return tuple((climber.at, climber.summited) for climber in climbers if climber.at)
@@ -111,9 +116,9 @@ class _Comparison:
         made, better = self.made, self.better
         if made.player.out or better.player.out:
             return [], [self._going_out]
-        # With more money, a player can always do just the same. If the line did not, blame it.
+        # With more money, a player can always do the same, so any other loss is the line's fault.
         has_borrowed_more = made.player.shares > better.player.shares
-        if has_borrowed_more and made.spots != better.spots:
+        if has_borrowed_more and (made.spots, made.earned) != (better.spots, better.earned):
             return [], []
         causes: list[_Teller] = [self._want_of_cash, self._lost_cube, self._lost_action]
         if made.state.result or better.state.result:
