@@ -35,6 +35,11 @@ class Foresight:
         """The dice are made up, and are the same for every move at one `sample`."""
         chance = SecretChance(f"imagined {self._seed} {sample}")
         state, events = apply(self.state, self.state.seat, move, chance)
+        state, events = self.play_out_turn(state, events, chance)
+        return Imagined(chances(state, self.known), events, state)
+
+    def play_out_turn(self, state: State, events: list[Event], chance: Chance) -> Outcome:
+        """From a position that those events have led to."""
         distances: QuickDistances | None = self.planner.distances
         happened = events
         while not state.result and state.turn == self.state.turn:
@@ -43,7 +48,7 @@ class Foresight:
             planner = QuickPlanner(state, state.seat, self.known, earlier=distances)
             state, happened = _first_legal(state, preferences(planner), chance)
             events, distances = events + happened, planner.distances
-        return Imagined(chances(state, self.known), events, state)
+        return state, events
 
 
 def _first_legal(state: State, moves: Iterable[Move], chance: Chance) -> Outcome:
