@@ -6,6 +6,7 @@ from random import Random
 from engine.actions import Move
 from engine.computer import bidding, building, moving, specials
 from engine.computer.advice import Advice
+from engine.computer.expert.choosing import advise
 from engine.computer.levels import SKILLS, Level
 from engine.computer.planner import Planner
 from engine.game import legal_moves
@@ -24,6 +25,8 @@ _ADVISERS: Mapping[Phase, Callable[[Planner], Advice]] = {
 def choose(state: State, level: Level = Level.NORMAL, seed: int = 0) -> Advice:
     """A good move for the seat that is due. The same arguments always give the same advice."""
     _require_running(state)
+    if level == Level.EXPERT:
+        return advise(state, seed)
     return _ADVISERS[state.phase](Planner(state, state.seat, SKILLS[level], seed))
 
 

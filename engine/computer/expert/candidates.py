@@ -6,6 +6,7 @@ from itertools import chain, islice
 from engine.actions import Bid, Build, Claim, Deliver, Drop, IssueShares, Move, Pass
 from engine.base.finance import MOST_SHARES
 from engine.choices import offers
+from engine.computer.building import build
 from engine.computer.expert import policy
 from engine.computer.expert.foresight import Foresight
 from engine.computer.expert.planning import QuickPlanner
@@ -40,6 +41,9 @@ def _ideas(planner: QuickPlanner) -> Iterator[Move]:
                 yield Drop()
                 yield Bid(state.auction.lowest_bid)
         case Phase.BUILD:
+            yield (usual := build(planner).move)
+            if isinstance(usual, Build) and rehearse(state, usual).state.links == state.links:
+                return  # Imagination gives no credit for the start of a long link.
             yield from islice((m for m in policy.preferences(planner) if is_legal(state, m)), 2)
             yield Pass()
             yield from _ranked(planner, _affordable(planner))

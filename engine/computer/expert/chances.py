@@ -39,29 +39,27 @@ class Prospect(NamedTuple):
     score_later: float
     """At the end of the plan."""
     cash: float
-    engine: float
     oxygen: float
-    place: float
-    """In the player order, from 0 to 1."""
 
 
 class Weights(NamedTuple):
-    planned: float = 1.0
-    to_go: float = 1.0
-    risk: float = 0.7
-    peril: float = 1.0
-    haste: float = 0.0
-    wealth: float = 0.03
-    oxygen: float = 0.2
-    place: float = 0.0
-    offset: float = -0.5
-    spread: float = 0.2
-    spread_by_moves: float = 0.05
-    spread_by_risk: float = 0.2
-    score_now: float = 0.4
-    cash_points: float = 0.3
-    score_spread: float = 1.5
-    score_spread_by_turn: float = 1.0
+    """The first eight turn a prospect into moves, and the rest give the spreads and the score."""
+
+    planned: float = 0.836
+    to_go: float = 0.696
+    risk: float = 0.644
+    peril: float = 1.025
+    haste: float = 0.095
+    wealth: float = 0.034
+    oxygen: float = 0.174
+    offset: float = -0.43
+    spread: float = 0.257
+    spread_by_moves: float = 0.043
+    spread_by_risk: float = 0.239
+    score_now: float = 0.402
+    cash_points: float = 0.363
+    score_spread: float = 2.055
+    score_spread_by_turn: float = 1.494
 
 
 WEIGHTS = Weights()
@@ -100,12 +98,7 @@ def race(racers: Sequence[Prospect], weights: Weights) -> list[float]:
 
 
 def _prospect(planner: QuickPlanner) -> Prospect:
-    state, start, plan, estimate = (
-        planner.state,
-        planner.start,
-        planner.plan(),
-        planner.distances.estimate,
-    )
+    start, plan, estimate = planner.start, planner.plan(), planner.distances.estimate
     end = plan.lines[-1]
     closed, turn_ends = end.next_turn(), plan.lines[ROUNDS:-1:ROUNDS]
     hurry = worth.HASTE * sum(estimate(line.spots, line.engine)[0] for line in turn_ends)
@@ -118,9 +111,7 @@ def _prospect(planner: QuickPlanner) -> Prospect:
         score=score(planner.player).total,
         score_later=POINTS_PER_INCOME * closed.income + POINTS_PER_SHARE * closed.shares,
         cash=start.cash,
-        engine=start.engine,
         oxygen=end.oxygen,
-        place=state.order.index(planner.seat) / (len(state.order) - 1),
     )
 
 
@@ -132,7 +123,6 @@ def _still_climbing(racer: Prospect, weights: Weights) -> list[float]:
         + weights.risk * racer.risk
         + weights.peril * racer.peril
         + weights.haste * racer.haste
-        + weights.place * racer.place
         - weights.oxygen * racer.oxygen * (racer.to_go > 0)
         - weights.wealth * (racer.score + racer.cash / 2) * (racer.planned + racer.to_go) / 10
         + weights.offset

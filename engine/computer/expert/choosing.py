@@ -1,38 +1,70 @@
 """The expert's move: the candidate after which it is likeliest to win."""
 
+from functools import cache
 from statistics import fmean
 
-from engine.actions import Build, Choose, Move
+from engine.actions import Build, Choose, IssueShares, Move
+from engine.computer.advice import Advice
 from engine.computer.building import is_safe
 from engine.computer.expert.candidates import candidates
-from engine.computer.expert.foresight import Foresight, Imagined
+from engine.computer.expert.foresight import Foresight
+from engine.outlook import Danger
+from engine.rehearsal import rehearse
 from engine.rules.ending import score
 from engine.state import Special, State
 
+SAMPLES = 3
+"""Of dice and draws, before it departs from its first thought. One is enough to keep to it."""
 DOUBT = 0.01
-SAMPLES = 1
-POINT = 0.001
+"""The chance that a departure must gain, where the game is even."""
+USUAL_BID = 3
+"""What it allows for going first, when it borrows."""
+POINT = 0.0005
+"""A point of score, which tells apart two games that are alike won or alike lost."""
+NERVE = {None: 1, Danger.LIKELY: 0.75, Danger.CERTAIN: 0}
+"""How far it trusts a turn that goes well in its imagination, if it would otherwise go out."""
 
 
-def best_move(state: State, seed: int) -> Move:
+def advise(state: State, seed: int) -> Advice:
     foresight = Foresight(state, seed)
-    moves = candidates(foresight)
-    if len(moves) == 1:
-        return moves[0]
+    first, *others = candidates(foresight)
+    if not others:
+        return Advice(first, "No other move is worth weighing.")
+    scales = _Scales(foresight)
+    best = first
+    for move in sorted(others, key=scales.at_a_glance, reverse=True):
+        if scales.at_a_glance(move) <= scales.at_a_glance(first):
+            break
+        if not isinstance(move, Build) or is_safe(state, move):
+            bar = scales.with_care(first)
+            best = move if scales.with_care(move) > bar + 4 * DOUBT * bar * (1 - bar) else first
+            break
+    chance = min(max(scales.at_a_glance(best), 0.01), 0.99)
+    return Advice(best, f"Played out, this leaves about a {chance:.0%} chance of winning.")
 
-    def worth(move: Move) -> float:
-        samples = range(3 if move == Choose(Special.RESUPPLY) else SAMPLES)
-        value = fmean(_value(foresight.imagine(move, n), state.seat) for n in samples)
-        return value * (1 + 2 * DOUBT * (move == moves[0]))
 
-    ranked = sorted(moves, key=worth, reverse=True)
-    return next(m for m in ranked if not isinstance(m, Build) or is_safe(state, m))
+class _Scales:
+    def __init__(self, foresight: Foresight) -> None:
+        self._foresight, self._state = foresight, foresight.state
+        self._value = cache(self._imagine)
 
+    def at_a_glance(self, move: Move) -> float:
+        return self.with_care(move) if move == Choose(Special.RESUPPLY) else self._over(move, 1)
 
-def _value(imagined: Imagined, seat: int) -> float:
-    players = imagined.state.players
-    if not imagined.state.result:
-        return imagined.chances[seat]
-    scores = [score(player).total for player in players]
-    lead = scores.pop(seat) - max(scores)
-    return imagined.chances[seat] + POINT * (100 + lead) - players[seat].out
+    def with_care(self, move: Move) -> float:
+        return self._over(move, SAMPLES)
+
+    def _over(self, move: Move, samples: int) -> float:
+        bids = (0, USUAL_BID) if isinstance(move, IssueShares) else (0,)
+        bid = max(bids, key=lambda dollars: self._value(move, 0, dollars))
+        return fmean(self._value(move, sample, bid) for sample in range(samples))
+
+    def _imagine(self, move: Move, sample: int, bid: int) -> float:
+        seat = self._state.seat
+        chances, _, state = self._foresight.imagine(move, sample, bid)
+        if state.players[seat].out:
+            return 0
+        scores = [score(player).total for player in state.players]
+        lead = scores.pop(seat) - max(scores)
+        margin = POINT * (100 + lead) if state.result else 0
+        return (chances[seat] + margin) * NERVE[rehearse(self._state, move).danger]

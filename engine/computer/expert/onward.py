@@ -21,6 +21,7 @@ class QuickDistances(Distances):
         self, leg_table: LegTable, delays: Mapping[Cube, float], built: Container[Link]
     ) -> None:
         super().__init__(leg_table, delays, built)
+        _ = self._arrivals  # Now, so that a copy with other delays shares the same answers.
         self._onward: dict[tuple[Spot, Spot, int], list[Onward]] = {}
         self._moves: dict[int, dict[Spot, float]] = {}
 

@@ -3,7 +3,7 @@
 The map is searched for links and legs only once, in the real position.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
@@ -33,10 +33,14 @@ class QuickPlanner(Planner):
         known: LegTable,
         skill: Skill = QUICK,
         earlier: QuickDistances | None = None,
+        watched: Sequence[int] = (),
     ) -> None:
-        """With `earlier` distances, it does not work them out again for the cubes as they are."""
+        """With `earlier` distances, it does not work them out again for the cubes as they are.
+
+        It works out which cubes the `watched` seats mean to take.
+        """
         super().__init__(state, seat, skill, seed=0)
-        self.known, self._earlier = known, earlier
+        self.known, self._earlier, self._watched = known, earlier, watched
 
     def supposing(self, state: State) -> "QuickPlanner":
         return QuickPlanner(state, self.seat, self.known, self.skill)
@@ -55,11 +59,8 @@ class QuickPlanner(Planner):
 
     @cached_property
     def rivals(self) -> list[Planner]:
-        state, skill = self.state, QUICK._replace(turns_ahead=1)
-        seats = (seat for seat in state.order if seat not in (self.seat, *state.finishers))
-        if not self.skill.watches_rivals:
-            return []
-        return [QuickPlanner(state, seat, self.known, skill, self.distances) for seat in seats]
+        state, known, skill = self.state, self.known, QUICK._replace(turns_ahead=1)
+        return [QuickPlanner(state, seat, known, skill, self.distances) for seat in self._watched]
 
     @cached_property
     def start(self) -> Line:
