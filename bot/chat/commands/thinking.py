@@ -1,14 +1,20 @@
-"""Commands that help a player to think."""
+"""Commands that help a player to learn and to think."""
 
 from discord import Interaction, app_commands
 from discord.app_commands import describe
 
 from bot.chat.interactions import Interactions
+from bot.table.requests.games import guided
 from bot.table.requests.moves import trying
 from bot.table.requests.questions import race, turn
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
+    @tree.command()
+    async def learn(interaction: Interaction) -> None:
+        """Start a guided first game here, against an easy computer."""
+        await front.answer(interaction, guided.learn)
+
     @tree.command(name="turn")
     async def turn_(interaction: Interaction) -> None:
         """What happened since your last decision, and your choices if you are due."""

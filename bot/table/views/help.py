@@ -60,6 +60,9 @@ _WHERE_NEXT = note(
     (Command("race"), " shows how far everyone has to go, and "),
     (Command("rules"), " has every rule."),
 )
+_LEARN_ELSEWHERE = note(
+    "New to it? In a channel or thread with no game, ", Command("learn"), " starts a guided one."
+)
 
 
 def help_page(game: Game | None, reader: Person) -> Message:
@@ -68,14 +71,19 @@ def help_page(game: Game | None, reader: Person) -> Message:
         item("👉 " if each is phase else "", title, text, number=number)
         for number, (each, (_, title, text)) in enumerate(_STEPS.items(), start=1)
     ]
-    words = _GOAL, "\n👉 ", _now(game, reader), "\n\nEach turn:", steps, _CLOSE, _WHERE_NEXT
+    words: Words = _GOAL, "\n👉 ", _now(game, reader), "\n\nEach turn:", steps, _CLOSE, _WHERE_NEXT
+    if game and game.status is not Status.OVER and game.learner != reader:
+        words = words, _LEARN_ELSEWHERE
     topic = str(_STEPS[phase][0]) if phase in _STEPS else "overview"
     return Message(words, [[Button(f"Rules: {topic}", ShowRules(topic))]])
 
 
 def _now(game: Game | None, reader: Person) -> Words:
     if game is None or game.status is Status.OVER:
-        return "Open a game in this channel with ", Command("game new"), "."
+        return (
+            ("New to it? ", Command("learn"), " starts a guided game here at once. "),
+            ("Or open a game in this channel with ", Command("game new"), "."),
+        )
     if game.position is None:
         return "A game is gathering here. Tap Join, then Start when 2 to 4 are in."
     if game.pauses.reason:
