@@ -2,7 +2,7 @@
 
 `buildable` finds the links that could be built, `legs` the moves that those would allow, and
 `distances` how far each city is from finishing. `search` uses them to plan the next few turns, and
-a module for each phase turns that plan into a move.
+a module for each phase turns that plan into a move. `expert` builds on all of those.
 """
 
 from engine.computer.advice import Advice

@@ -111,7 +111,7 @@ def _appraise_resupply(planner: Planner, plan: Plan) -> Appraisal:
     bag, in_bag = planner.state.bag, planner.state.cubes_in_bag
     if not in_bag:
         return Appraisal(0, plan)
-    best, gains = dict.fromkeys(Colour, 0.0), _cube_gains(planner, plan)
+    best, gains = dict.fromkeys(Colour, 0.0), cube_gains(planner, plan)
     for (_, colour), gain in gains.items():
         best[colour] = max(best[colour], gain)
     draws = product(Colour, repeat=2)
@@ -120,7 +120,7 @@ def _appraise_resupply(planner: Planner, plan: Plan) -> Appraisal:
     return Appraisal(expected, plan, hopes)
 
 
-def _cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
+def cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
     """Roughly what one more cube would save, at each city that a climber means to stop in."""
     distances, engine = planner.distances, planner.engine_aimed_at(plan)
     stops = [(spot, 0) for spot in planner.start.spots]
@@ -140,7 +140,7 @@ def _cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
 
 def _place_cube(planner: Planner) -> Advice:
     state, plan = planner.state, planner.plan()
-    gains = _cube_gains(planner, plan)
+    gains = cube_gains(planner, plan)
     hopes = sorted((cube for cube in gains if cube[1] in state.drawn), key=lambda c: -gains[c])
     planners = {
         cube: planner.supposing(state.with_cube(*cube)) for cube in hopes[: planner.skill.breadth]

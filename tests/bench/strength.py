@@ -1,6 +1,6 @@
 """How often the expert beats hard, and how honest its chances of winning are.
 
-    python -m tests.bench.strength two four short other
+    python -m tests.bench.strength [two] [four] [short] [other] [heavy]
 
 It takes about half an hour on two cores, so it stands apart from the other benchmarks.
 """
@@ -8,15 +8,18 @@ It takes about half an hour on two cores, so it stands apart from the other benc
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from statistics import fmean
 from time import process_time
 from typing import NamedTuple
 
-from engine import SecretChance, apply, new_game, read_board, shipped_board
+from engine import Phase, SecretChance, apply, new_game, read_board, shipped_board
 from engine.computer import Level, choose
 from engine.computer.expert.chances import chances
 from tests.bench.figures import Figure
+from tests.engine import heavy
 
 OTHER_BOARD = Path(__file__).parents[1] / "engine" / "boards" / "mont-blanc.toml"
 FIRST_SEED = 90_000
@@ -80,6 +83,31 @@ def figures(name, match, games):
     yield Figure(f"{name}: thinking, worst", max(seconds), "s", 3 if is_standard else None)
 
 
+def _think_on_heavy_boards():
+    """The slowest decision, in heavy positions and in two turns of a 40 by 40 board."""
+    chance, seconds = SecretChance("heavy"), []
+
+    def move_in(state):
+        started = process_time()
+        move = choose(state, Level.EXPERT).move
+        seconds.append(process_time() - started)
+        return move
+
+    for state in (heavy.web(Phase.MOVE), heavy.web(Phase.BUILD), heavy.tangle(110)):
+        move_in(state)
+    state = new_game(heavy.board(3), 2, chance, last_turn=2)
+    while not state.result:
+        state, _ = apply(state, state.seat, move_in(state), chance)
+    return max(seconds), getrusage(RUSAGE_SELF).ru_maxrss / 1000
+
+
+def bounds():
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        seconds, megabytes = fresh.submit(_think_on_heavy_boards).result()
+    yield Figure("heavy: thinking, worst", seconds, "s")
+    yield Figure("heavy: most resident", megabytes, "MB", at_most=200)
+
+
 def calibration(games):
     forecasts = [each for game in games for each in game.forecasts]
     for band in range(BANDS):
@@ -90,10 +118,12 @@ def calibration(games):
 
 
 if __name__ == "__main__":
-    played = []
+    names, played = sys.argv[1:] or [*MATCHES, "heavy"], []
     with ProcessPoolExecutor() as pool:
-        for name in sys.argv[1:] or MATCHES:
+        for name in filter(MATCHES.__contains__, names):
             games = list(pool.map(partial(play, MATCHES[name]), range(MATCHES[name].games)))
             played += games
             print(*figures(name, MATCHES[name], games), sep="\n", flush=True)
-    print(*calibration(played), sep="\n")
+    print(
+        *(calibration(played) if played else ()), *(bounds() if "heavy" in names else ()), sep="\n"
+    )

@@ -16,7 +16,11 @@ from engine.rules.ending import climbers_home
 from engine.state import Phase
 
 MOST = 5
-_MOST_RANKED = 20
+_MOST_CLIMBS = 18
+_MOST_LINKS = 8
+_MOST_LINKS_TRIED = 60
+_FINISHING = -1000
+"""Below the cost of any plan."""
 
 
 def candidates(foresight: Foresight) -> list[Move]:
@@ -48,7 +52,8 @@ def _ideas(planner: QuickPlanner) -> Iterator[Move]:
             yield Pass()
             yield from _ranked(planner, _affordable(planner))
         case Phase.MOVE:
-            ranked = _ranked(planner, offers(state).moves)
+            moves = offers(state).moves  # However many, they end with those that need no cube.
+            ranked = _ranked(planner, moves[:_MOST_CLIMBS] + moves[_MOST_CLIMBS:][-2:])
             deliveries = [move for move in ranked if isinstance(move, Deliver)]
             yield from ranked[: MOST - 2]
             yield from islice(_spoiling(planner, deliveries), 1)
@@ -59,28 +64,25 @@ def _ideas(planner: QuickPlanner) -> Iterator[Move]:
 
 
 def _affordable(planner: QuickPlanner) -> list[Build | Claim]:
-    """The links that the player could complete, cheapest first."""
+    """The cheapest links that the player could complete."""
     state, known = planner.state, planner.known
     links = (link for link in known.builds if planner.prices[link] <= state.player.cash)
-    builds = (
-        policy.building(planner, link) for link in sorted(links, key=known.builds.__getitem__)
-    )
-    return list(
-        islice((move for move in islice(builds, 3 * _MOST_RANKED) if is_legal(state, move)), 8)
-    )
+    cheapest = sorted(links, key=known.builds.__getitem__)[:_MOST_LINKS_TRIED]
+    builds = (policy.building(planner, link) for link in cheapest)
+    return list(islice((move for move in builds if is_legal(state, move)), _MOST_LINKS))
 
 
 def _ranked(planner: QuickPlanner, moves: Iterable[Move]) -> list[Move]:
     """By the plan that each leaves, if nobody else did anything."""
-    seat, listed = planner.seat, list(moves)
+    seat = planner.seat
 
     def cost(move: Move) -> float:
         after = rehearse(planner.state, move).state
         if climbers_home(after, seat) == len(after.players[seat].climbers):
-            return -1000 - after.players[seat].income
+            return _FINISHING - after.players[seat].income
         return QuickPlanner(after, seat, planner.known, earlier=planner.distances).plan().cost
 
-    return sorted(listed[: _MOST_RANKED - 2] + listed[_MOST_RANKED - 2 :][-2:], key=cost)
+    return sorted(moves, key=cost)
 
 
 def _spoiling(planner: QuickPlanner, deliveries: list[Deliver]) -> Iterator[Deliver]:

@@ -32,7 +32,7 @@ class Prospect(NamedTuple):
     """In moves: the cubes and oxygen that it hopes for."""
     peril: float
     """In moves: running at a loss with few shares left."""
-    haste: float
+    at_best: float
     """The moves to go, were no cube ever used up and no fee ever wanting."""
     score: float
     """Now."""
@@ -49,7 +49,7 @@ class Weights(NamedTuple):
     to_go: float = 0.696
     risk: float = 0.644
     peril: float = 1.025
-    haste: float = 0.095
+    at_best: float = 0.095
     wealth: float = 0.034
     oxygen: float = 0.174
     offset: float = -0.43
@@ -107,7 +107,7 @@ def _prospect(planner: QuickPlanner) -> Prospect:
         to_go=0 if plan.finishes else min(estimate(end.spots, end.engine)[0], _MOST_MOVES),
         risk=min(end.risk - hurry, _MOST_MOVES),
         peril=_MOST_MOVES if plan.cost >= worth.BANKRUPTCY else closed.peril,
-        haste=min(estimate(start.spots, start.engine)[0], _MOST_MOVES),
+        at_best=min(estimate(start.spots, start.engine)[0], _MOST_MOVES),
         score=score(planner.player).total,
         score_later=POINTS_PER_INCOME * closed.income + POINTS_PER_SHARE * closed.shares,
         cash=start.cash,
@@ -122,7 +122,7 @@ def _still_climbing(racer: Prospect, weights: Weights) -> list[float]:
         + weights.to_go * racer.to_go
         + weights.risk * racer.risk
         + weights.peril * racer.peril
-        + weights.haste * racer.haste
+        + weights.at_best * racer.at_best
         - weights.oxygen * racer.oxygen * (racer.to_go > 0)
         - weights.wealth * (racer.score + racer.cash / 2) * (racer.planned + racer.to_go) / 10
         + weights.offset

@@ -30,20 +30,20 @@ def advise(state: State, seed: int) -> Advice:
     first, *others = candidates(foresight)
     if not others:
         return Advice(first, "No other move is worth weighing.")
-    scales = _Scales(foresight)
+    judge = _Judge(foresight)
     best = first
-    for move in sorted(others, key=scales.at_a_glance, reverse=True):
-        if scales.at_a_glance(move) <= scales.at_a_glance(first):
+    for move in sorted(others, key=judge.at_a_glance, reverse=True):
+        if judge.at_a_glance(move) <= judge.at_a_glance(first):
             break
         if not isinstance(move, Build) or is_safe(state, move):
-            bar = scales.with_care(first)
-            best = move if scales.with_care(move) > bar + 4 * DOUBT * bar * (1 - bar) else first
+            bar = judge.with_care(first)
+            best = move if judge.with_care(move) > bar + 4 * DOUBT * bar * (1 - bar) else first
             break
-    chance = min(max(scales.at_a_glance(best), 0.01), 0.99)
+    chance = min(max(judge.at_a_glance(best), 0.01), 0.99)
     return Advice(best, f"Played out, this leaves about a {chance:.0%} chance of winning.")
 
 
-class _Scales:
+class _Judge:
     def __init__(self, foresight: Foresight) -> None:
         self._foresight, self._state = foresight, foresight.state
         self._value = cache(self._imagine)

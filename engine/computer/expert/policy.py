@@ -21,7 +21,7 @@ from engine.board import Side
 from engine.computer.building import links_for_later
 from engine.computer.expert.planning import QuickPlanner
 from engine.computer.line import LINK_INCOME
-from engine.computer.specials import _cube_gains, appraise, spoil
+from engine.computer.specials import appraise, cube_gains, spoil
 from engine.rules import climbers, specials
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST, builds_left
 from engine.rules.track import supplied_cities
@@ -72,7 +72,7 @@ def actions(planner: QuickPlanner) -> list[Special]:
 
 
 def placements(planner: QuickPlanner) -> list[PlaceCube]:
-    gains = _cube_gains(planner, planner.plan())
+    gains = cube_gains(planner, planner.plan())
     hopes = sorted((c for c in gains if c[1] in planner.state.drawn), key=lambda c: -gains[c])
     return [PlaceCube(colour, city) for city, colour in hopes]
 

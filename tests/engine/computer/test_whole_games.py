@@ -54,7 +54,7 @@ from engine import SecretChance, apply, new_game, notate, shipped_board
 from engine.computer import Level, choose, choose_at_random
 
 chance = SecretChance("7")
-state = new_game(shipped_board(), 3, chance, last_turn=2)
+state = new_game(shipped_board(), len(Level), chance, last_turn=2)
 while not state.result:
     move, reason = choose(state, list(Level)[state.due], seed=7)
     print(notate(move), reason, notate(choose_at_random(state, seed=7)))
