@@ -94,7 +94,7 @@ def run_together(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
     """Two that begin alike make one."""
     match sentences:
         case (int(who), str(first)), (int(same), str(second)) if who == same:
-            for opening in (" could then ", " would then "):
+            for opening in (" could then ", " would then be "):
                 if first.startswith(opening) and second.startswith(opening):
                     return (
                         (who, f"{first.removesuffix('.')}, and {second.removeprefix(opening)}"),
@@ -144,7 +144,7 @@ class _Comparison:
                 yield seat, " would have won the finish."
         for rival, then, otherwise in self.rivals:
             if then.wins and not otherwise.finishes and not better.wins:
-                yield rival, " could then finish that turn, and win."
+                yield rival, " could then finish and win."
             elif then.wins and made.finishes and better.wins and points <= fewer:
                 yield rival, f" could then win, with a score of {score(then.player).total}."
 
@@ -157,25 +157,34 @@ class _Comparison:
                     yield rival, f" could then take the {colour} cube at {self.name(city)} first."
 
     def _want_of_cash(self) -> Iterator[Sentence]:
+        """Only where the decision is what cost the money."""
         made, better = self.made, self.better
-        if builder := made.after(Phase.BUILD):
-            for claim in better.own(ev.RouteClaimed):
-                if claim.side not in builder.claims and builder.cash < claim.cost:
-                    short = f"${claim.cost - builder.cash} short of the {claim.side.title()} claim"
-                    yield self.seat, f" would then be {short}."
-                    return
-            if len(made.cubes) < len(better.cubes) and (price := fee(builder)):
-                delivery = "a second delivery" if made.cubes else "a delivery"
-                if builder.cash < price * (len(made.cubes) + 1):
-                    yield self.seat, f" would then lack the ${price} fee for {delivery}."
+        if not (builder := made.after(Phase.BUILD)):
+            return
+        poorer, richer = made.after(Phase.ACTIONS), better.after(Phase.ACTIONS)
+        has_less = not (poorer and richer) or poorer.cash < richer.cash
+        for claim in better.own(ev.RouteClaimed):
+            if has_less and claim.side not in builder.claims and builder.cash < claim.cost:
+                short = f"${claim.cost - builder.cash} short of the {claim.side.title()} claim"
+                yield self.seat, f" would then be {short}."
+                return
+        price, delivered = fee(builder), len(made.cubes)
+        is_to_blame = has_less or fee(better.player) < price
+        if is_to_blame and delivered < len(better.cubes) and builder.cash < price * (delivered + 1):
+            delivery = "a second delivery" if delivered else "a delivery"
+            yield self.seat, f" would then lack the ${price} fee for {delivery}."
 
     def _lost_action(self) -> Iterator[Sentence]:
-        if self.start.phase is not Phase.AUCTION or self.made.own(ev.BidMade):
-            return
+        """By dropping out, or by leaving it to a rival who gets further with it."""
+        has_dropped = self.start.phase is Phase.AUCTION and not self.made.own(ev.BidMade)
         for wanted in self.better.own(ev.SpecialChosen):
-            for rival, then, _ in self.rivals:
-                if wanted.special in (each.special for each in then.own(ev.SpecialChosen)):
+            for rival, then, otherwise in self.rivals:
+                if wanted.special not in (each.special for each in then.own(ev.SpecialChosen)):
+                    continue
+                if has_dropped:
                     yield rival, f" could then take {wanted.special.label} first."
+                elif _further(self.start.board, then.spots, otherwise.spots):
+                    yield rival, f" could then take {wanted.special.label}."
 
     def _shortfall(self) -> Iterator[Sentence]:
         if self.made.shortfall and self.made.player.income < self.better.player.income:
@@ -230,7 +239,7 @@ def _further(board: Board, ahead: Sequence[Spot], behind: Sequence[Spot]) -> str
         feet = board.city_at[spot[0]].feet
         return stage(spot), (feet, -feet, 0)[stage(spot)]
 
-    pairs = list(zip(ahead, behind, strict=True))
+    pairs = list(zip(ahead, behind, strict=False))  # A player who is out has no climbers.
     if any(stage(one) < stage(other) for one, other in pairs):
         return None
     for one, other in pairs:

@@ -210,6 +210,15 @@ def test_an_action_lost_in_the_auction_is_named():
     assert said[0] == "Bob could then take Oxygen first."
 
 
+def test_an_action_left_to_a_rival_is_named_only_if_they_get_further_with_it():
+    game, to_moving = on_the_way_up(Phase.ACTIONS), ["pass", "pass", "pass"]
+    better = ["action sherpa", "action oxygen"]
+    made = ["action oxygen", "action sherpa", *to_moving]
+
+    assert told(game, [*made, "deliver purple Icefall"], better)[0] == "Bob could then take Sherpa."
+    assert "Sherpa" not in "".join(told(game, made, better))
+
+
 def test_needless_shares_are_told_and_equal_lines_have_no_reason():
     game = on_the_way_up(Phase.SHARES)
 
