@@ -1,6 +1,8 @@
 from importlib.resources import files
 from pathlib import Path
 
+import pytest
+
 from bot.table.workers.workers import Workers
 from engine import Phase, SecretChance, new_game, shipped_board
 from engine.computer import Level, choose
@@ -15,6 +17,7 @@ async def against_computers(club, count=2):
     await club.begin()
 
 
+@pytest.mark.long
 async def test_computers_take_their_turns_and_each_phase_gets_its_board(club):
     await against_computers(club, 3)
 

@@ -19,6 +19,7 @@ async def test_a_plan_answers_shares_auction_and_action_with_no_ping(club):
     assert "Nothing is planned" in (await club.say(second, "plan")).content
 
 
+@pytest.mark.long
 async def test_a_bid_limit_uses_turn_order_pass_before_dropping(club):
     await club.start(3)
     await club.play("shares 2", "shares 2", "shares 2", "drop", "drop", "action turn")
@@ -92,6 +93,7 @@ async def test_a_plan_never_makes_a_ruinous_move(club):
     assert "would have put you out" in (await club.say(spender, "plan")).content
 
 
+@pytest.mark.long
 async def test_a_plan_lasts_only_for_its_turn(club):
     await club.start()
     _, second = await club.order()

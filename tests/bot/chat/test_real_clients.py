@@ -103,6 +103,7 @@ async def test_an_acknowledgement_that_arrives_twice_still_counts(club):
     assert (await club.game()).timeline.revision == 2
 
 
+@pytest.mark.long
 async def test_only_posts_that_ping_notify(club):
     await club.start(3)
     await club.play_until(lambda state: state.turn == 2)

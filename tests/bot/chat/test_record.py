@@ -112,6 +112,7 @@ async def test_an_import_needs_an_empty_channel(club):
     assert "being played here" in answer.content
 
 
+@pytest.mark.long
 async def test_an_export_from_every_point_of_a_turn_reads_back_and_verifies(club):
     await club.start()
     club.table.cooldowns.enabled = False

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime
 
+import pytest
+
 from engine import Phase
 from tests.bot.club import TO_BUILDING
 
@@ -112,6 +114,7 @@ async def test_a_deadline_makes_the_cautious_move_and_says_so(club):
     assert club.pings[-1] == second.id
 
 
+@pytest.mark.long
 async def test_a_whole_turn_of_deadlines_pauses_the_game_until_a_player_resumes(club):
     first, _ = await with_deadline(club)
 

@@ -1,3 +1,5 @@
+import pytest
+
 """Loosely typed moves and labels, through the commands."""
 
 from engine import Phase
@@ -8,6 +10,7 @@ async def typed(club, text):
     return await club.say(await club.due(), "move", notation=text)
 
 
+@pytest.mark.long
 async def test_a_turn_is_played_in_loose_words(club):
     await club.start()
 

@@ -2,7 +2,10 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.long
 def test_the_demo_plays_to_a_winner_and_saves_every_post_and_picture(everest):
     run = everest("demo", "--players", 2, "--seed", 3, "--out", "game")
 

@@ -75,6 +75,7 @@ def meanings(state, verb):
 
 
 @pytest.mark.parametrize("naming", NAMINGS)
+@pytest.mark.long
 def test_every_label_in_a_game_reads_as_its_value(naming):
     steps = a_game(every=1 if naming == "as shipped" else 5)
     for step, is_own_command in zip(steps, cycle([True, False]), strict=False):

@@ -79,6 +79,7 @@ def positions(seats, seed, board=None, **options):
     [[Level.EASY] * 2, [Level.NORMAL] * 4, [Level.HARD, Level.NORMAL, Level.EASY]],
     ids="-".join,
 )
+@pytest.mark.long
 def test_computers_climb_both_sides_and_come_home_solvent(seats):
     *_, end = positions(seats, seed=1)
 
