@@ -29,10 +29,12 @@ def cubes_beside(state: State, seat: int) -> Words:
 
 
 def why_no_delivery(state: State) -> Iterator[Words]:
-    """For each climber that has none, of the seat that is due."""
+    """For each climber of the seat that is due that has none, unless it is home."""
     player, reach = state.player, Reach(state, state.seat)
     carries, later = reach.carries(), reach.carries_after_claiming()
     for climber in player.climbers:
+        if climber.summited and climber.at in state.board.base_camps:
+            continue
         city = climber.at or ""
         place, colours = state.board.name_of(city), sorted(set(state.cubes.get(city, ())))
         easiest = next((carry for carry in carries if carry.side is climber.side), None)

@@ -1,6 +1,6 @@
-import pytest
-
 """Loosely typed moves and labels, through the commands."""
+
+import pytest
 
 from engine import Phase
 from tests.bot.club import TO_BUILDING, labels_of
