@@ -91,7 +91,7 @@ def play(
         str | None,
         Option(
             help="2 to 4 seats for a new game, with commas between: a person's name, "
-            "or computer, easy, normal or hard. By default: Player,computer."
+            "or computer, easy, normal, hard or expert. By default: Player,computer."
         ),
     ] = None,
     save: Annotated[
@@ -101,11 +101,12 @@ def play(
     new: Annotated[bool, Option("--new", help="Give up any saved game.")] = False,
     seed: Annotated[int | None, Option(help="The same seed gives the same dice.")] = None,
     board: BoardOption = None,
+    learn: Annotated[bool, Option("--learn", help="Start a guided first game.")] = False,
 ) -> None:
     """Play at the terminal. Every move is saved, and running it again resumes the game."""
     from bot.cli.play import play
 
-    play(seats, save, new, seed, board)
+    play(seats, save, new, seed, board, learn)
 
 
 @app.command()
@@ -117,7 +118,9 @@ def simulate(
     seed: Annotated[int, Option(help="The same seed gives the same figures.")] = 1,
     seats: Annotated[
         str | None,
-        Option(help="Who plays, with commas between: computer, easy, normal, hard or random."),
+        Option(
+            help="Who plays, with commas between: computer, easy, normal, hard, expert or random."
+        ),
     ] = None,
     board: BoardOption = None,
     workers: Annotated[

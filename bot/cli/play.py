@@ -15,7 +15,12 @@ from engine.computer import Level
 _COMPUTERS = {"computer": Level.NORMAL} | {level.value: level for level in Level}
 
 
-def play(seats: str | None, save: Path, new: bool, seed: int | None, board: str | None) -> None:
+def play(
+    seats: str | None, save: Path, new: bool, seed: int | None, board: str | None, learn: bool
+) -> None:
+    if learn and (seats or board):
+        problem = "A guided game has its own seats and board, so leave those out."
+        raise typer.BadParameter(problem, param_hint="--learn")
     names = [name.strip() for name in (seats or "Player,computer").split(",")]
     if len(names) not in PLAYER_COUNTS or not all(names):
         raise typer.BadParameter("Name 2 to 4 seats, as in Ann,Bo,computer.", param_hint="--seats")
@@ -24,7 +29,8 @@ def play(seats: str | None, save: Path, new: bool, seed: int | None, board: str 
         board=board_from(board),
         secret=None if seed is None else f"play-{seed}",
         give_up_saved_game=new,
-        must_be_new=bool(seats or board) or seed is not None,
+        must_be_new=bool(seats or board or learn) or seed is not None,
+        is_guided=learn,
     )
     all_accepted = asyncio.run(sit_down(output, save, opening))
     if not all_accepted and not sys.stdin.isatty():

@@ -73,3 +73,10 @@ def test_a_line_is_tried_and_then_played_at_the_terminal(everest):
     assert 'To play now: • 2 shares To go ahead, type "try play!"' in out
     assert out.count("issues 2 shares for $10.") >= 2
     assert run.status == 1
+
+
+def test_a_guided_game_can_be_played_at_the_terminal(everest):
+    run = everest("play", "--learn", "--seed", 1, typed="hint\n")
+
+    assert (run.status, "Shares are debt" in run.out, "💡" in run.out) == (0, True, True)
+    assert "leave those out" in everest("play", "--learn", "--board", "short").err
