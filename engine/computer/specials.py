@@ -111,7 +111,7 @@ def _appraise_resupply(planner: Planner, plan: Plan) -> Appraisal:
     bag, in_bag = planner.state.bag, planner.state.cubes_in_bag
     if not in_bag:
         return Appraisal(0, plan)
-    best, gains = dict.fromkeys(Colour, 0.0), cube_gains(planner, plan)
+    best, gains = dict.fromkeys(Colour, 0.0), _cube_gains(planner, plan)
     for (_, colour), gain in gains.items():
         best[colour] = max(best[colour], gain)
     draws = product(Colour, repeat=2)
@@ -120,7 +120,7 @@ def _appraise_resupply(planner: Planner, plan: Plan) -> Appraisal:
     return Appraisal(expected, plan, hopes)
 
 
-def cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
+def _cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
     """Roughly what one more cube would save, at each city that a climber means to stop in."""
     distances, engine = planner.distances, planner.engine_aimed_at(plan)
     stops = [(spot, 0) for spot in planner.start.spots]
@@ -138,10 +138,14 @@ def cube_gains(planner: Planner, plan: Plan) -> dict[Cube, float]:
     return gains
 
 
+def places_for_drawn_cubes(planner: Planner) -> list[Cube]:
+    """The most promising first."""
+    gains, drawn = _cube_gains(planner, planner.plan()), planner.state.drawn
+    return sorted((cube for cube in gains if cube[1] in drawn), key=lambda cube: -gains[cube])
+
+
 def _place_cube(planner: Planner) -> Advice:
-    state, plan = planner.state, planner.plan()
-    gains = cube_gains(planner, plan)
-    hopes = sorted((cube for cube in gains if cube[1] in state.drawn), key=lambda c: -gains[c])
+    state, hopes = planner.state, places_for_drawn_cubes(planner)
     planners = {
         cube: planner.supposing(state.with_cube(*cube)) for cube in hopes[: planner.skill.breadth]
     }

@@ -85,7 +85,7 @@ class Commentary:
         rise = "a win" if turn == len(chances) - 1 else _percent(after)
         return (
             (f" Turn {turn} did most for ", self.names[winner]),
-            f", who went from a {_percent(before)} chance to {rise}.",
+            f", whose chance went from {_percent(before)} to {rise}.",
         )
 
     def _sentence(self, parts: Sequence[str | int]) -> Iterator[Words]:

@@ -1,10 +1,14 @@
 """The reviews that are being made. Everyone who asks for the same one waits for the same work."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from bot.table.messages.refusals import Refusal
+
+log = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 8
 MOST_FOR_A_SERVER = 2
@@ -50,8 +54,14 @@ class ReviewsInHand:
         if len(self._making) >= MOST_AT_ONCE or from_its_server >= MOST_FOR_A_SERVER:
             raise Refusal("I am busy reviewing other games. Ask again in a minute.")
         making = self._making[subject] = Making(work)
-        making.task.add_done_callback(lambda _: self._making.pop(subject))
+        making.task.add_done_callback(partial(self._finish, subject))
         return making
+
+    def _finish(self, subject: Subject, task: asyncio.Task[None]) -> None:
+        """Whoever asked may have stopped waiting, so a failure is logged here."""
+        del self._making[subject]
+        if not task.cancelled() and (failure := task.exception()):
+            log.warning("Game %d could not be reviewed: %r", subject.game, failure)
 
     async def abandon(self) -> None:
         tasks = [making.task for making in self._making.values()]

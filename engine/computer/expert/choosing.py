@@ -31,16 +31,12 @@ def advise(state: State, seed: int) -> Advice:
     if not others:
         return Advice(first, "No other move is worth weighing.")
     judge = _Judge(foresight)
-    best = first
-    for move in sorted(others, key=judge.at_a_glance, reverse=True):
-        if judge.at_a_glance(move) <= judge.at_a_glance(first):
-            break
-        if not isinstance(move, Build) or is_safe(state, move):
-            bar = judge.with_care(first)
-            best = move if judge.with_care(move) > bar + 4 * DOUBT * bar * (1 - bar) else first
-            break
+    likelier = (m for m in others if judge.at_a_glance(m) > judge.at_a_glance(first))
+    ranked = sorted(likelier, key=judge.at_a_glance, reverse=True)
+    challenger = next((m for m in ranked if not isinstance(m, Build) or is_safe(state, m)), None)
+    best = challenger if challenger and judge.is_surely_better(challenger, first) else first
     chance = min(max(judge.at_a_glance(best), 0.01), 0.99)
-    return Advice(best, f"Played out, this leaves about a {chance:.0%} chance of winning.")
+    return Advice(best, f"Played out, this leaves the chance of winning at about {chance:.0%}.")
 
 
 class _Judge:
@@ -53,6 +49,10 @@ class _Judge:
 
     def with_care(self, move: Move) -> float:
         return self._over(move, SAMPLES)
+
+    def is_surely_better(self, move: Move, other: Move) -> bool:
+        bar = self.with_care(other)
+        return self.with_care(move) > bar + 4 * DOUBT * bar * (1 - bar)
 
     def _over(self, move: Move, samples: int) -> float:
         bids = (0, USUAL_BID) if isinstance(move, IssueShares) else (0,)

@@ -99,5 +99,6 @@ def _all_missing(known: LegTable) -> dict[Cube, float]:
 def _distances(
     known: LegTable, delays: tuple[float, ...], built: tuple[Link, ...]
 ) -> QuickDistances:
+    """The delays are in the order of the table's cubes, which is quicker than hashing those too."""
     by_cube: Mapping[Cube, float] = dict(zip(known.deliveries, delays, strict=True))
     return QuickDistances(known, by_cube, frozenset(built))

@@ -21,7 +21,7 @@ from engine.board import Side
 from engine.computer.building import links_for_later
 from engine.computer.expert.planning import QuickPlanner
 from engine.computer.line import LINK_INCOME
-from engine.computer.specials import appraise, cube_gains, spoil
+from engine.computer.specials import appraise, places_for_drawn_cubes, spoil
 from engine.rules import climbers, specials
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST, builds_left
 from engine.rules.track import supplied_cities
@@ -40,7 +40,7 @@ def preferences(planner: QuickPlanner) -> Iterator[Move]:
         case Phase.AUCTION:
             yield Drop()
         case Phase.ACTIONS if state.drawn:
-            yield from placements(planner)
+            yield from (PlaceCube(colour, city) for city, colour in places_for_drawn_cubes(planner))
         case Phase.ACTIONS:
             yield from map(Choose, actions(planner))
         case Phase.CLIMBERS:
@@ -69,12 +69,6 @@ def actions(planner: QuickPlanner) -> list[Special]:
         denials = spoil([rival], free)
         gains = {special: gains[special] + denials[special] for special in free}
     return sorted(free, key=gains.__getitem__, reverse=True)
-
-
-def placements(planner: QuickPlanner) -> list[PlaceCube]:
-    gains = cube_gains(planner, planner.plan())
-    hopes = sorted((c for c in gains if c[1] in planner.state.drawn), key=lambda c: -gains[c])
-    return [PlaceCube(colour, city) for city, colour in hopes]
 
 
 def building(planner: QuickPlanner, link: Link) -> Build | Claim:

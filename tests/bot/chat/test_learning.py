@@ -130,6 +130,8 @@ async def test_a_second_person_brings_back_the_usual_rules(club):
     await club.say(club.moderator, "admin replace", player="Yak", person=club.people[1])
 
     assert "only until someone else decides" in (await club.say(ann, "undo")).content
+    assert len((await club.game()).timeline.secrets) == 2
+    assert "The usual rules now apply, with new dice." in club.story
 
 
 @pytest.mark.long

@@ -7,6 +7,7 @@ from bot.table.messages.people import Caller, Newcomer, Person, Stamp, tidy_name
 from bot.table.messages.refusals import Refusal, refusing_if_illegal, require_moderator
 from bot.table.messages.spans import Command, Name, Words, moderator
 from bot.table.model.game import Game
+from bot.table.model.journal import Sealed
 from bot.table.model.news import News
 from bot.table.model.steps import act
 from bot.table.table import Table
@@ -76,6 +77,9 @@ async def replace(
         plans.drop(plans.slots_of(leaver.person))
         arrival = game.who(seat), "" if newcomer else ", a computer"
         game.journal.say(moderator(caller), " gives ", leaver, "'s seat to ", arrival, ".")
+        if game.is_guided and len(game.seats.people) > 1:  # An undone ending has shown its secret.
+            game.journal.say("The usual rules now apply, with new dice. Hints are still on.")
+            game.journal.add(Sealed(game.timeline.seal()))
         game.journal.report(News.UNSEATED, leaver.person)
         game.journal.report(News.SEATED, game.seats[seat].person)
         if seat == game.state.due:
