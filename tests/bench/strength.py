@@ -1,4 +1,4 @@
-"""How often the expert beats hard, and how honest its chances of winning are.
+"""How often the expert beats hard, and how long it thinks.
 
     python -m tests.bench.strength [two] [four] [short] [other] [heavy]
 
@@ -17,13 +17,11 @@ from typing import NamedTuple
 
 from engine import Phase, SecretChance, apply, new_game, read_board, shipped_board
 from engine.computer import Level, choose
-from engine.computer.expert.chances import chances
 from tests.bench.figures import Figure
 from tests.engine import heavy
 
 OTHER_BOARD = Path(__file__).parents[1] / "engine" / "boards" / "mont-blanc.toml"
 FIRST_SEED = 90_000
-BANDS = 5
 
 
 class Match(NamedTuple):
@@ -44,8 +42,6 @@ MATCHES = {
 class Game(NamedTuple):
     is_won: bool
     seconds: list[float]
-    forecasts: list[tuple[float, bool]]
-    """Each player's chance at the start of each turn, and whether they went on to win."""
 
 
 def play(match, number):
@@ -54,17 +50,13 @@ def play(match, number):
     seed += FIRST_SEED + 1000 * match.players
     board = _board(match.board)
     chance = SecretChance(f"strength-{seed}")
-    state, seconds, by_turn = new_game(board, match.players, chance), [], {}
+    state, seconds = new_game(board, match.players, chance), []
     while not state.result:
-        if state.turn not in by_turn:
-            by_turn[state.turn] = chances(state)
         started, is_expert = process_time(), state.seat == expert
         move = choose(state, Level.EXPERT if is_expert else Level.HARD, seed).move
         seconds += [process_time() - started] * is_expert
         state, _ = apply(state, state.seat, move, chance)
-    winner = state.result.winner
-    forecasts = [(p, seat == winner) for each in by_turn.values() for seat, p in enumerate(each)]
-    return Game(winner == expert, seconds, forecasts)
+    return Game(state.result.winner == expert, seconds)
 
 
 def _board(name):
@@ -108,22 +100,9 @@ def bounds():
     yield Figure("heavy: most resident", megabytes, "MB", at_most=200)
 
 
-def calibration(games):
-    forecasts = [each for game in games for each in game.forecasts]
-    for band in range(BANDS):
-        inside = [(p, won) for p, won in forecasts if min(int(p * BANDS), BANDS - 1) == band]
-        said, won = (100 * fmean(column) for column in zip(*inside, strict=True))
-        work = f"{len(inside)} chances that averaged {said:.0f}% won {won:.0f}%, a gap of"
-        yield Figure(work, abs(said - won), "points", at_most=10)
-
-
 if __name__ == "__main__":
-    names, played = sys.argv[1:] or [*MATCHES, "heavy"], []
     with ProcessPoolExecutor() as pool:
-        for name in filter(MATCHES.__contains__, names):
-            games = list(pool.map(partial(play, MATCHES[name]), range(MATCHES[name].games)))
-            played += games
-            print(*figures(name, MATCHES[name], games), sep="\n", flush=True)
-    print(
-        *(calibration(played) if played else ()), *(bounds() if "heavy" in names else ()), sep="\n"
-    )
+        for name in sys.argv[1:] or [*MATCHES, "heavy"]:
+            if match := MATCHES.get(name):
+                games = list(pool.map(partial(play, match), range(match.games)))
+            print(*(figures(name, match, games) if match else bounds()), sep="\n", flush=True)

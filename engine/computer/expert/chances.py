@@ -17,6 +17,8 @@ from engine.rules.move import ROUNDS
 from engine.state import State
 
 _JUDGE = QUICK._replace(turns_ahead=3, breadth=3)
+_LEADERS_SKILL = 1.25
+"""Whoever is ahead is likelier to be the better player, and so to stay ahead."""
 _TURNS = 16
 _MOST_MOVES = 28
 
@@ -65,8 +67,13 @@ class Weights(NamedTuple):
 WEIGHTS = Weights()
 
 
-def chances(state: State, known: LegTable | None = None) -> tuple[float, ...]:
-    """By seat, at the start of a turn or at the end of the game."""
+def chances(state: State) -> tuple[float, ...]:
+    """By seat, at the start of a turn or at the end of the game, for players of unknown skill."""
+    odds = [chance**_LEADERS_SKILL for chance in chances_among_equals(state)]
+    return tuple(each / (sum(odds) or 1) for each in odds)
+
+
+def chances_among_equals(state: State, known: LegTable | None = None) -> tuple[float, ...]:
     seats = range(len(state.players))
     if state.result:
         return tuple(float(seat == state.result.winner) for seat in seats)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.actions import Bid, Move
 from engine.base.refusals import IllegalAction
 from engine.chance import Chance, SecretChance
-from engine.computer.expert.chances import chances
+from engine.computer.expert.chances import chances_among_equals
 from engine.computer.expert.onward import QuickDistances
 from engine.computer.expert.planning import QUICK, QuickPlanner
 from engine.computer.expert.policy import preferences
@@ -84,7 +84,7 @@ def _watched(state: State, mover: int) -> list[int]:
 def _judged(state: State, known: LegTable) -> tuple[float, ...]:
     """A game that is decided on score might have been played for a point or two more."""
     if len(state.finishers) < 2:
-        return chances(state, known)
+        return chances_among_equals(state, known)
     odds = [
         exp(score(player).total / _SCORE_SPREAD) * (seat in state.finishers)
         for seat, player in enumerate(state.players)
