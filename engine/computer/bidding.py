@@ -1,10 +1,13 @@
 """How much to borrow, and how much to pay for going first."""
 
+from collections.abc import Iterable
+
 from engine.actions import Bid, Drop, IssueShares, Pass
+from engine.base.network import Link
 from engine.computer import worth
 from engine.computer.advice import Advice
 from engine.computer.building import links_for_later
-from engine.computer.line import LINK_INCOME
+from engine.computer.line import LINK_INCOME, Plan
 from engine.computer.planner import Planner
 from engine.computer.reasons import actions, money
 from engine.computer.specials import appraisals, spoil
@@ -20,9 +23,14 @@ BID_DOLLAR = 3 * worth.DOLLAR
 def issue_shares(planner: Planner) -> Advice:
     plan = planner.plan()
     links = list(links_for_later(planner, plan))
-    later = sum(planner.prices[link] - LINK_INCOME for link in links)
-    count = plan.turn_end.shares_needed(min(later, BUILDS_PER_TURN * TILE_COST) + MARGIN)
+    count = shares_to_cover(planner, plan, links, MARGIN)
     return Advice(IssueShares(count), money.for_shares(planner, plan, links, count))
+
+
+def shares_to_cover(planner: Planner, plan: Plan, later: Iterable[Link], margin: int) -> int:
+    """This turn of a plan, what it can build of the links for later, and a margin in dollars."""
+    cost = sum(planner.prices[link] - LINK_INCOME for link in later)
+    return plan.turn_end.shares_needed(min(cost, BUILDS_PER_TURN * TILE_COST) + margin)
 
 
 def bid(planner: Planner) -> Advice:

@@ -69,8 +69,7 @@ def links_for_later(planner: Planner, plan: Plan) -> Iterator[Link]:
             yield link
 
 
-def _complete(planner: Planner, link: Link, when: str, plan: Plan | None = None) -> Advice | None:
-    """With the plan that needs the link, the reason names the trip that it is for."""
+def _complete(planner: Planner, link: Link, when: str, plan: Plan) -> Advice | None:
     state = planner.state
     move: Move | None
     if route := planner.distances.leg_table.summit_routes.get(link):

@@ -43,6 +43,7 @@ class _Judge:
     def __init__(self, foresight: Foresight) -> None:
         self._foresight, self._state = foresight, foresight.state
         self._value = cache(self._imagine)
+        self._nerve = cache(lambda move: NERVE[rehearse(foresight.state, move).danger])
 
     def at_a_glance(self, move: Move) -> float:
         return self.with_care(move) if move == Choose(Special.RESUPPLY) else self._over(move, 1)
@@ -67,4 +68,4 @@ class _Judge:
         scores = [score(player).total for player in state.players]
         lead = scores.pop(seat) - max(scores)
         margin = POINT * (100 + lead) if state.result else 0
-        return (chances[seat] + margin) * NERVE[rehearse(self._state, move).danger]
+        return (chances[seat] + margin) * self._nerve(move)

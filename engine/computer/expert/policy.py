@@ -18,6 +18,7 @@ from engine.actions import (
 )
 from engine.base.network import Link
 from engine.board import Side
+from engine.computer.bidding import shares_to_cover
 from engine.computer.building import links_for_later
 from engine.computer.expert.planning import QuickPlanner
 from engine.computer.line import LINK_INCOME
@@ -57,8 +58,7 @@ def preferences(planner: QuickPlanner) -> Iterator[Move]:
 
 def shares_needed(planner: QuickPlanner) -> int:
     plan = planner.plan()
-    later = sum(planner.prices[link] - LINK_INCOME for link in links_for_later(planner, plan))
-    return plan.turn_end.shares_needed(min(later, BUILDS_PER_TURN * TILE_COST) + MARGIN)
+    return shares_to_cover(planner, plan, links_for_later(planner, plan), MARGIN)
 
 
 def actions(planner: QuickPlanner) -> list[Special]:

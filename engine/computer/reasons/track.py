@@ -9,7 +9,7 @@ from engine.rules.track import supplied_cities
 from engine.text import counted
 
 
-def for_link(planner: Planner, plan: Plan | None, link: Link, when: str) -> str:
+def for_link(planner: Planner, plan: Plan, link: Link, when: str) -> str:
     name = link_in_words(planner, link)
     return f"You need {name} {when}{_use(planner, plan, link)}."
 
@@ -48,6 +48,6 @@ def for_stopping(planner: Planner, plan: Plan) -> str:
     return f"Next you need {link_in_words(planner, link)}, but {obstacle}."
 
 
-def _use(planner: Planner, plan: Plan | None, link: Link) -> str:
-    trips = outline(planner, plan) if plan else ()
+def _use(planner: Planner, plan: Plan, link: Link) -> str:
+    trips = outline(planner, plan)
     return next((f": {trip}" for trip in trips if trip.crosses(link)), "")

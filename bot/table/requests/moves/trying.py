@@ -32,7 +32,7 @@ _STALE = "That control was made for an earlier position, so nothing was tried.\n
 class _Answer(NamedTuple):
     visit: Visit
     message: Message
-    scene: Scene | None
+    scene: Scene
 
 
 async def try_moves(table: Table, caller: Caller, text: str = "") -> Message:
@@ -89,7 +89,7 @@ async def _answer(
         async with table.open(visit.game.id if visit.mistake else caller) as game:
             await keep_sandbox(game, caller.person, visit.saved)
             await table.save(game)
-    picture = await table.workers.draw(caller.server, scene) if scene else None
+    picture = await table.workers.draw(caller.server, scene)
     return replace(message, attachment=picture)
 
 
