@@ -38,7 +38,7 @@ def bid(planner: Planner) -> Advice:
     assert auction
     price = auction.lowest_bid
     if auction.may_pass:
-        return Advice(Pass(), f"Your Turn Order Pass keeps you in without bidding ${price}.")
+        return Advice(Pass(), money.for_passing(state))
     if price > min(planner.skill.highest_bid, planner.player.cash):
         return Advice(Drop(), money.for_dropping(state, price))
     plan = planner.plan()

@@ -1,12 +1,14 @@
 """Where the climbers start, and how they move."""
 
 from engine.actions import Deliver, ImproveEngine, Pass, PlaceClimber, Plod
+from engine.base.hexes import Hex
 from engine.board import Side
 from engine.computer.advice import Advice
 from engine.computer.legs import Leg
 from engine.computer.line import Plan
 from engine.computer.planner import Planner
 from engine.computer.reasons import climbing
+from engine.computer.reasons.outline import outline
 from engine.deliveries import QUICK_BUDGET, distinct_deliveries
 from engine.game import legal_moves
 from engine.rules.move import oxygen_needed, trips
@@ -15,16 +17,16 @@ from engine.state import State
 
 def place_climber(planner: Planner) -> Advice:
     state = planner.state
-
-    def plan_after(move: PlaceClimber) -> Plan:
-        spots = dict(zip(Side, planner.start.spots, strict=True))
-        spots[state.board.city_at[move.city].side] = move.city, False
-        return planner.plan(spots=tuple(spots.values()))
-
     starts = (move for move in legal_moves(state) if isinstance(move, PlaceClimber))
-    plans = {move: plan_after(move) for move in starts}
+    plans = {move: plan_from(planner, move.city) for move in starts}
     best = min(plans, key=lambda move: plans[move].cost)
     return Advice(best, climbing.for_start(planner, plans[best], state.board.city_at[best.city]))
+
+
+def plan_from(planner: Planner, camp: Hex) -> Plan:
+    spots = dict(zip(Side, planner.start.spots, strict=True))
+    spots[planner.state.board.city_at[camp].side] = camp, False
+    return planner.plan(spots=tuple(spots.values()))
 
 
 def move(planner: Planner) -> Advice:
@@ -36,7 +38,8 @@ def move(planner: Planner) -> Advice:
         return Advice(Pass(), climbing.for_waiting(planner, plan))
     side, leg = list(Side)[line.climber], line.leg
     climb = _longest_like(planner.state, side, leg) if leg.colour else Plod(side, leg.route[-1])
-    return Advice(climb, climbing.for_climb(planner, plan, climb))
+    _, *later = outline(planner, plan)
+    return Advice(climb, climbing.for_climb(planner.state, climb, later))
 
 
 def _longest_like(state: State, side: Side, leg: Leg) -> Deliver:

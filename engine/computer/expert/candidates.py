@@ -1,7 +1,7 @@
 """The few moves that are worth imagining."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from engine.actions import Bid, Build, Claim, Deliver, Drop, IssueShares, Move, Pass
 from engine.base.finance import MOST_SHARES
@@ -56,7 +56,7 @@ def _ideas(planner: QuickPlanner) -> Iterator[Move]:
             ranked = _ranked(planner, moves[:_MOST_CLIMBS] + moves[_MOST_CLIMBS:][-2:])
             deliveries = [move for move in ranked if isinstance(move, Deliver)]
             yield from ranked[: MOST - 2]
-            yield from islice(_spoiling(planner, deliveries), 1)
+            yield from islice(policy.spoiling(planner, deliveries), 1)
             yield from sorted(deliveries, key=lambda move: -len(move.route))[:1]
             yield from ranked
         case _:
@@ -74,26 +74,14 @@ def _affordable(planner: QuickPlanner) -> list[Build | Claim]:
 
 def _ranked(planner: QuickPlanner, moves: Iterable[Move]) -> list[Move]:
     """By the plan that each leaves, if nobody else did anything."""
-    seat = planner.seat
 
     def cost(move: Move) -> float:
-        after = rehearse(planner.state, move).state
-        if climbers_home(after, seat) == len(after.players[seat].climbers):
-            return _FINISHING - after.players[seat].income
-        return QuickPlanner(after, seat, planner.known, earlier=planner.distances).plan().cost
+        after = planner.after(move)
+        if climbers_home(after.state, planner.seat) == len(after.player.climbers):
+            return _FINISHING - after.player.income
+        return after.plan().cost
 
     return sorted(moves, key=cost)
-
-
-def _spoiling(planner: QuickPlanner, deliveries: list[Deliver]) -> Iterator[Deliver]:
-    """Those that take a cube which a rival means to carry."""
-    state = planner.state
-    rivals = (seat for seat in state.order if seat not in (planner.seat, *state.finishers))
-    plans = (
-        QuickPlanner(state, s, planner.known, earlier=planner.distances).plan() for s in rivals
-    )
-    wanted = set(chain.from_iterable(plan.lines[-1].carried for plan in plans))
-    return (move for move in deliveries if (move.route[0], move.colour) in wanted)
 
 
 def _unique(moves: Iterable[Move]) -> Iterator[Move]:

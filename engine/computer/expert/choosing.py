@@ -7,6 +7,7 @@ from engine.actions import Build, Choose, IssueShares, Move
 from engine.computer.advice import Advice
 from engine.computer.building import is_safe
 from engine.computer.expert.candidates import candidates
+from engine.computer.expert.explaining import explain
 from engine.computer.expert.foresight import Foresight
 from engine.outlook import Danger
 from engine.rehearsal import rehearse
@@ -27,16 +28,16 @@ NERVE = {None: 1, Danger.LIKELY: 0.75, Danger.CERTAIN: 0}
 
 def advise(state: State, seed: int) -> Advice:
     foresight = Foresight(state, seed)
-    first, *others = candidates(foresight)
-    if not others:
-        return Advice(first, "No other move is worth weighing.")
-    judge = _Judge(foresight)
+    move = _best(foresight, *candidates(foresight))
+    return Advice(move, explain(foresight.planner, move))
+
+
+def _best(foresight: Foresight, first: Move, *others: Move) -> Move:
+    state, judge = foresight.state, _Judge(foresight)
     likelier = (m for m in others if judge.at_a_glance(m) > judge.at_a_glance(first))
     ranked = sorted(likelier, key=judge.at_a_glance, reverse=True)
     challenger = next((m for m in ranked if not isinstance(m, Build) or is_safe(state, m)), None)
-    best = challenger if challenger and judge.is_surely_better(challenger, first) else first
-    chance = min(max(judge.at_a_glance(best), 0.01), 0.99)
-    return Advice(best, f"Played out, this leaves the chance of winning at about {chance:.0%}.")
+    return challenger if challenger and judge.is_surely_better(challenger, first) else first
 
 
 class _Judge:

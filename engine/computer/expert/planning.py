@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from engine.actions import Move
 from engine.base.network import Link
 from engine.computer import worth
 from engine.computer.distances import Cube
@@ -20,6 +21,7 @@ from engine.computer.levels import Skill
 from engine.computer.line import Line, Plan
 from engine.computer.planner import Planner
 from engine.computer.search import Search
+from engine.rehearsal import rehearse
 from engine.state import State
 
 QUICK = Skill(turns_ahead=2, breadth=2, whim=0, highest_bid=0, builds_for_income=True)
@@ -44,6 +46,16 @@ class QuickPlanner(Planner):
 
     def supposing(self, state: State) -> "QuickPlanner":
         return QuickPlanner(state, self.seat, self.known, self.skill)
+
+    def after(self, move: Move) -> "QuickPlanner":
+        state = rehearse(self.state, move).state
+        return QuickPlanner(state, self.seat, self.known, earlier=self.distances)
+
+    def others(self) -> list["QuickPlanner"]:
+        """For the rivals who are still climbing."""
+        state = self.state
+        seats = (seat for seat in state.order if seat not in (self.seat, *state.finishers))
+        return [QuickPlanner(state, seat, self.known, earlier=self.distances) for seat in seats]
 
     def plan(self, **changes: Any) -> Plan:
         return super().plan(**changes) if changes else self._plan

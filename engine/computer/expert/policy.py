@@ -71,6 +71,12 @@ def actions(planner: QuickPlanner) -> list[Special]:
     return sorted(free, key=gains.__getitem__, reverse=True)
 
 
+def spoiling(planner: QuickPlanner, deliveries: list[Deliver]) -> Iterator[Deliver]:
+    """Those that take a cube which a rival means to carry."""
+    wanted = {cube for rival in planner.others() for cube in rival.plan().lines[-1].carried}
+    return (move for move in deliveries if (move.route[0], move.colour) in wanted)
+
+
 def building(planner: QuickPlanner, link: Link) -> Build | Claim:
     if route := planner.known.summit_routes.get(link):
         return Claim(route.side)

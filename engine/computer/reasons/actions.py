@@ -27,7 +27,7 @@ class Appraisal(NamedTuple):
 def for_selecting(planner: Planner, special: Special, appraisal: Appraisal) -> str:
     if effect := _effect(planner, special, appraisal):
         return f"{special.label} {effect}."
-    return f"No action left does much for your climbers, but {special.label} {_FALLBACKS[special]}."
+    return f"{special.label} does not change your next trips, but it {_FALLBACKS[special]}."
 
 
 def for_denying(planner: Planner, special: Special, appraisal: Appraisal) -> str:
@@ -49,7 +49,7 @@ def for_cube(planner: Planner, plan: Plan, cube: Cube) -> str:
         if (trip.leg.route[0], trip.leg.colour) == cube:
             return f"Your {trip.side.title()} climber can use it: {trip}."
     name = planner.state.board.name_of(city)
-    return f"No trip ahead of you needs what you drew, so keep {colour} as a spare at {name}."
+    return f"No trip of yours can count on what you drew, so keep {colour} as a spare at {name}."
 
 
 _FALLBACKS: Mapping[Special, str] = {

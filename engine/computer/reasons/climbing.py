@@ -1,6 +1,6 @@
 """What a start or a move leads to, and why to make none."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from engine.actions import Deliver, Plod
 from engine.board import City
@@ -9,6 +9,7 @@ from engine.computer.planner import Planner
 from engine.computer.reasons.outline import PlannedTrip, link_in_words, outline
 from engine.milestones import Milestone, milestone_of
 from engine.rules.move import fee
+from engine.state import State
 from engine.text import counted
 
 
@@ -20,20 +21,25 @@ def for_start(planner: Planner, plan: Plan, camp: City) -> str:
     return f"With {tiles} of track, this climber has a first delivery: {trip}."
 
 
-def for_climb(planner: Planner, plan: Plan, move: Deliver | Plod) -> str:
-    """The move is the plan's first."""
-    this, *later = outline(planner, plan)
-    climber, milestone = f"your {this.side.title()} climber", milestone_of(planner.state, move)
-    terms = f"for +{len(move.route) - 1}" if isinstance(move, Deliver) else "with no cube or fee"
-    if milestone is Milestone.FINISHES:
-        return f"This brings {climber} home to {this.end} {terms}, and with both home you finish."
-    if milestone is Milestone.COMES_HOME:
-        gain = f"This brings {climber} home to {this.end} {terms}"
-    elif isinstance(move, Plod):
-        gain = f"This takes {climber} down to {this.end} {terms}"
+def for_climb(
+    state: State, move: Deliver | Plod, later: Sequence[PlannedTrip], is_contested: bool = False
+) -> str:
+    """`later` are the trips that are planned to follow it."""
+    climber, milestone = f"your {move.climber.title()} climber", milestone_of(state, move)
+    if isinstance(move, Deliver):
+        end, terms = state.board.name_of(move.route[-1]), f"for +{len(move.route) - 1}"
     else:
-        gain = f"This takes {climber} to {'the Summit' if milestone else this.end} {terms}"
-    if onward := next((trip for trip in later if trip.side is this.side), None):
+        end, terms = state.board.name_of(move.city), "with no cube or fee"
+    this = "Before a rival can take that cube, this" if is_contested else "This"
+    if milestone is Milestone.FINISHES:
+        return f"This brings {climber} home to {end} {terms}, and with both home you finish."
+    if milestone is Milestone.COMES_HOME:
+        gain = f"{this} brings {climber} home to {end} {terms}"
+    elif isinstance(move, Plod):
+        gain = f"{this} takes {climber} down to {end} {terms}"
+    else:
+        gain = f"{this} takes {climber} to {'the Summit' if milestone else end} {terms}"
+    if onward := next((trip for trip in later if trip.side is move.climber), None):
         return f"{gain}, and then {onward}."
     return f"{gain}, and the other is next: {later[0]}." if later else f"{gain}."
 
@@ -42,7 +48,7 @@ def for_engine(planner: Planner, plan: Plan) -> str:
     engine, trips = planner.player.engine + 1, list(outline(planner, plan))
     trip = first_beyond(trips, engine - 1)
     if trip is None:
-        return f"No trip gains you anything now, and engine {engine} allows longer ones later."
+        return f"Your climbers can spare this move, and engine {engine} allows longer trips later."
     if trip.leg.effort == engine:
         return f"You need engine {engine} for this trip: {trip}."
     if trip.is_this_turn:
@@ -56,7 +62,7 @@ def for_waiting(planner: Planner, plan: Plan) -> str:
     if trip is None:
         return "No move brings your climbers any nearer to finishing, so save the fee."
     power, cost = player.engine + player.oxygen, fee(player) if trip.leg.colour else 0
-    if trip.is_this_turn:
+    if trip.is_this_turn and plan.moves_this_turn > 1:
         obstacle = "your next move this turn is soon enough"
     elif trip.unbuilt:
         obstacle = f"first you need {link_in_words(planner, trip.unbuilt[0])}"

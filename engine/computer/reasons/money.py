@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.base.finance import MOST_SHARES
+from engine.base.finance import MOST_SHARES, SHARE_PRICE
 from engine.base.network import Link
 from engine.computer.line import Plan
 from engine.computer.planner import Planner
 from engine.computer.reasons.outline import link_in_words
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST
+from engine.rules.ending import POINTS_PER_SHARE
 from engine.state import Special, State
 from engine.text import counted, listed
 
@@ -21,8 +22,25 @@ def for_shares(planner: Planner, plan: Plan, later: Sequence[Link], count: int) 
         income = plan.turn_end.income
         return f"Your ${player.cash}, with ${income} of income to come, covers {costs}."
     if count > plan.turn_end.shares_needed() and not later:
-        return f"With one share fewer you would have nothing in reserve after {costs}."
+        return f"With one share fewer you would have too little in reserve after {costs}."
     return f"The money is for {costs}."
+
+
+def for_spare_share(planner: Planner, plan: Plan, later: Sequence[Link], count: int) -> str:
+    costs = _costs(planner, plan, later, count)
+    return f"Besides {costs}, this leaves you money to bid with, or to change your plan."
+
+
+def for_making_do(planner: Planner, plan: Plan, count: int) -> str:
+    price = f"another share would cost {-POINTS_PER_SHARE} points and $1 a turn"
+    if count < plan.turn_end.shares_needed():
+        return f"Make do with ${planner.player.cash + count * SHARE_PRICE}, as {price}."
+    return f"This leaves enough for {_costs(planner, plan, issued=count)}, and {price}."
+
+
+def for_passing(state: State) -> str:
+    assert state.auction
+    return f"Your Turn Order Pass keeps you in without bidding ${state.auction.lowest_bid}."
 
 
 def for_keeping_cash(planner: Planner, plan: Plan) -> str:

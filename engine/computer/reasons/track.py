@@ -1,12 +1,15 @@
 """Which trip a build is for, and why to build no more."""
 
+from collections.abc import Sequence
+
 from engine.base.network import Link
 from engine.computer.line import LINK_INCOME, Plan
 from engine.computer.planner import Planner
 from engine.computer.reasons.outline import link_in_words, outline
 from engine.rules.build import builds_left
+from engine.rules.ending import POINTS_PER_INCOME
 from engine.rules.track import supplied_cities
-from engine.text import counted
+from engine.text import counted, listed
 
 
 def for_link(planner: Planner, plan: Plan, link: Link, when: str) -> str:
@@ -23,6 +26,22 @@ def for_income(plan: Plan, cost: int) -> str:
     if plan.finishes_this_turn:
         return f"You can finish this turn, when income scores and ${cost} of spare cash does not."
     return f"You can spare the ${cost}, and a link pays back ${LINK_INCOME} in every turn from now."
+
+
+def for_opening(planner: Planner, plan: Plan, links: Sequence[Link]) -> str:
+    """The planner and its plan are for after the links are built."""
+    for link in links:
+        if use := _use(planner, plan, link):
+            return f"This gives you {link_in_words(planner, link)}{use}."
+    points = f"scores {POINTS_PER_INCOME} points"
+    return f"You will not climb this way, but each link {points} and pays ${LINK_INCOME} a turn."
+
+
+def for_putting_off(planner: Planner, links: Sequence[Link]) -> str:
+    names = listed(link_in_words(planner, link) for link in links)
+    is_claim = not planner.distances.leg_table.summit_routes.keys().isdisjoint(links)
+    why = "can wait" if is_claim else "would be open to a rival too"
+    return f"Keep your ${planner.player.cash} for now: {names} {why}."
 
 
 def for_stopping(planner: Planner, plan: Plan) -> str:

@@ -71,8 +71,7 @@ def test_takes_a_cube_to_the_summit(level):
     move, reason = choose(state, level)
 
     assert move == Deliver(Side.NEPAL, Colour.RED, (CORNICE, STEP, SUMMIT))
-    opening = "This takes your Nepal climber to the Summit for +2, and then from"
-    assert reason.startswith("Played out, this" if level is Level.EXPERT else opening)
+    assert reason.startswith("This takes your Nepal climber to the Summit for +2, and then from")
 
 
 @pytest.mark.parametrize("level", Level)

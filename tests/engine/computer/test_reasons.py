@@ -3,8 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from engine import Colour, Phase, Special, new_game, shipped_board
+from engine import Colour, Phase, Special, new_game, parse_action, shipped_board
 from engine.computer import Level, choose
+from engine.computer.expert.explaining import explain
+from engine.computer.expert.foresight import Foresight
 from engine.rules import auction
 from tests.engine.computer.test_decisions import (
     CHANCE,
@@ -122,3 +124,45 @@ def test_a_pass_says_what_the_next_trip_lacks(changes, obstacle):
     state = position(Phase.MOVE, CORNICE, **{"cubes": RED, "improved_engine": True, **changes})
 
     assert reason(state).endswith(f"from Cornice to Sagarmatha, but {obstacle}.")
+
+
+def experts_reason(state, text):
+    return explain(Foresight(state).planner, parse_action(text, state))
+
+
+@pytest.mark.parametrize(
+    ("state", "move", "why"),
+    [
+        (
+            beside_red(Phase.SHARES, cash=30),
+            "shares 1",
+            "Besides 1 delivery fee ($2) and your expenses ($10), "
+            "this leaves you money to bid with, or to change your plan.",
+        ),
+        (
+            beside_red(Phase.SHARES, cash=0, income=0, claims=()),
+            "shares 1",
+            "Make do with $5, as another share would cost 3 points and $1 a turn.",
+        ),
+        (
+            beside_red(Phase.BUILD, claims=()),
+            "pass",
+            "Keep your $10 for now: the Nepal Summit route can wait.",
+        ),
+        (
+            beside_red(Phase.ACTIONS, engine=6),
+            "action push",
+            "Summit Push does not change your next trips, "
+            "but it gives you both moves before anyone can take your cubes.",
+        ),
+    ],
+)
+def test_the_expert_explains_a_move_that_was_not_its_first_thought(state, move, why):
+    assert experts_reason(state, move) == why
+
+
+def test_the_expert_says_when_a_rival_wants_the_same_cube():
+    state = beside_red(Phase.MOVE, engine=6)
+    state = replace(state, players=(state.players[0],) * 2)
+
+    assert reason(state, Level.EXPERT).startswith("Before a rival can take that cube, this takes")
