@@ -1,5 +1,6 @@
 """How a newcomer fares who plays every hint of a guided game."""
 
+from bot.table.jobs.computers import without_risk
 from bot.table.model.game import LEARNER
 from bot.table.requests.games import guided
 from engine import SecretChance, apply, fingerprint, new_game, shipped_board
@@ -25,6 +26,9 @@ def following_hints(secret):
     chance, seed = SecretChance(secret), int(fingerprint(secret)[:8], 16)
     state = new_game(shipped_board(guided.BOARD), 2, chance)
     while not state.result:
-        level = guided.HINTS if state.seat == LEARNER else guided.RIVAL
-        state, _ = apply(state, state.seat, choose(state, level, seed).move, chance)
+        if state.seat == LEARNER:
+            move = choose(state, guided.HINTS, seed).move
+        else:
+            move = without_risk(state, choose(state, guided.RIVAL, seed).move)
+        state, _ = apply(state, state.seat, move, chance)
     return state

@@ -20,7 +20,7 @@ async def test_a_learner_is_taught_told_what_to_type_and_may_undo_going_out(tmp_
 
     shown = console.file.getvalue()
     assert "🎓 Shares are debt" in shown
-    assert 'To play it, type "shares 1"' in shown
+    assert 'To play it, type "shares 0"' in shown
     assert (
         shown.index("can undo that") < shown.index("Taken back") < shown.index("The game is saved")
     )

@@ -9,7 +9,7 @@ from bot.table.messages.refusals import DamagedGame
 from bot.table.model.game import Game
 from bot.table.model.steps import act
 from bot.table.table import Table
-from engine import Phase, State, apply
+from engine import Phase, State, apply, rehearse
 from engine.actions import Move
 from engine.computer import Level, cautious_move
 
@@ -72,11 +72,17 @@ async def _choose(table: Table, game: Game, state: State, level: str) -> _Choice
     seed, chance = game.timeline.public_seed, game.timeline.chance()
     try:
         move, _ = await table.workers.advise(game.server, state, Level(level), seed)
+        move = without_risk(state, move) if game.learner else move
         return _Choice(move, apply(state, state.due, move, chance)[0])
     except Exception:
         log.exception("Game %d: a computer failed to choose a move", game.id)
         move = cautious_move(state)
         return _Choice(move, apply(state, state.due, move, chance)[0], is_fallback=True)
+
+
+def without_risk(state: State, move: Move) -> Move:
+    """A rival that went out would end a guided game before it had taught anything."""
+    return cautious_move(state) if rehearse(state, move).danger else move
 
 
 def _situation(game: Game) -> object:

@@ -58,7 +58,7 @@ def _shares(planner: QuickPlanner, count: int) -> str:
     if count > needed:
         return money.for_spare_share(planner, plan, later, count)
     if count < needed:
-        return money.for_making_do(planner, plan, count)
+        return money.for_making_do(planner, count)
     return money.for_shares(planner, plan, later, count)
 
 

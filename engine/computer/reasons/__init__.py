@@ -1,4 +1,4 @@
 """Why a move is advised, in one sentence of plain text.
 
-Each is worded from plans that were made anyway, so a reason costs no search of its own.
+Nearly all are worded from plans that were made anyway, and so cost no search of their own.
 """

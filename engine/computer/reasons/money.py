@@ -31,11 +31,13 @@ def for_spare_share(planner: Planner, plan: Plan, later: Sequence[Link], count: 
     return f"Besides {costs}, this leaves you money to bid with, or to change your plan."
 
 
-def for_making_do(planner: Planner, plan: Plan, count: int) -> str:
-    price = f"another share would cost {-POINTS_PER_SHARE} points and $1 a turn"
-    if count < plan.turn_end.shares_needed():
-        return f"Make do with ${planner.player.cash + count * SHARE_PRICE}, as {price}."
-    return f"This leaves enough for {_costs(planner, plan, issued=count)}, and {price}."
+def for_making_do(planner: Planner, count: int) -> str:
+    cash, shares = planner.player.cash + count * SHARE_PRICE, planner.player.shares + count
+    plan = planner.plan(cash=cash, shares=shares, may_issue=False)
+    use = f"Your ${cash} and your income can go on {_costs(planner, plan)}"
+    if planner.state.turn == 1 and plan.turn_end.built == planner.start.built:
+        use += ", any track that a rival lays is yours to use"
+    return f"{use}, and another share would cost {-POINTS_PER_SHARE} points and $1 a turn."
 
 
 def for_passing(state: State) -> str:

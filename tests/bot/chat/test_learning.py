@@ -5,8 +5,12 @@ from datetime import timedelta
 
 import pytest
 
+from bot.table.jobs.computers import without_risk
 from bot.table.model.game import LEARNER
+from engine import Phase, rehearse
+from engine.actions import ImproveEngine, Pass
 from tests.bot.club import labels_of
+from tests.engine.computer.test_decisions import KHUMBU, position
 
 
 async def learning(club, secret="transcript"):
@@ -39,8 +43,8 @@ async def test_it_starts_at_once_and_a_hint_plays_itself(club):
     assert "Hint" in labels_of(await club.say(ann, "turn"))
 
     hint = await tap(club, ann, "Hint")
-    assert "The money is for the link from Rongbuk to Interim Camp ($3)" in hint.content
-    assert "issues 1 share" in (await tap(club, ann, "Play it", hint)).content
+    assert "any track that a rival lays is yours to use" in hint.content
+    assert "issues no shares" in (await tap(club, ann, "Play it", hint)).content
     assert "cannot be taken back" not in club.prompt.content
 
     assert "already under way" in (await club.say(ann, "learn")).content
@@ -158,3 +162,11 @@ async def test_a_whole_guided_game_by_hints_alone(club):
         "Track is shared",
     ]
     assert "Well played" in club.prompt.content
+
+
+def test_the_rival_does_not_go_out_on_a_gamble():
+    state = position(Phase.MOVE, KHUMBU, cash=1, income=1, shares=2, engine=1)
+
+    assert rehearse(state, ImproveEngine()).danger
+    assert without_risk(state, ImproveEngine()) == Pass()
+    assert without_risk(state.with_player(0, cash=9), ImproveEngine()) == ImproveEngine()

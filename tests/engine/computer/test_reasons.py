@@ -142,7 +142,8 @@ def experts_reason(state, text):
         (
             beside_red(Phase.SHARES, cash=0, income=0, claims=()),
             "shares 1",
-            "Make do with $5, as another share would cost 3 points and $1 a turn.",
+            "Your $5 and your income can go on the Nepal Summit route ($3), 1 delivery fee ($2) "
+            "and your expenses ($10), and another share would cost 3 points and $1 a turn.",
         ),
         (
             beside_red(Phase.BUILD, claims=()),

@@ -17,8 +17,8 @@ from engine.computer import Level
 
 BOARD = "short"
 RIVAL = Level.EASY
-HINTS = Level.HARD
-"""With normal's hints, the rival is home first in a few games of a hundred."""
+HINTS = Level.EXPERT
+"""A lesser level's would leave cubes where the rival takes them."""
 
 
 async def learn(table: Table, caller: Caller, secret: str | None = None) -> Message:
