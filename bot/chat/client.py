@@ -17,7 +17,10 @@ from bot.chat.interactions import Interactions
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import INVITATION
 from bot.chat.syncing import registered_commands, sync_if_changed
+from bot.chat.threads import DiscordThreads
 from bot.chat.transport import CONNECTION_FAULTS, DiscordTransport
+from bot.club.club import Club
+from bot.club.jobs import ClubJobs
 from bot.settings import Settings
 from bot.storage.database import Receipt
 from bot.storage.errors import StorageError
@@ -48,7 +51,9 @@ class EverestBot(discord.AutoShardedClient):
         self._table = table
         self._transport = DiscordTransport(self, table.settings, self._mentions)
         self.jobs = Jobs(table, self._transport)
-        self.interactions = Interactions(table, self.jobs, self._mentions)
+        self.club = Club(table, self.jobs, DiscordThreads(self, self._transport))
+        self.club_jobs = ClubJobs(self.club)
+        self.interactions = Interactions(self.club, self.jobs, self._mentions)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -74,6 +79,7 @@ class EverestBot(discord.AutoShardedClient):
         self.await_registration.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.interactions.close(), _SECONDS_TO_FINISH)
+        await self.club_jobs.stop()
         await self.jobs.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
 
     @tasks.loop(seconds=30)
@@ -89,6 +95,7 @@ class EverestBot(discord.AutoShardedClient):
             await self.jobs.resume()
             if is_connected:
                 await self.jobs.ring_alarms(unavailable)
+                await self.club_jobs.resume()
         except StorageError as error:
             self.jobs.note_downtime()
             log.error("Posts, reminders and deadlines must wait: %s", error)

@@ -16,6 +16,8 @@ from bot.chat.layout import MENU_SIZE, OPTION_LENGTH, paged
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import obstacle, reason_for
 from bot.chat.replies import Reply
+from bot.club.club import Club
+from bot.club.pressing import press
 from bot.storage.database import Receipt
 from bot.storage.errors import StorageError
 from bot.table.jobs.jobs import Jobs
@@ -26,7 +28,6 @@ from bot.table.messages.spans import Words, clipped
 from bot.table.model.posts import Address
 from bot.table.requests.failures import explain
 from bot.table.requests.people.direct import as_if_at_the_table
-from bot.table.requests.pressing import press
 from bot.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -38,8 +39,8 @@ _RESTARTING = Message("I am restarting, so nothing changed. Try again in a minut
 
 
 class Interactions:
-    def __init__(self, table: Table, jobs: Jobs, mentions: CommandMentions) -> None:
-        self.table = table
+    def __init__(self, club: Club, jobs: Jobs, mentions: CommandMentions) -> None:
+        self.club, self.table = club, club.table
         self._jobs = jobs
         self._mentions = mentions
         self._is_closing = False
@@ -53,6 +54,20 @@ class Interactions:
         **kwargs: P.kwargs,
     ) -> None:
         """Put a request to the table, and show the caller its answer or its refusal privately."""
+        await self._answer(interaction, lambda caller: request(self.table, caller, *args, **kwargs))
+
+    async def answer_for_club(
+        self,
+        interaction: discord.Interaction,
+        request: Callable[Concatenate[Club, Caller, P], Awaitable[Message]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        await self._answer(interaction, lambda caller: request(self.club, caller, *args, **kwargs))
+
+    async def _answer(
+        self, interaction: discord.Interaction, ask: Callable[[Caller], Awaitable[Message]]
+    ) -> None:
         if self._is_closing:
             await self.turn_away(interaction, _RESTARTING)
             return
@@ -62,7 +77,7 @@ class Interactions:
             try:
                 caller = await self._caller(interaction)
                 caller = replace(caller, receipt=receipt, report_progress=reply.report_progress)
-                message, show = await request(self.table, caller, *args, **kwargs), reply.show
+                message, show = await ask(caller), reply.show
             except Exception as error:
                 message, show = explain(error, receipt), reply.refuse
             if reason := obstacle(interaction):
@@ -89,7 +104,7 @@ class Interactions:
 
     async def answer_press(self, interaction: discord.Interaction) -> None:
         if pressed := press_of(interaction):
-            await self.answer(interaction, _press, pressed)
+            await self.answer_for_club(interaction, _press, pressed)
 
     async def suggest(
         self,
@@ -148,6 +163,7 @@ class Interactions:
             server=member.guild.id,
             channel=identity.channel(channel_id),
             top_channel_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
+            is_private=isinstance(channel, discord.Thread) and channel.is_private(),
             is_moderator=interaction.permissions.manage_guild or has_role,
         )
 
@@ -160,6 +176,6 @@ def _cannot_post(reason: Words) -> Words:
     return "⚠️ I cannot post here, as ", reason, ". The game's posts are kept until then."
 
 
-async def _press(table: Table, caller: Caller, pressed: Press) -> Message:
+async def _press(club: Club, caller: Caller, pressed: Press) -> Message:
     stamp, control = pressed
-    return paged(await press(table, replace(caller, stamp=stamp), control), control)
+    return paged(await press(club, replace(caller, stamp=stamp), control), control)

@@ -70,7 +70,7 @@ class DiscordTransport:
 
     async def retract(self, channel: Channel, message_id: int) -> None:
         # A prompt that cannot be deleted does no harm: its controls know that they are old.
-        with suppress(Blocked, Rejected, Deleted), _faults_sorted(self._client):
+        with suppress(Blocked, Rejected, Deleted), faults_sorted(self._client):
             await self._message(channel, message_id).delete()
 
     def may_pin(self, server: int, channel: Channel) -> bool:
@@ -86,7 +86,7 @@ class DiscordTransport:
         return granted.pin_messages and granted.send_messages
 
     async def edit(self, channel: Channel, message_id: int, message: Message) -> None:
-        with _faults_sorted(self._client):
+        with faults_sorted(self._client):
             await self._message(channel, message_id).edit(
                 content=self._mentions.apply(markdown(message.words)),
                 view=view_of(fitted(message)),
@@ -94,11 +94,11 @@ class DiscordTransport:
             )
 
     async def pin(self, channel: Channel, message_id: int) -> None:
-        with _faults_sorted(self._client):
+        with faults_sorted(self._client):
             await self._message(channel, message_id).pin()
 
     async def unpin(self, channel: Channel, message_id: int) -> None:
-        with _faults_sorted(self._client):
+        with faults_sorted(self._client):
             await self._message(channel, message_id).unpin()
 
     def _message(self, channel: Channel, message_id: int) -> discord.PartialMessage:
@@ -107,7 +107,7 @@ class DiscordTransport:
     async def _channel_of(self, destination: Destination) -> int:
         if isinstance(destination, Channel):
             return destination.id
-        with _faults_sorted(self._client):
+        with faults_sorted(self._client):
             return (await self._client.create_dm(discord.Object(destination.id))).id
 
     async def _post(
@@ -118,7 +118,7 @@ class DiscordTransport:
         allowed.users = [discord.Object(mention.person.id) for mention in mentions]
         # A partial channel reaches archived threads too, which the cache forgets.
         channel = self._client.get_partial_messageable(channel_id)
-        with suppress(Deleted), _faults_sorted(self._client):
+        with suppress(Deleted), faults_sorted(self._client):
             sent = await channel.send(
                 self._mentions.apply(text),
                 files=files_of(message),
@@ -133,7 +133,7 @@ class DiscordTransport:
 
 
 @contextmanager
-def _faults_sorted(client: discord.Client) -> Iterator[None]:
+def faults_sorted(client: discord.Client) -> Iterator[None]:
     if client.is_closed():
         raise TryLater("the connection to Discord is closed")
     try:

@@ -10,8 +10,9 @@ from bot.storage.database import Database
 from bot.table.cooldowns import Cooldowns, Effort
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import OutOfDate
+from bot.table.model.creating import NEW_GAMES, new_lobby
 from bot.table.model.game import Game
-from bot.table.model.loading import NEW_GAMES, Loader, new_lobby
+from bot.table.model.loading import Loader
 from bot.table.model.posts import Post, enqueue
 from bot.table.model.sequel import Sequel, play_on
 from bot.table.posting import posts_about

@@ -91,6 +91,13 @@ class Club:
         self.now += timedelta(**duration)
         await self.env.advance_time(31)
 
+    async def finish(self):
+        """Wait for everything that the bot does by itself."""
+        await self.bot.jobs.finish()
+        while self.bot.club_jobs.busy:
+            await self.bot.club_jobs.finish()
+            await self.bot.jobs.finish()
+
     async def undo(self, **options):
         preview = await self.say(self.moderator, "admin undo", **options)
         return await self.tap(self.moderator, preview, "Undo")

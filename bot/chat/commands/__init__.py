@@ -2,10 +2,20 @@
 
 from discord import app_commands
 
-from bot.chat.commands import admin, game, moves, personal, questions, thinking
+from bot.chat.commands import (
+    admin,
+    game,
+    gathering,
+    leagues,
+    moves,
+    personal,
+    questions,
+    record,
+    thinking,
+)
 from bot.chat.interactions import Interactions
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
-    for module in (game, moves, questions, thinking, personal, admin):
+    for module in (game, gathering, record, moves, questions, thinking, personal, leagues, admin):
         module.add_commands(tree, front)

@@ -5,9 +5,7 @@ from discord.app_commands import Choice, choices, describe
 
 from bot.chat.commands.options import choices_of, upload
 from bot.chat.interactions import Interactions
-from bot.table.requests.games import boards, exports, lobby, proposals, seats
-from bot.table.requests.questions import past
-from bot.table.requests.questions import review as reviews
+from bot.table.requests.games import boards, lobby, proposals, seats
 from engine.computer import Level
 from render import SeatColour
 
@@ -83,20 +81,5 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     ) -> None:
         """See or change this game's settings."""
         await front.answer(interaction, proposals.settings, reminder, deadline, hints, agree)
-
-    @group.command()
-    async def export(interaction: Interaction) -> None:
-        """Get this game as a file."""
-        await front.answer(interaction, exports.export)
-
-    @group.command()
-    async def replay(interaction: Interaction) -> None:
-        """Watch this game as an animation."""
-        await front.answer(interaction, past.replay)
-
-    @group.command()
-    async def review(interaction: Interaction) -> None:
-        """Once the game is over, see how the chances swung and which decisions cost most."""
-        await front.answer(interaction, reviews.review)
 
     tree.add_command(group)

@@ -63,6 +63,11 @@ class Jobs:
             except Exception:
                 log.exception("Game %d: its alarm failed", game_id)
 
+    def deliver(self, address: Address) -> None:
+        """It is owed new posts."""
+        if self._is_ours(address):
+            self._deliveries.start(address)
+
     def retry(self, address: Address) -> None:
         """Whatever blocked its posts may have been put right."""
         if address in self._outbox.blocked:
@@ -98,7 +103,6 @@ class Jobs:
 
     def _follow_up(self, game: Game, posts: list[Post]) -> None:
         for address in dict.fromkeys(Address(game.server, post.destination) for post in posts):
-            if self._is_ours(address):
-                self._deliveries.start(address)
+            self.deliver(address)
         if game.due and game.due.computer and self._is_ours(Address(game.server, game.channel)):
             self._computers.start(game.id)

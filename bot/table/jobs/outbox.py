@@ -45,9 +45,9 @@ class Outbox:
         prompted = set()
         try:
             while owed := await self._next_post(address):
-                if owed.post.kind is PostKind.PROMPT:
+                if owed.game_id and owed.post.kind is PostKind.PROMPT:
                     prompted.add(owed.game_id)
-                elif owed.post.kind is PostKind.DIRECT:
+                elif owed.game_id and owed.post.kind is PostKind.DIRECT:
                     await self._await_prompt(address.server, owed.game_id)
                 await self._table.priority.wait_for_commands()
                 transport = self._transports[destination.front]

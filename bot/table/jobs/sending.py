@@ -48,7 +48,7 @@ async def send(table: Table, transport: Transport, address: Address, owed: Owed)
             case PostKind.PROMPT | PostKind.DIRECT:
                 return await sending.prompt()
     except (Rejected, DamagedGame) as reason:
-        log.error("Game %d: a post is skipped: %s", owed.game_id, reason)
+        log.error("Game %s: a post is skipped: %s", owed.game_id, reason)
         return sending.done()
 
 
@@ -59,20 +59,26 @@ class _Sending:
     server: int
     owed: Owed
 
+    @property
+    def game_id(self) -> int:
+        """0 for an announcement, as in the stamp of any control that is about no game."""
+        return self.owed.game_id or 0
+
     def done(self, *bookkeeping: Bookkeeping) -> FollowUp:
         return FollowUp([*bookkeeping, posts.finished(self.owed)])
 
     async def story(self) -> FollowUp:
-        message = Message(self.owed.post.words)
-        if picture := self.owed.post.picture:
+        post = self.owed.post
+        message = Message(post.words, [post.buttons] if post.buttons else (), Stamp(self.game_id))
+        if picture := post.picture:
             message = await _illustrated(message, self._draw(picture))
         if picture and picture.occasion == "end":
-            message = replace(message, controls=[[REVIEW_BUTTON]], stamp=Stamp(self.owed.game_id))
+            message = replace(message, controls=[[REVIEW_BUTTON]])
         await self._hand_over(message)
         return self.done()
 
     async def alert(self) -> FollowUp:
-        post, game = self.owed.post, await self.table.game(self.owed.game_id)
+        post, game = self.owed.post, await self.table.game(self.game_id)
         words = addressed_to(game, filter(None, [post.person]), post.words)
         instead = Post(game.channel, PostKind.STORY, words)
         return await self._directly(Message(as_direct_message(game, post.words)), game, instead)
@@ -80,7 +86,7 @@ class _Sending:
     async def prompt(self) -> FollowUp:
         """It is worded only now, and not at all if a later one will take its place."""
         post = self.owed.post
-        async with self.table.look(self.owed.game_id) as game:
+        async with self.table.look(self.game_id) as game:
             successor = await posts.successor_of(game.session, self.owed)
             is_shown = post.kind is PostKind.PROMPT and not successor
             scene = await _scene_for_prompt(game) if is_shown else None
@@ -126,12 +132,12 @@ class _Sending:
         except Rejected as reason:
             if message.attachment is None:
                 raise
-            log.error("Game %d: a post goes without its picture: %s", self.owed.game_id, reason)
+            log.error("Game %d: a post goes without its picture: %s", self.game_id, reason)
         return await self.transport.send(destination, _without_picture(message), nonce)
 
     async def _draw(self, picture: PendingPicture) -> Attachment:
         workers = self.table.workers
-        async with self.table.look(self.owed.game_id) as game:
+        async with self.table.look(self.game_id) as game:
             history, seats = game.history, seat_labels(game)
             if picture.occasion == ALTITUDES:
                 phase_ends = await history.phase_ends(picture.moment.revision)

@@ -97,6 +97,16 @@ class RemoveComputer(Control, frozen=True):
     seats_seen: int
 
 
+class Decline(Control, frozen=True):
+    form = "decline"
+
+
+class Rematch(Control, frozen=True):
+    """The club answers it."""
+
+    form = "rematch"
+
+
 class Start(Control, frozen=True):
     form = "start"
 

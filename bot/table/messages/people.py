@@ -67,6 +67,8 @@ class Caller:
     channel: Channel
     top_channel_id: int | None = None
     """The channel itself or, for a thread, its parent."""
+    is_private: bool | None = None
+    """Whether the channel is a private thread, if that is known."""
     is_moderator: bool = False
     stamp: Stamp | None = None
     """Set if the request came from a control."""

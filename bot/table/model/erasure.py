@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
-from sqlalchemy import String, cast, union
+from sqlalchemy import CompoundSelect, String, cast, union
 from sqlmodel import col, delete, func, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -49,7 +49,7 @@ async def traces_of(session: AsyncSession, person: Person) -> Traces:
         cast(col(GameRow.proposals), String).contains(f'"{stored}"', autoescape=True),
     )
     in_a_post = col(PostRow.spans).contains(json.encode(person).decode(), autoescape=True)
-    holders = union(
+    holders: CompoundSelect[int | None] = union(
         *(
             select(row.game_id).where(row.person == stored)
             for row in (SeatRow, StepRow, PlanRow, NoteRow, SandboxRow, PostRow)
@@ -60,7 +60,7 @@ async def traces_of(session: AsyncSession, person: Person) -> Traces:
     games = await (await session.connection()).scalars(holders)
     names = await session.exec(select(SeatRow.name).where(SeatRow.person == stored))
     servers = await session.exec(select(func.count()).where(PersonRow.person == stored))
-    return Traces(sorted(games), sorted(set(names)), servers.one())
+    return Traces(sorted(filter(None, games)), sorted(set(names)), servers.one())
 
 
 async def scrub(session: AsyncSession, game_id: int, person: Person, *, seat_too: bool) -> None:

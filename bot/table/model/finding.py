@@ -69,6 +69,11 @@ async def servers_in_play(session: AsyncSession, front: str) -> set[int]:
     return set(await session.exec(query))
 
 
+async def has_had_a_game(session: AsyncSession, channel: Channel) -> bool:
+    query = select(GameRow.id).filter_by(front=channel.front, channel_id=channel.id)
+    return (await session.exec(query.limit(1))).first() is not None
+
+
 async def has_games_on_another_front(session: AsyncSession, front: str) -> bool:
     query = select(GameRow.id).where(GameRow.front != front).limit(1)
     return (await session.exec(query)).first() is not None

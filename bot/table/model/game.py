@@ -22,6 +22,7 @@ from bot.table.model.pins import Pin, pin_in
 from bot.table.model.plans import Plans
 from bot.table.model.preferences import Preferences, load_preferences
 from bot.table.model.proposals import Proposals
+from bot.table.model.results import Results
 from bot.table.model.seats import Seat, Seats
 from bot.table.model.timeline import Timeline
 from engine import Board, State
@@ -46,6 +47,7 @@ class Game:
         """In this transaction, one for each step."""
 
         self.seats = Seats(session, row, seats)
+        self.results = Results(row, seats, now)
         self.timeline = Timeline(session, row, now)
         self.history = History(session, row, board)
         self.clock = TurnClock(row, now)
@@ -72,6 +74,10 @@ class Game:
     @property
     def status(self) -> Status:
         return self._row.status
+
+    @property
+    def title(self) -> str | None:
+        return self._row.title
 
     @property
     def settings(self) -> GameSettings:
@@ -190,6 +196,8 @@ class Game:
         """Any request shows a player's current name, and that the channel can be reached."""
         self.asker, self.receipt = caller.person, caller.receipt
         self._row.top_channel_id = caller.top_channel_id or self._row.top_channel_id
+        if caller.is_private is not None:
+            self._row.is_private = caller.is_private
         if (seat := self.seats.number_of(caller.person)) is not None:
             self.seats.rename(seat, caller.name)
         if self.pauses.reason in OUT_OF_REACH:
@@ -218,6 +226,9 @@ class Game:
     def resume(self) -> None:
         self.pauses.lift()
         self.ask_afresh()
+
+    def entitle(self, title: str | None) -> None:
+        self._row.title = title
 
     def make_guided(self) -> None:
         self._row.is_guided = True

@@ -27,6 +27,10 @@ class Sealed(NamedTuple):
     fingerprint: str
 
 
+class SetUpShared(NamedTuple):
+    fingerprint: str
+
+
 class SettingsChanged(NamedTuple):
     changes: GameSettings
 
@@ -42,7 +46,7 @@ class Pictured(NamedTuple):
     shows_changes: bool = True
 
 
-Entry: TypeAlias = Said | Stepped | Sealed | SettingsChanged | Ended | Pictured
+Entry: TypeAlias = Said | Stepped | Sealed | SetUpShared | SettingsChanged | Ended | Pictured
 
 
 class Journal:

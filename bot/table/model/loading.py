@@ -1,6 +1,5 @@
-"""Getting a game from the database, and putting a new one in."""
+"""Getting a game from the database."""
 
-import hashlib
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,28 +8,21 @@ from functools import partial
 
 from cachetools import LRUCache
 from msgspec import json
-from sqlmodel import bindparam, col, exists, func, select, update
+from sqlmodel import bindparam, col, exists, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import SelectOfScalar
 
-from bot.settings import Settings
 from bot.storage.kinds import Status
 from bot.storage.models import BoardRow, GameRow, PersonRow, PlanRow, SeatRow, StepRow
-from bot.storage.packing import pack
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import DamagedGame, OutOfDate, Refusal
 from bot.table.messages.spans import Command
 from bot.table.model.clock import ALARM_OFF
-from bot.table.model.finding import UNFINISHED
 from bot.table.model.game import Game
 from bot.table.model.history import decoded
-from engine import RULES_VERSION, Board, decode_state
-from engine.text import counted
+from engine import Board, decode_state
 
 log = logging.getLogger(__name__)
-
-NEW_GAMES = 0
-"""The queue for adding or deleting games: one for every server, as they share their boards."""
 
 _BOARDS_REMEMBERED = 32
 
@@ -50,10 +42,6 @@ _PARTS = (
     .where(SeatRow.game_id == bindparam("game"))
     .order_by(col(SeatRow.id))
 )
-
-
-class ChannelTaken(Refusal):
-    """A new game was asked for where one is gathering or running."""
 
 
 class Loader:
@@ -88,55 +76,12 @@ class Loader:
         return self._boards[digest]
 
 
-async def new_lobby(
-    session: AsyncSession, caller: Caller, board: Board, settings: Settings, now: datetime
-) -> Game:
-    await _require_room(session, caller, settings.games_per_server)
-    document = json.encode(board)
-    digest = hashlib.sha256(document).hexdigest()
-    await session.merge(BoardRow(digest=digest, document=pack(document)))
-    await session.flush()
-    row = GameRow(
-        front=caller.channel.front,
-        server_id=caller.server,
-        channel_id=caller.channel.id,
-        holds_channel=caller.channel.id,
-        creator=str(caller.person),
-        created_at=now,
-        waiting_since=now,
-        reminded_at=now,
-        rules=RULES_VERSION,
-        reminder_seconds=int(settings.reminder_hours * 3600),
-        board=digest,
-        turn_limit=settings.turn_limit,
-    )
-    session.add(row)
-    await session.flush()
-    return Game(session, now, row, [], board)
-
-
 async def set_aside(session: AsyncSession, caller: Caller) -> None:
     """Free a channel of its game, without reading any of it."""
     latest = _latest(caller).with_only_columns(col(GameRow.id)).scalar_subquery()
     freed = update(GameRow).where(col(GameRow.id) == latest)
     freed = freed.values(status=Status.CANCELLED, holds_channel=None, **ALARM_OFF)
     await session.exec(freed.execution_options(synchronize_session=False))
-
-
-async def _require_room(session: AsyncSession, caller: Caller, most: int) -> None:
-    holder = select(GameRow.status).where(GameRow.holds_channel == caller.channel.id)
-    match (await session.exec(holder)).first():
-        case Status.LOBBY:
-            join = Command("game join")
-            raise ChannelTaken("A game is already gathering here. Join it with ", join, ".")
-        case Status.RUNNING:
-            raise ChannelTaken("A game is being played here. Use another channel or a thread.")
-    unfinished = select(func.count()).where(GameRow.server_id == caller.server, UNFINISHED)
-    if (await session.exec(unfinished)).one() >= most:
-        raise Refusal(
-            f"This server is at its limit of {counted(most, 'unfinished game')}. "
-            "Finish or end one first, or ask the host to raise the limit."
-        )
 
 
 def _latest(caller: Caller) -> SelectOfScalar[GameRow]:

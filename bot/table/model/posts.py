@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from msgspec import DecodeError, Struct, json, to_builtins
@@ -11,6 +12,8 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import PostKind
 from bot.storage.models import GameRow, PostRow, insert_rows, storable
+from bot.table.messages.controls import read_control
+from bot.table.messages.message import Button
 from bot.table.messages.people import Destination, Person, destination_stored_as
 from bot.table.messages.spans import Span, Words, flat, note
 from bot.table.model.game import Game
@@ -48,12 +51,13 @@ class Post(NamedTuple):
     """Whom a prompt mentions, if they are still due when it is sent."""
     alerts: bool = False
     """Whether that mention alerts them."""
+    buttons: Sequence[Button] = ()
 
 
 class Owed(NamedTuple):
     id: int
     nonce: str
-    game_id: int
+    game_id: int | None
     post: Post
 
 
@@ -75,9 +79,15 @@ def read_words(stored: str) -> tuple[Span, ...]:
 
 
 async def enqueue(game: Game, posts: list[Post]) -> None:
-    common = {"game_id": game.id, "server_id": game.server}
-    rows = [{**common, **_columns(post), "nonce": secrets.token_hex(12)} for post in posts]
-    await insert_rows(game.session, PostRow, rows)
+    await _insert(game.session, game.server, game.id, posts)
+
+
+async def announce(
+    session: AsyncSession, address: Address, words: Words, buttons: Sequence[Button] = ()
+) -> None:
+    """Something about no one game. It is sent once this is committed and the jobs hear of it."""
+    post = Post(address.destination, PostKind.STORY, words, buttons=buttons)
+    await _insert(session, address.server, None, [post])
 
 
 async def addresses_owed(session: AsyncSession) -> list[Address]:
@@ -130,6 +140,14 @@ async def record(session: AsyncSession, bookkeeping: list[Bookkeeping]) -> None:
         await session.exec(statement)
 
 
+async def _insert(
+    session: AsyncSession, server: int, game_id: int | None, posts: list[Post]
+) -> None:
+    common = {"game_id": game_id, "server_id": server}
+    rows = [{**common, **_columns(post), "nonce": secrets.token_hex(12)} for post in posts]
+    await insert_rows(session, PostRow, rows)
+
+
 def _columns(post: Post) -> dict[str, object]:
     return {
         "destination": str(post.destination),
@@ -138,6 +156,7 @@ def _columns(post: Post) -> dict[str, object]:
         "picture": json.encode(post.picture).decode() if post.picture else None,
         "person": str(post.person) if post.person else None,
         "ping": post.alerts,
+        "buttons": [[button.label, str(button.control)] for button in post.buttons] or None,
     }
 
 
@@ -149,6 +168,7 @@ def _owed(row: PostRow) -> Owed:
         _picture(row.picture),
         Person.stored_as(row.person) if row.person else None,
         row.ping,
+        [Button(label, read_control(control)) for label, control in row.buttons or ()],
     )
     return Owed(row.id, row.nonce, row.game_id, post)
 

@@ -10,7 +10,7 @@ from bot.storage.models import GameRow, SeatRow
 from bot.table.messages.people import Person, tidy_name
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Mention, Name
-from engine import PLAYER_COUNTS, State
+from engine import PLAYER_COUNTS
 from engine.computer import Level
 from engine.text import listed
 from render import SeatColour
@@ -133,11 +133,6 @@ class Seats:
     def note_answer(self, number: int, wait: timedelta) -> None:
         row = self._rows[number]
         row.waits = [*row.waits, int(wait.total_seconds())][-_WAITS_KEPT:]
-
-    def note_results(self, state: State) -> None:
-        for number, (row, player) in enumerate(zip(self._rows, state.players, strict=True)):
-            row.summits = player.summits if state.result else None
-            row.won = state.result is not None and state.result.winner == number
 
     def _hand_over(self, number: int, name: str, person: str | None, computer: str | None) -> None:
         row = self._rows[number]

@@ -5,7 +5,7 @@ from bot.storage.kinds import Decider, StepKind
 from bot.table.messages.people import Person
 from bot.table.model.game import Game
 from bot.table.model.history import Moment
-from bot.table.model.journal import Ended, Pictured, Sealed, Stepped
+from bot.table.model.journal import Ended, Pictured, Sealed, SetUpShared, Stepped
 from bot.table.model.news import News
 from bot.table.model.timeline import Outcome
 from engine import Ending, apply, new_game
@@ -19,13 +19,19 @@ _BY_PEOPLE = (Decider.PLAYER, Decider.PLAN, Decider.MODERATOR)
 _DONE_FOR_THEM = {Decider.MODERATOR: News.MOVED_FOR, Decider.DEADLINE: News.TIMED_OUT}
 
 
-def begin(game: Game, person: Person | None, secret: str | None = None) -> None:
-    game.journal.add(Sealed(game.timeline.seal(secret)))
+def begin(
+    game: Game, person: Person | None, secret: str | None = None, *, set_up: str | None = None
+) -> None:
+    """Games with the same `set_up` start from the same cubes and cities, with dice of their own."""
+    first_hash = game.timeline.seal(set_up or secret)
+    game.journal.add(SetUpShared(first_hash) if set_up else Sealed(first_hash))
     chance = game.timeline.chance()
     state = new_game(game.board, len(game.seats), chance, last_turn=game.turn_limit)
     outcome = Outcome(state, [TurnBegan(state.turn, state.order)], chance.draws)
     game.timeline.add(StepKind.START, outcome, Decider.PLAYER, person)
     game.set_position(state)
+    if set_up:
+        game.journal.add(Sealed(game.timeline.seal(secret)))
     game.journal.add(Stepped(game.timeline.revision, outcome.events, Decider.PLAYER))
     game.journal.add(Pictured("start", Moment(game.timeline.revision)))
     if not game.learner:  # They have only just asked for it.
@@ -69,7 +75,7 @@ def keep(game: Game, outcome: Outcome, decider: Decider, person: Person | None =
     seconds_used = _keep_time(game, outcome, decider)
     game.timeline.add(StepKind.MOVE, outcome, decider, person, seconds_used=seconds_used)
     game.set_position(outcome.state)
-    game.seats.note_results(outcome.state)
+    game.results.note(outcome.state)
     game.journal.add(Stepped(game.timeline.revision, outcome.events, decider))
     _report_what_befell(game, outcome, decider)
     if outcome.state.result:
@@ -90,7 +96,7 @@ async def go_back_to(
         game.journal.report(News.REOPENED)
     game.timeline.add(kind, Outcome(state), decider, person, restoring=target)
     game.set_position(state)
-    game.seats.note_results(state)
+    game.results.note(state)
     game.pauses.note_attended(state.turn)
     (await game.plans()).forget_problems()  # Their causes may just have been taken back.
     game.ask_afresh(with_an_alert=decider is Decider.MODERATOR)

@@ -51,7 +51,7 @@ class Timeline:
 
     @property
     def secrets(self) -> Sequence[str]:
-        """The last is in use. Any before it were revealed by an ending that was then undone."""
+        """The last is in use. Any before it drew only the set-up, or have been revealed."""
         return self._row.secrets
 
     @property

@@ -16,7 +16,7 @@ async def lose_channel(session: AsyncSession, channel: Channel) -> None:
     games = and_(GameRow.front == channel.front, in_it)
     await pause_unopened(session, games, Pause.CHANNEL_GONE)
     owed = col(PostRow.game_id).in_(select(GameRow.id).where(games))
-    await session.exec(delete(PostRow).where(owed))
+    await session.exec(delete(PostRow).where(or_(owed, col(PostRow.destination) == str(channel))))
 
 
 async def lose_server(session: AsyncSession, server: int) -> None:

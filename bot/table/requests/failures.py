@@ -5,6 +5,7 @@ import secrets
 
 from bot.storage.database import Receipt
 from bot.storage.errors import Conflict, StorageError
+from bot.table.jobs.transport import TryLater
 from bot.table.messages.message import Message
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Code, Command, Words
@@ -21,6 +22,11 @@ def explain(error: Exception, receipt: Receipt) -> Message:
     if isinstance(error, Conflict):
         return Message(
             ("Somebody else got there at the same moment, and ", outcome, ". Try again.")
+        )
+    if isinstance(error, TryLater):
+        log.warning("A command met a passing fault: %s", error)
+        return Message(
+            ("My connection failed just then, and ", outcome, ". Try again in a minute.")
         )
     if isinstance(error, StorageError):
         log.error("The database refused a command: %s", error)

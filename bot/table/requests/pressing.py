@@ -66,6 +66,8 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return lobby.add_computer(table, caller, seats_seen=seats_seen)
         case controls.RemoveComputer(seats_seen):
             return lobby.remove_computer(table, caller, seats_seen)
+        case controls.Decline():
+            return lobby.leave(table, caller)
         case controls.Start():
             return lobby.start(table, caller)
         case controls.Resume():

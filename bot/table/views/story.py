@@ -7,7 +7,16 @@ from typing import NamedTuple
 from bot.table.messages.spans import Code, Span, flat, lines, note
 from bot.table.model.game import Game
 from bot.table.model.history import Moment
-from bot.table.model.journal import Ended, Entry, Pictured, Said, Sealed, SettingsChanged, Stepped
+from bot.table.model.journal import (
+    Ended,
+    Entry,
+    Pictured,
+    Said,
+    Sealed,
+    SettingsChanged,
+    SetUpShared,
+    Stepped,
+)
 from bot.table.views.narration import Narrator
 from bot.table.views.proposals import settings_in_words
 from bot.table.views.results import final_standings
@@ -48,6 +57,9 @@ def _parts(game: Game, entry: Entry) -> Iterator[tuple[Span, ...] | Pictured]:
         case Sealed(fingerprint):
             promise = "The dice are sealed, and their secret will be shown at the end."
             yield (note(promise, " Its SHA-256 is ", Code(fingerprint), "."),)
+        case SetUpShared(fingerprint):
+            shared = "Every table of this round has the same set-up, whose SHA-256 is "
+            yield (note(shared, Code(fingerprint), "."),)
         case SettingsChanged(changes):
             yield (f"⚙️ From now on: {settings_in_words(changes)}.",)
         case Ended(state, secret):

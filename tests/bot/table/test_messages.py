@@ -22,6 +22,8 @@ CONTROLS = {
     "leave": controls.Leave(),
     "add-computer 1": controls.AddComputer(1),
     "remove-computer 2": controls.RemoveComputer(2),
+    "decline": controls.Decline(),
+    "rematch": controls.Rematch(),
     "start": controls.Start(),
     "resume": controls.Resume(),
     "resign": controls.Resign(),
@@ -74,7 +76,8 @@ CONTROLS = {
 
 
 def test_every_kind_of_control_is_written_and_read_in_its_one_form():
-    assert {type(each) for each in CONTROLS.values()} == set(Control.__subclasses__())
+    kinds = {kind for kind in Control.__subclasses__() if kind.__module__ == controls.__name__}
+    assert {type(each) for each in CONTROLS.values()} == kinds
     assert {str(control): control for control in CONTROLS.values()} == CONTROLS
     assert {text: read_control(text) for text in CONTROLS} == CONTROLS
 

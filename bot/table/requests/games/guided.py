@@ -9,7 +9,7 @@ from bot.table.messages.proposals import GameSettings
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Command
 from bot.table.model import steps
-from bot.table.model.loading import ChannelTaken
+from bot.table.model.creating import ChannelTaken
 from bot.table.table import Table
 from bot.table.views.guided import welcome
 from engine import shipped_board

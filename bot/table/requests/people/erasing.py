@@ -11,8 +11,8 @@ from bot.storage.kinds import Status
 from bot.table.messages.people import Person, tidy_name
 from bot.table.messages.refusals import DamagedGame
 from bot.table.model import erasure
+from bot.table.model.creating import NEW_GAMES
 from bot.table.model.game import Game
-from bot.table.model.loading import NEW_GAMES
 from bot.table.model.news import News
 from bot.table.table import Table
 from engine.computer import Level

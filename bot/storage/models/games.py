@@ -1,47 +1,12 @@
-"""The tables. A change here needs a migration.
-
-A person is stored as their front and their id there, as in `discord@42`.
-"""
+"""Games, and what belongs to them or their players."""
 
 from datetime import datetime, time
-from enum import StrEnum
 
-from sqlalchemy import JSON, BigInteger, Dialect, Enum, Index, MetaData, String, TypeDecorator
-from sqlmodel import Field, SQLModel, false, insert
-from sqlmodel.ext.asyncio.session import AsyncSession
+from sqlalchemy import JSON, BigInteger, Index
+from sqlmodel import Field, false
 
 from bot.storage.kinds import Decider, Pause, PinStage, PostKind, Status, StepKind
-
-
-class Row(SQLModel):
-    metadata = MetaData(
-        naming_convention={
-            "pk": "pk_%(table_name)s",
-            "fk": "fk_%(table_name)s_%(column_0_name)s",
-            "uq": "uq_%(table_name)s_%(column_0_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_name)s",
-        }
-    )
-
-
-def _word(choices: type[StrEnum]) -> Enum:
-    """Plain text rather than a database enum, so that a new member needs no migration."""
-    return Enum(choices, native_enum=False, length=16)
-
-
-def storable(text: str) -> str:
-    """Less what PostgreSQL or UTF-8 cannot hold."""
-    return text.replace("\0", "").encode(errors="replace").decode()
-
-
-class _Typed(TypeDecorator[str]):
-    """Text that may quote a person."""
-
-    impl = String
-    cache_ok = True
-
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and storable(value)
+from bot.storage.models.base import Row, Typed, word
 
 
 class BoardRow(Row, table=True):
@@ -63,12 +28,17 @@ class GameRow(Row, table=True):
     channel_id: int = Field(sa_type=BigInteger, index=True)
     top_channel_id: int | None = Field(default=None, sa_type=BigInteger)
     """The channel again or, for a thread, its parent. None until a command has shown which."""
+    is_private: bool | None = None
+    """Whether the channel is a private thread. None until a command has shown."""
     holds_channel: int | None = Field(sa_type=BigInteger, unique=True)
     """The channel again, until the game ends: being unique, it allows one game to a channel."""
     creator: str | None
     """None if it never had any people, and empty if they have all been erased."""
-    status: Status = Field(default=Status.LOBBY, sa_type=_word(Status))
+    status: Status = Field(default=Status.LOBBY, sa_type=word(Status))
+    title: str | None = Field(default=None, sa_type=Typed)
     created_at: datetime
+    ended_at: datetime | None = None
+    """Set while it is over."""
     board: str = Field(foreign_key="board.digest")
     rules: int
     """The oldest version of the rules that any of its moves was made under."""
@@ -83,10 +53,10 @@ class GameRow(Row, table=True):
     """Whether it is a first game, which explains itself as it goes."""
     proposals: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
     """The open proposals, and the people who have agreed to each."""
-    pause: Pause | None = Field(default=None, sa_type=_word(Pause))
+    pause: Pause | None = Field(default=None, sa_type=word(Pause))
 
     secrets: list[str] = Field(default_factory=list, sa_type=JSON)
-    """The last is in use. Any before it were revealed by an ending that was then undone."""
+    """The last is in use. Any before it drew only the set-up, or have been revealed."""
     revision: int = -1
     """The latest step."""
     head: int = -1
@@ -95,7 +65,7 @@ class GameRow(Row, table=True):
     """The moment that the channel last saw a picture of."""
     prompt_message_id: int | None = Field(default=None, sa_type=BigInteger)
     pinned_message_id: int | None = Field(default=None, sa_type=BigInteger)
-    pin_stage: PinStage | None = Field(default=None, sa_type=_word(PinStage))
+    pin_stage: PinStage | None = Field(default=None, sa_type=word(PinStage))
     pin_shown: str | None = None
     """A digest of what the pinned message says."""
     pin_changes: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
@@ -128,7 +98,7 @@ class SeatRow(Row, table=True):
     person: str | None = Field(default=None, index=True)
     computer: str | None = None
     """The level, if a computer plays this seat."""
-    name: str = Field(sa_type=_Typed)
+    name: str = Field(sa_type=Typed)
     colour: str
     waits: list[int] = Field(default_factory=list, sa_type=JSON)
     """The seconds that its latest answers took."""
@@ -137,6 +107,9 @@ class SeatRow(Row, table=True):
     summits: int | None = None
     """Set while the game is over."""
     won: bool = False
+    place: int | None = None
+    """Set while the game is over, as is the score. Ties share a place."""
+    score: int | None = None
 
 
 class StepRow(Row, table=True):
@@ -148,8 +121,8 @@ class StepRow(Row, table=True):
     revision: int = Field(primary_key=True)
     parent: int | None
     """The game's head just before this step."""
-    kind: StepKind = Field(sa_type=_word(StepKind))
-    decider: Decider = Field(sa_type=_word(Decider))
+    kind: StepKind = Field(sa_type=word(StepKind))
+    decider: Decider = Field(sa_type=word(Decider))
     person: str | None
     seat: int | None
     action: str | None
@@ -169,14 +142,17 @@ class PostRow(Row, table=True):
     __tablename__ = "post"
 
     id: int = Field(default=None, primary_key=True)
-    game_id: int = Field(foreign_key="game.id")
+    game_id: int | None = Field(foreign_key="game.id")
+    """None for an announcement, which is about no one game."""
     server_id: int = Field(sa_type=BigInteger)
     destination: str = Field(index=True)
     """A channel, as in `discord#7`, or a person."""
-    kind: PostKind = Field(sa_type=_word(PostKind))
+    kind: PostKind = Field(sa_type=word(PostKind))
     nonce: str
     spans: str
     """Its words, as JSON. A prompt is worded when it is sent, and these only lead it."""
+    buttons: list[list[str]] | None = Field(default=None, sa_type=JSON(none_as_null=True))
+    """Each is a label and a control."""
     picture: str | None = None
     """Which picture to draw, if any."""
     person: str | None = None
@@ -197,7 +173,7 @@ class PlanRow(Row, table=True):
     orders: list[str] = Field(default_factory=list, sa_type=JSON)
     """A bid limit, actions in order of preference, or moves as text."""
     suspended: bool = False
-    problem: str | None = Field(default=None, sa_type=_Typed)
+    problem: str | None = Field(default=None, sa_type=Typed)
     """Why it could not be played."""
 
 
@@ -206,7 +182,7 @@ class NoteRow(Row, table=True):
 
     game_id: int = Field(foreign_key="game.id", primary_key=True)
     person: str = Field(primary_key=True)
-    text: str = Field(sa_type=_Typed)
+    text: str = Field(sa_type=Typed)
 
 
 class SandboxRow(Row, table=True):
@@ -249,11 +225,3 @@ class PersonRow(Row, table=True):
     time_zone: str | None = None
     direct: bool = False
     away_until: datetime | None = None
-
-
-async def insert_rows(
-    session: AsyncSession, table: type[Row], rows: list[dict[str, object]]
-) -> None:
-    """In one statement, and several times as fast as through objects."""
-    if rows:
-        await (await session.connection()).execute(insert(table), rows)

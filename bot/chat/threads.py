@@ -1,0 +1,102 @@
+"""Opening threads and forum posts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import discord
+
+from bot.chat import identity
+from bot.chat.transport import DiscordTransport, faults_sorted
+from bot.club.threads import NoThread
+from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
+from bot.table.messages.people import Channel
+from bot.table.messages.spans import Strong, Where, joined
+
+_A_WEEK: Final = 10080
+"""In minutes: the longest that an idle thread can stay in the channel's list."""
+_FIRST_POST = "A game of **Age of Steam: Everest** is played here."
+_NO_HOME = "I can open threads only in a text channel or a forum that I can see."
+
+
+class DiscordThreads:
+    front = identity.FRONT
+
+    def __init__(self, client: discord.Client, transport: DiscordTransport) -> None:
+        self._client, self._transport = client, transport
+
+    def serves(self, server: int) -> bool:
+        return self._transport.serves(server)
+
+    def require_allowed(self, server: int, parent: Channel) -> None:
+        place = self._parent(server, parent)
+        granted, is_forum = place.permissions_for(place.guild.me), _is_forum(place)
+        opening = {"Create Public Threads": granted.create_public_threads}
+        needed = {
+            "View Channel": granted.view_channel,
+            **({"Create Posts": granted.send_messages} if is_forum else opening),
+            "Send Messages in Threads": granted.send_messages_in_threads,
+        }
+        if missing := [Strong(name) for name, is_granted in needed.items() if not is_granted]:
+            raise NoThread(
+                (f"To open a {'post' if is_forum else 'thread'} in ", Where(parent), " I need "),
+                (joined(missing), ". A moderator can allow that."),
+            )
+        if isinstance(place, discord.ForumChannel) and place.flags.require_tag and not _tags(place):
+            raise NoThread(
+                ("A post in ", Where(parent), " needs a tag. A moderator can add one called "),
+                (Strong("open"), ", and I will use it."),
+            )
+
+    async def opened_as(self, server: int, parent: Channel, name: str) -> list[Channel]:
+        """Discord is asked, as the cache may not have heard of one yet."""
+        guild = self._parent(server, parent).guild
+        with self._refusing(parent):
+            threads = await guild.active_threads()
+        wanted = parent.id, guild.me.id, name
+        ours = (each for each in threads if (each.parent_id, each.owner_id, each.name) == wanted)
+        return [identity.channel(thread.id) for thread in ours if not thread.locked]
+
+    async def open(self, server: int, parent: Channel, name: str) -> Channel:
+        place = self._parent(server, parent)
+        with self._refusing(parent):
+            if isinstance(place, discord.ForumChannel):
+                thread, _ = await place.create_thread(
+                    name=name,
+                    content=_FIRST_POST,
+                    applied_tags=_tags(place),
+                    auto_archive_duration=_A_WEEK,
+                )
+            else:
+                kind = discord.ChannelType["news_thread" if place.is_news() else "public_thread"]
+                thread = await place.create_thread(
+                    name=name, type=kind, auto_archive_duration=_A_WEEK
+                )
+        return identity.channel(thread.id)
+
+    def _parent(self, server: int, parent: Channel) -> discord.TextChannel | discord.ForumChannel:
+        guild = self._client.get_guild(server)
+        if guild is None or guild.unavailable:
+            raise TryLater("the server is out of reach")
+        place = guild.get_channel(parent.id)
+        if not isinstance(place, discord.TextChannel | discord.ForumChannel):
+            raise NoThread(_NO_HOME)
+        return place
+
+    @contextmanager
+    def _refusing(self, parent: Channel) -> Iterator[None]:
+        try:
+            with faults_sorted(self._client):
+                yield
+        except Gone as error:
+            raise NoThread(_NO_HOME) from error
+        except (Blocked, Rejected) as error:
+            raise NoThread("I could not open a thread in ", Where(parent), f". {error}.") from error
+
+
+def _is_forum(place: discord.TextChannel | discord.ForumChannel) -> bool:
+    return isinstance(place, discord.ForumChannel)
+
+
+def _tags(forum: discord.ForumChannel) -> list[discord.ForumTag]:
+    return [tag for tag in forum.available_tags if tag.name.casefold() == "open"]

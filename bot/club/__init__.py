@@ -1,0 +1,1 @@
+"""Many games: finding one, their record, and leagues. Only each subject's `model` touches rows."""

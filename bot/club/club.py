@@ -1,0 +1,47 @@
+"""What the club's requests and jobs have to work with."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from bot.club.threads import Threads
+from bot.table.jobs.jobs import Jobs
+from bot.table.messages.people import Caller, Channel
+from bot.table.model import finding
+from bot.table.model.creating import require_room
+from bot.table.table import Table
+
+
+class Club:
+    def __init__(self, table: Table, jobs: Jobs, threads: Threads) -> None:
+        self.table, self.threads = table, threads
+        self.deliver = jobs.deliver
+        self._opening: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @asynccontextmanager
+    async def new_thread(self, caller: Caller, name: str) -> AsyncIterator[Caller]:
+        """The caller, as if in a thread beside where they are. Create its game within the block.
+
+        A thread and a game cannot be made in one transaction. So a thread of this name that a
+        kill has left without a game is used first.
+        """
+        server, table = caller.server, self.table
+        parent = Channel(caller.channel.front, caller.top_channel_id or caller.channel.id)
+        self.threads.require_allowed(server, parent)
+        async with self._opening[server]:
+            async with table.database.reading() as session:
+                await require_room(session, server, table.settings.games_per_server)
+            unused = await self._unused(await self.threads.opened_as(server, parent, name))
+            thread = unused or await self.threads.open(server, parent, name)
+            yield replace(
+                caller, channel=thread, top_channel_id=parent.id, is_private=False, stamp=None
+            )
+
+    async def _unused(self, threads: list[Channel]) -> Channel | None:
+        async with self.table.database.reading() as session:
+            for thread in threads:
+                if not await finding.has_had_a_game(session, thread):
+                    return thread
+        return None

@@ -1,0 +1,1 @@
+"""Getting a table: new games, rematches and the queue."""

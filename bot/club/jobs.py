@@ -1,0 +1,44 @@
+"""Doing each of the club's duties when a save, a restart or the clock calls for it."""
+
+from bot.club.club import Club
+from bot.club.gathering import jobs as gathering
+from bot.club.leagues import jobs as leagues
+from bot.club.record import jobs as record
+from bot.storage.errors import StorageError
+from bot.table.jobs.tasks import RetriedTasks
+from bot.table.model.game import Game
+from bot.table.model.posts import Post
+
+
+class ClubJobs:
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        duties = (*gathering.duties(club), *record.duties(club), *leagues.duties(club))
+        self._tasks = {duty: RetriedTasks(duty.work, passing=(StorageError,)) for duty in duties}
+        club.table.after_save.append(self._follow_up)
+
+    @property
+    def busy(self) -> bool:
+        return any(tasks.busy for tasks in self._tasks.values())
+
+    async def resume(self) -> None:
+        for duty, tasks in self._tasks.items():
+            for key in await duty.find():
+                tasks.take_up(key)
+
+    async def finish(self) -> None:
+        while self.busy:
+            for tasks in self._tasks.values():
+                await tasks.finish()
+
+    async def stop(self) -> None:
+        self._club.table.after_save.remove(self._follow_up)
+        for tasks in self._tasks.values():
+            await tasks.cancel()
+
+    def _follow_up(self, game: Game, _: list[Post]) -> None:
+        threads = self._club.threads
+        if game.channel.front == threads.front and threads.serves(game.server):
+            for duty, tasks in self._tasks.items():
+                if (key := duty.set_off_by(game)) is not None:
+                    tasks.start(key)

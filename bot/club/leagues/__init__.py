@@ -1,0 +1,1 @@
+"""Leagues: rounds of games that are drawn, opened and scored by themselves."""

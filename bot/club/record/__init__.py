@@ -1,0 +1,1 @@
+"""The record: lists of games, earlier games, statistics and ratings."""

@@ -1,0 +1,8 @@
+"""Keep invitations and the queue."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Keep what ratings need."""
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    pass

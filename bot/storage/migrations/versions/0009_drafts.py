@@ -1,0 +1,8 @@
+"""Keep what a moderator has yet to confirm."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass

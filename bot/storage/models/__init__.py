@@ -1,0 +1,39 @@
+"""The tables. A change here needs a migration.
+
+A person is stored as their front and their id there, as in `discord@42`.
+"""
+
+from bot.storage.models import drafts, gathering, leagues, results
+from bot.storage.models.base import Row, insert_rows, storable
+from bot.storage.models.games import (
+    BoardRow,
+    GameRow,
+    NoteRow,
+    PersonRow,
+    PlanRow,
+    PostRow,
+    ReviewRow,
+    SandboxRow,
+    SeatRow,
+    StepRow,
+)
+
+__all__ = [
+    "BoardRow",
+    "GameRow",
+    "NoteRow",
+    "PersonRow",
+    "PlanRow",
+    "PostRow",
+    "ReviewRow",
+    "Row",
+    "SandboxRow",
+    "SeatRow",
+    "StepRow",
+    "drafts",
+    "gathering",
+    "insert_rows",
+    "leagues",
+    "results",
+    "storable",
+]

@@ -1,0 +1,46 @@
+"""What every table is made from."""
+
+from enum import StrEnum
+
+from sqlalchemy import Dialect, Enum, MetaData, String, TypeDecorator
+from sqlmodel import SQLModel, insert
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+
+class Row(SQLModel):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+def word(choices: type[StrEnum]) -> Enum:
+    """Plain text rather than a database enum, so that a new member needs no migration."""
+    return Enum(choices, native_enum=False, length=16)
+
+
+def storable(text: str) -> str:
+    """Less what PostgreSQL or UTF-8 cannot hold."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+class Typed(TypeDecorator[str]):
+    """Text that may quote a person."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and storable(value)
+
+
+async def insert_rows(
+    session: AsyncSession, table: type[Row], rows: list[dict[str, object]]
+) -> None:
+    """In one statement, and several times as fast as through objects."""
+    if rows:
+        await (await session.connection()).execute(insert(table), rows)

@@ -1,0 +1,1 @@
+"""What a moderator has been shown, and has yet to confirm."""

@@ -1,0 +1,1 @@
+"""People who are looking for a game, or are wanted for one."""
