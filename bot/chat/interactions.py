@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import Concatenate, ParamSpec
 
 import discord
@@ -16,6 +17,7 @@ from bot.chat.layout import MENU_SIZE, OPTION_LENGTH, paged
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import obstacle, reason_for
 from bot.chat.replies import Reply
+from bot.chat.sight import sight_of
 from bot.club.club import Club
 from bot.club.pressing import press
 from bot.storage.database import Receipt
@@ -165,6 +167,7 @@ class Interactions:
             top_channel_id=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
             is_private=isinstance(channel, discord.Thread) and channel.is_private(),
             is_moderator=interaction.permissions.manage_guild or has_role,
+            look_around=cache(partial(sight_of, member)),
         )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self, TypeAlias
 from msgspec import Struct
 
 from bot.storage.database import Receipt
+from bot.table.messages.sight import Sight
 
 NAME_LENGTH = 32
 
@@ -77,6 +78,12 @@ class Caller:
     receipt: Receipt = field(default_factory=Receipt, compare=False)
     report_progress: Callable[[str], Awaitable[None]] = field(default=_unheard, compare=False)
     """Show a line until the next, or until the answer."""
+    look_around: Callable[[], Sight] = field(default=Sight, compare=False)
+    """What they see of the server's other channels. Few requests need it."""
+
+    def sight(self) -> Sight:
+        around = self.look_around()
+        return around._replace(channels=around.channels | {self.channel.id})
 
 
 class Newcomer(NamedTuple):
