@@ -8,6 +8,8 @@ from render.pictures import (
     draw_chances,
     draw_close_up,
     draw_empty_board,
+    draw_ranking,
+    draw_rating,
     draw_table,
 )
 from render.replay import animate
@@ -24,5 +26,7 @@ __all__ = [
     "draw_chances",
     "draw_close_up",
     "draw_empty_board",
+    "draw_ranking",
+    "draw_rating",
     "draw_table",
 ]

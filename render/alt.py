@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from textwrap import shorten
 
 from engine import Board, Climber, Ending, Hex, Side, State, standings
@@ -10,6 +11,7 @@ from engine.computer import Review
 from engine.text import counted, listed
 from render.changes import Changes
 from render.players import FIGURES, figures_of, ranked, status_of
+from render.rating import written
 from render.seats import SeatLabel
 
 LONGEST_ALT = 1024
@@ -108,6 +110,23 @@ def describe_chances(review: Review, seats: Sequence[SeatLabel]) -> str:
         costly = f"; costly decisions in {listed(marks)}" if marks else ""
         sentences.append(f"{_name(label)}: {figures}{costly}")
     return _paragraph(sentences)
+
+
+def describe_ranking(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    entries = (", ".join([place, _plain(name), *figures]) for place, name, *figures in rows)
+    return _paragraph([f"{title}: a table of {listed(filter(None, headings))}", *entries])
+
+
+def describe_rating(name: str, history: Sequence[tuple[date, int]]) -> str:
+    ratings = [rating for _, rating in history]
+    first, last = written(history[0][0]), written(history[-1][0])
+    return _paragraph(
+        [
+            f"A chart of the rating of {_plain(name)} over {counted(len(history), 'game')}",
+            f"It went from {ratings[0]} on {first} to {ratings[-1]} on {last}",
+            f"Its lowest was {min(ratings)}, and its highest {max(ratings)}",
+        ]
+    )
 
 
 def _feat(states: Sequence[State], seat: int, side: Side) -> str:

@@ -1,6 +1,7 @@
 """The finished pictures: encoded, and described in words."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from engine import Board, Side, State
@@ -11,6 +12,8 @@ from render.alt import (
     describe_chances,
     describe_close_up,
     describe_game,
+    describe_ranking,
+    describe_rating,
     describe_table,
 )
 from render.altitudes import altitudes_image
@@ -21,6 +24,8 @@ from render.close.drawing import close_up_image
 from render.close.interest import Focus
 from render.close.view import compose
 from render.png import encode
+from render.ranking import MOST_ROWS, ranking_image
+from render.rating import rating_image
 from render.seats import SeatLabel
 from render.table import table_image
 
@@ -84,3 +89,19 @@ def draw_altitudes(states: Sequence[State], seats: Sequence[SeatLabel]) -> Pictu
 def draw_chances(review: Review, seats: Sequence[SeatLabel], about: int | None = None) -> Picture:
     """A landscape chart of the chances, with the mistakes of one seat or of all of them marked."""
     return Picture(encode(chances_image(review, seats, about)), describe_chances(review, seats))
+
+
+def draw_ranking(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Picture:
+    """A table of up to 64 rows, best first. Each has a place, a name and a few figures.
+
+    There is a heading for each column. The rows that share the first place are picked out.
+    """
+    if len(rows) > MOST_ROWS:
+        raise ValueError(f"a ranking has up to {MOST_ROWS} rows, not {len(rows)}")
+    image = ranking_image(title, headings, rows)
+    return Picture(encode(image), describe_ranking(title, headings, rows))
+
+
+def draw_rating(name: str, history: Sequence[tuple[date, int]]) -> Picture:
+    """A landscape chart of somebody's rating after each of one or more games, oldest first."""
+    return Picture(encode(rating_image(name, history)), describe_rating(name, history))

@@ -1,6 +1,7 @@
 """Where computers think, menus are searched for and pictures are drawn."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
@@ -19,6 +20,8 @@ from render import (
     draw_board,
     draw_chances,
     draw_close_up,
+    draw_ranking,
+    draw_rating,
     draw_table,
 )
 
@@ -80,6 +83,18 @@ class Workers:
     ) -> Attachment:
         picture = await self._quick_drawing.run(server, draw_chances, review, seats, about)
         return Attachment("chances.png", *picture, is_detail=True)
+
+    async def chart_rating(
+        self, server: int, name: str, history: Sequence[tuple[date, int]]
+    ) -> Attachment:
+        picture = await self._quick_drawing.run(server, draw_rating, name, history)
+        return Attachment("rating.png", *picture, is_detail=True)
+
+    async def draw_ranking(
+        self, server: int, title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]
+    ) -> Attachment:
+        picture = await self._quick_drawing.run(server, draw_ranking, title, headings, rows)
+        return Attachment("ranking.png", *picture, is_detail=True)
 
     async def animate(self, server: int, scenes: Sequence[Scene]) -> Attachment:
         frames = [(scene.state, scene.caption) for scene in scenes]
