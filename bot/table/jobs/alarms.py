@@ -1,16 +1,19 @@
-"""Reminders, warnings and deadlines."""
+"""Reminders, warnings and deadlines, and lobbies that nobody joins."""
 
 from datetime import datetime, timedelta
 
-from bot.storage.kinds import Decider
+from bot.storage.kinds import Decider, Status
 from bot.table.messages.people import Channel, Person
 from bot.table.messages.refusals import DamagedGame
+from bot.table.messages.spans import Command, joined
 from bot.table.model.game import Game
+from bot.table.model.lobbies import UNTIL_CALLED_OFF, UNTIL_NUDGED
 from bot.table.model.news import News
 from bot.table.model.posts import is_owed_a_prompt
 from bot.table.model.steps import act
 from bot.table.model.unopened import turn_off_alarm
 from bot.table.table import Table
+from bot.table.times import spoken
 from engine.computer import cautious_move
 
 GRACE_AFTER_DOWNTIME = timedelta(hours=1)
@@ -29,7 +32,9 @@ class Alarms:
     async def ring(self, game_id: int) -> None:
         try:
             async with self._table.open(game_id) as game:
-                if game.is_stalled:
+                if game.status is Status.LOBBY:
+                    await self._attend_to_lobby(game)
+                elif game.is_stalled:
                     await _remind_of_pause(game)
                 elif person := game.due_person:
                     await self._attend_to(game, person)
@@ -37,6 +42,19 @@ class Alarms:
         except DamagedGame:  # Otherwise it would fill the log.
             async with self._table.database.writing() as session:
                 await turn_off_alarm(session, game_id)
+
+    async def _attend_to_lobby(self, game: Game) -> None:
+        await game.lobby.load()
+        if not game.clock.has_come(game.lobby.wake_at):
+            return
+        if not game.lobby.is_nudged:
+            await _nudge(game)
+        elif grace := self._end_of_grace(game):
+            game.lobby.put_off_until(grace)
+        else:
+            waited = spoken(UNTIL_NUDGED + UNTIL_CALLED_OFF)
+            again = Command("game new"), " opens another."
+            game.call_off(f"Nobody has joined for {waited}, so the game is off. ", again)
 
     async def _attend_to(self, game: Game, person: Person) -> None:
         clock, seat, wishes = game.clock, game.state.seat, await game.preferences(person)
@@ -63,6 +81,15 @@ class Alarms:
         down = max(self._last_down.get(each, began) for each in (None, game.server, game.channel))
         end = down + GRACE_AFTER_DOWNTIME
         return end if down > began and end > game.now else None
+
+
+async def _nudge(game: Game) -> None:
+    if invited := game.lobby.invited:
+        game.journal.say("I am no longer keeping a seat for ", joined(invited.values()), ".")
+        await game.lobby.uninvite(*invited)
+    game.lobby.note_nudge()
+    game.journal.report(News.LOBBY_QUIET)
+    game.journal.prompt()
 
 
 async def _remind_of_pause(game: Game) -> None:

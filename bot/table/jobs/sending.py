@@ -9,7 +9,8 @@ from typing import NamedTuple
 from bot.storage.errors import StorageError
 from bot.storage.kinds import PostKind
 from bot.table.jobs.transport import Blocked, Gone, Rejected, Transport
-from bot.table.messages.message import Attachment, Message
+from bot.table.messages.controls import Rematch
+from bot.table.messages.message import Attachment, Button, Message
 from bot.table.messages.people import Channel, Stamp
 from bot.table.messages.refusals import DamagedGame
 from bot.table.messages.spans import Mention, Words, flat, note, plain
@@ -73,7 +74,7 @@ class _Sending:
         if picture := post.picture:
             message = await _illustrated(message, self._draw(picture))
         if picture and picture.occasion == "end":
-            message = replace(message, controls=[[REVIEW_BUTTON]])
+            message = replace(message, controls=[[REVIEW_BUTTON, Button("Rematch", Rematch())]])
         await self._hand_over(message)
         return self.done()
 
@@ -87,6 +88,8 @@ class _Sending:
         """It is worded only now, and not at all if a later one will take its place."""
         post = self.owed.post
         async with self.table.look(self.game_id) as game:
+            if game.position is None:
+                await game.lobby.load()
             successor = await posts.successor_of(game.session, self.owed)
             is_shown = post.kind is PostKind.PROMPT and not successor
             scene = await _scene_for_prompt(game) if is_shown else None

@@ -27,12 +27,14 @@ def _concerned(game: Game, notice: Notice) -> Iterable[Person]:
             return notice.about
         case News.STALLED:
             return game.people_playing
-        case News.CALLED_OFF | News.REOPENED:
+        case News.CALLED_OFF | News.LOBBY_QUIET:
+            people = dict.fromkeys(filter(None, (*game.seats.people, game.seats.creator)))
+        case News.REOPENED:
             people = game.seats.people
         case News.PAUSED | News.SETTINGS_CHANGED:
             people = game.people_playing if game.position else ()
-        case News.LOBBY_FULL | News.LOBBY_INHERITED:
-            people = (person for person in game.seats.people if person == game.seats.creator)
+        case News.LOBBY_FULL | News.LOBBY_INHERITED | News.INVITATION_DECLINED:
+            people = filter(None, [game.seats.creator])
         case _:
             people = notice.about
     return (person for person in people if person != game.asker)

@@ -15,6 +15,7 @@ from bot.table.messages.spans import Command, Name, Words
 from bot.table.model.clock import TurnClock
 from bot.table.model.history import History
 from bot.table.model.journal import Journal, SettingsChanged
+from bot.table.model.lobbies import Lobby
 from bot.table.model.news import News
 from bot.table.model.notes import Notes
 from bot.table.model.pauses import OUT_OF_REACH, PLAYERS_MAY_LIFT, Pauses
@@ -47,6 +48,7 @@ class Game:
         """In this transaction, one for each step."""
 
         self.seats = Seats(session, row, seats)
+        self.lobby = Lobby(session, row.id, now)
         self.results = Results(row, seats, now)
         self.timeline = Timeline(session, row, now)
         self.history = History(session, row, board)
@@ -60,6 +62,7 @@ class Game:
         """Whose request it is open for."""
         self.receipt: Receipt | None = None
         self.prompt_facts_when_opened: object = None
+        self.status_when_opened = row.status
         self._names_when_opened = [seat.name for seat in seats]
         self._plans: Plans | None = None
         self._preferences: dict[Person, Preferences] = {}
@@ -78,6 +81,16 @@ class Game:
     @property
     def title(self) -> str | None:
         return self._row.title
+
+    @property
+    def is_in_a_thread(self) -> bool:
+        return self._row.top_channel_id not in (None, self.channel.id)
+
+    @property
+    def creator_name(self) -> Name | None:
+        """Of a lobby."""
+        number = self.seats.number_of(self.seats.creator)
+        return self.lobby.organiser if number is None else self.who(number)
 
     @property
     def settings(self) -> GameSettings:
@@ -246,6 +259,14 @@ class Game:
     async def unseat(self, number: int) -> None:
         """Only in the lobby."""
         await self.seats.remove(number)
+        await self.pass_on_lobby()
+
+    async def pass_on_lobby(self) -> None:
+        """If its creator has gone: to another player, or else it is called off."""
+        await self.lobby.load()
+        if (organiser := self.lobby.organiser) and organiser.person == self.seats.creator:
+            return
+        self.lobby.set_organiser(None)
         if not self.seats.people:
             self.call_off("Nobody is left, so the game is off.")
         elif self.seats.creator not in self.seats.people:

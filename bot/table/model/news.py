@@ -10,6 +10,9 @@ from bot.table.messages.proposals import Proposal
 class News(Enum):
     LOBBY_FULL = auto()
     LOBBY_INHERITED = auto()
+    LOBBY_QUIET = auto()
+    INVITED = auto()
+    INVITATION_DECLINED = auto()
     CALLED_OFF = auto()
     STARTED = auto()
     ENDED = auto()

@@ -28,6 +28,8 @@ class Sequel(NamedTuple):
 
 async def play_on(game: Game) -> Sequel:
     revision, was_running = game.timeline.revision, game.status is Status.RUNNING
+    if game.status_when_opened is Status.LOBBY:
+        await _keep_or_discard_lobby(game)
     if game.position:
         plans = await game.plans()
         if was_running:
@@ -39,6 +41,16 @@ async def play_on(game: Game) -> Sequel:
         await plans.save()
     await _set_alarm(game)
     return Sequel(game.timeline.revision != revision, was_running and game.status is Status.OVER)
+
+
+async def _keep_or_discard_lobby(game: Game) -> None:
+    await game.lobby.load()
+    if game.status is Status.LOBBY:
+        await game.pass_on_lobby()
+    if game.status is Status.LOBBY:
+        game.lobby.keep()
+    else:
+        await game.lobby.discard()
 
 
 async def _follow_plans(game: Game, plans: Plans) -> None:
@@ -118,6 +130,8 @@ async def _set_alarm(game: Game) -> None:
         deadline = clock.deadline_for(seat, wishes)
         alerts = clock.warning_for(wishes, deadline), clock.reminder_for(wishes)
         clock.set_alarm(seat, deadline, alerts)
+    elif game.status is Status.LOBBY and not game.pauses.reason:
+        clock.set_alarm(None, others=[game.lobby.wake_at])
     else:
         people = game.people_playing if game.is_stalled else []
         reminders = [clock.pause_reminder_for(await game.preferences(each)) for each in people]

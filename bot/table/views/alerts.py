@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from bot.table.messages.people import Person
 from bot.table.messages.proposals import GameSettings
-from bot.table.messages.spans import Span, Where, Words, flat, joined, separated
+from bot.table.messages.spans import Span, When, Where, Words, flat, joined, separated
 from bot.table.model.game import Game
 from bot.table.model.news import News, Notice
 from bot.table.views.narration import Narrator
@@ -13,6 +13,10 @@ from bot.table.views.proposals import proposal_in_words, settings_in_words
 _WORDS: Mapping[News, str] = {
     News.LOBBY_FULL: "The table is full. Tap Start when you are ready.",
     News.LOBBY_INHERITED: "The game is now yours to start.",
+    News.LOBBY_QUIET: "⏰ Nobody has joined for a while. Unless somebody does, or the game starts, "
+    "I will call it off ",
+    News.INVITED: " invites you to a game of Everest. Tap Join to accept, or Decline.",
+    News.INVITATION_DECLINED: "An invitation was declined, so that seat is open to anyone.",
     News.CALLED_OFF: "The game is called off.",
     News.STARTED: "The game has started.",
     News.ENDED: "🏁 ",
@@ -51,6 +55,10 @@ def as_direct_message(game: Game, words: Words) -> Words:
 
 def _sentence(game: Game, notice: Notice) -> Words:
     words, proposal = _WORDS[notice.news], notice.proposal
+    if notice.news is News.LOBBY_QUIET:
+        return words, When(game.lobby.wake_at), "."
+    if notice.news is News.INVITED and game.creator_name:
+        return game.creator_name, words
     if notice.news is News.ENDED and game.state.result:
         return words, Narrator(game).outcome(game.state.result)
     if notice.news is News.SETTINGS_CHANGED and isinstance(proposal, GameSettings):

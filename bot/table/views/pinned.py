@@ -14,12 +14,12 @@ from engine.text import counted
 
 
 def pinned(game: Game) -> Message:
-    state = game.state
+    state, title = game.state, game.title or "Everest"
     if state.result:
-        heading = Strong(f"Everest · ended in turn {state.turn}")
+        heading = Strong(f"{title} · ended in turn {state.turn}")
         outcome = Narrator(game).outcome(state.result)
         return Message(lines([heading, outcome, *final_standings(state, game.seats.names)]))
-    heading = Strong(f"Everest · turn {state.turn} · {state.phase} phase")
+    heading = Strong(f"{title} · turn {state.turn} · {state.phase} phase")
     players = [
         _player(game, each.seat, each.summited, each.home, each.score.total)
         for each in standings(state)

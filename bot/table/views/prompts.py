@@ -77,12 +77,13 @@ def side_buttons(game: Game) -> list[Button]:
 
 
 def lobby(game: Game) -> Message:
-    seats = game.seats
+    seats, invited, organiser = game.seats, game.lobby.invited, game.lobby.organiser
     players = ((f"{seat.colour.emoji} ", game.who(n)) for n, seat in enumerate(seats))
     free = (colour for colour in SeatColour if all(seat.colour != colour for seat in seats))
     colours = [Option(f"{each.title()} {each.emoji}", controls.Join(each)) for each in free]
     buttons = [
         Button("Join", controls.Join(), Tone.MAIN),
+        *[Button("Decline", controls.Decline())] * bool(invited),
         Button("Leave", controls.Leave()),
         Button("Start", controls.Start(), Tone.MAIN),
         Button("Help", controls.Help()),
@@ -91,10 +92,15 @@ def lobby(game: Game) -> Message:
     if any(seat.computer for seat in seats):
         computers.append(Button("Remove a computer", controls.RemoveComputer(len(seats))))
     commands = joined(Command(f"game {each}") for each in ("join", "settings", "start"))
+    full = game.lobby.starts_with
+    size = f"It starts by itself at {full} players." if full else "2 to 4 can play."
     words = (
-        ("Players so far: ", separated(players, ", "), ".\n"),
+        (Strong(game.title), "\n") if game.title else (),
+        ("Organised by ", organiser, ".\n") if organiser else (),
+        ("Players so far: ", separated(players, ", ") or "nobody", ".\n"),
+        ("Invited, with a seat kept: ", joined(invited.values()), ".\n") if invited else (),
         ("The board is ", Strong(game.board.name), f", with {settings_in_words(game.settings)}."),
-        note("2 to 4 can play. Tap below, or use ", commands, "."),
+        note(size, " Tap below, or use ", commands, "."),
     )
     return Message(words, [buttons, Menu("Choose your colour", colours), computers], Stamp(game.id))
 

@@ -1,6 +1,8 @@
 """Choosing the board for a new game."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 
 from bot.table.cooldowns import Effort
@@ -21,19 +23,26 @@ _MOST_PROBLEMS = 12
 async def new_game(
     table: Table, caller: Caller, colour: SeatColour | None, name: str | None, file: Upload | None
 ) -> Message:
+    return await lobby.new(table, caller, colour, await chosen(table, caller, name, file))
+
+
+async def chosen(table: Table, caller: Caller, name: str | None, file: Upload | None) -> Board:
     if name and file:
         raise Refusal("Give either a board's name or a board file, not both.")
     table.spend(caller, Effort.NEW_GAME)
-    board = None
-    try:
-        if file:
-            data = await file.read(MOST_BYTES, "256 kB")
-            board = await asyncio.to_thread(read_board, data, PurePath(file.name).stem)
-        elif name:
-            board = await asyncio.to_thread(_named, name, table.settings.boards)
-    except BoardError as error:
-        raise Refusal(_problems(error)) from error
-    return await lobby.new(table, caller, colour, board)
+    if file is None:
+        return await board_named(table, name)
+    data = await file.read(MOST_BYTES, "256 kB")
+    with _refusing_if_unplayable():
+        return await asyncio.to_thread(read_board, data, PurePath(file.name).stem)
+
+
+async def board_named(table: Table, name: str | None) -> Board:
+    """Without a name, the standard one."""
+    if not name:
+        return shipped_board()
+    with _refusing_if_unplayable():
+        return await asyncio.to_thread(_named, name, table.settings.boards)
 
 
 async def board_names(table: Table, caller: Caller, typed: Typing) -> list[Suggestion]:
@@ -56,6 +65,14 @@ def _named(text: str, folder: Path | None) -> Board:
         return shipped_board(name)
     with file.open("rb") as source:
         return read_board(source.read(MOST_BYTES + 1), name)
+
+
+@contextmanager
+def _refusing_if_unplayable() -> Iterator[None]:
+    try:
+        yield
+    except BoardError as error:
+        raise Refusal(_problems(error)) from error
 
 
 def _problems(error: BoardError) -> Words:

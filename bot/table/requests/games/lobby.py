@@ -4,7 +4,8 @@ from bot.storage.kinds import Status
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.refusals import OutOfDate, Refusal
-from bot.table.messages.spans import Command, Strong
+from bot.table.messages.spans import Command, Strong, When, Words, joined, name_of
+from bot.table.messages.terms import Terms
 from bot.table.model import steps
 from bot.table.model.game import Game
 from bot.table.model.news import News
@@ -19,27 +20,57 @@ _JOIN, _START = Command("game join"), Command("game start")
 
 
 async def new(
-    table: Table, caller: Caller, colour: SeatColour | None = None, board: Board | None = None
+    table: Table,
+    caller: Caller,
+    colour: SeatColour | None = None,
+    board: Board | None = None,
+    terms: Terms | None = None,
 ) -> Message:
     async with table.create(caller, board or shipped_board()) as game:
-        seat = game.seats.add(caller.name, colour, person=caller.person)
+        await set_up(game, caller, colour, terms or Terms())
         where = (
             () if game.board == shipped_board() else (", on the board ", Strong(game.board.name))
         )
         title = Strong("Age of Steam: Everest")
-        game.journal.say(game.who(0), " opens a game of ", title, where, ".")
+        game.journal.say(name_of(caller), " opens a game of ", title, where, ".")
         await table.save(game)
-    return Message(
-        (f"You are in, playing {seat.colour}. Use ", _START, " once others have joined.")
+    return Message(what_next(game, caller))
+
+
+async def set_up(game: Game, caller: Caller, colour: SeatColour | None, terms: Terms) -> None:
+    await game.lobby.load()
+    game.entitle(terms.title)
+    game.set_settings(terms.settings)
+    game.lobby.start_with(terms.starts_with)
+    if terms.creator_plays:
+        game.seats.add(caller.name, colour, person=caller.person)
+    else:
+        game.lobby.set_organiser(name_of(caller))
+    for guest in terms.guests:
+        game.lobby.invite(guest.person, guest.name)
+    game.journal.report(News.INVITED, *game.lobby.invited)
+
+
+def what_next(game: Game, creator: Caller) -> Words:
+    seat, full = game.seats.number_of(creator.person), game.lobby.starts_with
+    return (
+        "The game is open, and yours to run. "
+        if seat is None
+        else f"You are in, playing {game.seats[seat].colour}. ",
+        f"It starts by itself at {full} players."
+        if full
+        else ("Use ", _START, " once others have joined."),
     )
 
 
 async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -> Message:
     async with table.open(caller) as game:
-        require_lobby(game)
+        await require_lobby(game)
         if (number := game.seats.number_of(caller.person)) is None:
+            _require_a_seat_not_kept(game, caller.person)
             colour = game.seats.add(caller.name, colour, person=caller.person).colour
-            _welcome(game, " joins.")
+            await game.lobby.uninvite(caller.person)
+            _welcome(game, caller, " joins.")
         elif colour is None or colour == game.seats[number].colour:
             raise Refusal("You are already in. Use ", _START, " once everyone has joined.")
         else:
@@ -48,14 +79,27 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
     return Message(f"You are in, playing {colour}.")
 
 
+async def decline(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:
+        await require_lobby(game)
+        if caller.person in game.seats.people:
+            raise Refusal("You already have a seat. To give it up, tap Leave.")
+        if caller.person not in game.lobby.invited:
+            raise Refusal("You have no invitation to this game, so there is nothing to decline.")
+        return await _decline(table, game, caller)
+
+
 async def add_computer(
     table: Table, caller: Caller, level: Level = Level.NORMAL, seats_seen: int | None = None
 ) -> Message:
     async with table.open(caller) as game:
-        require_organiser(game, caller, "add a computer")
+        await require_organiser(game, caller, "add a computer")
         _require_seats(game, seats_seen)
+        _require_a_seat_not_kept(game, None)
+        if not game.seats.people and len(game.seats) + 1 == game.lobby.size:
+            raise Refusal("The last seat must go to a person, as computers do not play alone.")
         game.seats.add_computer(level)
-        _welcome(game, f" joins: a computer, playing at the {level} level.")
+        _welcome(game, caller, f" joins: a computer, playing at the {level} level.")
         await table.save(game)
     return Message(("✓ ", game.who(-1), " has a seat."))
 
@@ -63,7 +107,7 @@ async def add_computer(
 async def remove_computer(table: Table, caller: Caller, seats_seen: int | None = None) -> Message:
     """The one that was added last."""
     async with table.open(caller) as game:
-        require_organiser(game, caller, "remove a computer")
+        await require_organiser(game, caller, "remove a computer")
         _require_seats(game, seats_seen)
         computers = [number for number, seat in enumerate(game.seats) if seat.computer]
         if not computers:
@@ -77,7 +121,9 @@ async def remove_computer(table: Table, caller: Caller, seats_seen: int | None =
 
 async def leave(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
-        require_lobby(game)
+        await require_lobby(game)
+        if caller.person in game.lobby.invited:
+            return await _decline(table, game, caller)
         if (number := game.seats.number_of(caller.person)) is None:
             raise Refusal("You are not in this game. You can join it with ", _JOIN, ".")
         game.journal.say(game.who(number), " leaves.")
@@ -91,7 +137,9 @@ async def start(table: Table, caller: Caller, secret: str | None = None) -> Mess
     async with table.open(caller) as game:
         if game.position and game.pauses.reason:
             return await lift_pause(table, game, caller)
-        require_organiser(game, caller, "start it")
+        await require_organiser(game, caller, "start it")
+        if len(game.seats) >= PLAYER_COUNTS[0] and not game.seats.people:
+            raise Refusal("Computers do not play alone. Somebody must ", _JOIN, " first.")
         begin(game, caller.person, secret)
         await table.save(game)
     return Message("The game has started. Good luck!")
@@ -105,25 +153,47 @@ def begin(game: Game, person: Person | None, secret: str | None) -> None:
     steps.begin(game, person, secret)
 
 
-def require_lobby(game: Game) -> None:
+async def require_lobby(game: Game) -> None:
     if game.status is not Status.LOBBY:
         game.require_running()
         status = Command("status")
         raise Refusal("This game has already started. See where it stands with ", status, ".")
+    await game.lobby.load()
 
 
-def require_organiser(game: Game, caller: Caller, deed: str) -> None:
+async def require_organiser(game: Game, caller: Caller, deed: str) -> None:
     """Of a lobby."""
-    require_lobby(game)
+    await require_lobby(game)
     if caller.person != game.seats.creator and not caller.is_moderator:
-        creator = game.who(game.seats.number_of(game.seats.creator) or 0)
+        creator = game.creator_name or game.who(0)
         raise Refusal("This is ", creator, f"'s game: only they or a moderator can {deed}.")
 
 
-def _welcome(game: Game, words: str) -> None:
+async def _decline(table: Table, game: Game, caller: Caller) -> Message:
+    await game.lobby.uninvite(caller.person)
+    game.journal.say(name_of(caller), " declines the invitation.")
+    game.journal.report(News.INVITATION_DECLINED)
+    game.journal.prompt()
+    await table.save(game)
+    return Message("You have declined. If you change your mind, tap Join while a seat is free.")
+
+
+def _welcome(game: Game, caller: Caller, words: str) -> None:
     game.journal.say(game.who(-1), words)
-    if len(game.seats) == PLAYER_COUNTS[-1]:
+    game.lobby.wait_afresh()
+    if len(game.seats) == game.lobby.starts_with:
+        begin(game, caller.person, None)
+    elif len(game.seats) == PLAYER_COUNTS[-1]:
         game.journal.report(News.LOBBY_FULL)
+
+
+def _require_a_seat_not_kept(game: Game, person: Person | None) -> None:
+    invited = game.lobby.invited
+    if invited and person not in invited and len(game.seats) + len(invited) >= game.lobby.size:
+        raise Refusal(
+            ("Every free seat is kept, for ", joined(invited.values()), ". One opens if somebody "),
+            ("declines, or else ", When(game.lobby.wake_at), "."),
+        )
 
 
 def _require_seats(game: Game, seats_seen: int | None) -> None:
