@@ -34,7 +34,8 @@ def review(file: Path, chart: Path | None) -> None:
 
     labels = _labels(record.seats)
     commentary = Commentary(record.board, [Name(label.name) for label in labels])
-    pages = (commentary.decisions_of(found, n) for n in range(len(labels)) if found.mistakes_of(n))
+    seats = (n for n in range(len(labels)) if found.mistakes_of(n) or found.falls_of(n))
+    pages = (commentary.decisions_of(found, n) for n in seats)
     output.print(styled(separated([commentary.overview(found), *pages], "\n\n")))
     chart.write_bytes(draw_chances(found, labels).data)
     output.print(f"\nThe chart is in {chart}.")

@@ -48,11 +48,14 @@ class Commentary:
         )
 
     def decisions_of(self, review: Review, seat: int) -> Words:
-        if not (mistakes := review.mistakes_of(seat)):
-            return "🔎 I found no clear mistake by ", self.names[seat], "."
-        heading = "🔎 What cost ", self.names[seat], " most:"
+        mistakes, name = review.mistakes_of(seat), self.names[seat]
+        heading = "🔎 What cost ", name, " most:"
+        if not mistakes:
+            heading = "🔎 I found no clear mistake by ", name, "."
         told = (self._told(number, mistake) for number, mistake in enumerate(mistakes, start=1))
-        return separated([heading, *told], "\n\n")
+        chances = [each[seat] for each in review.chances]
+        falls = (self._fall(chances, fall.turn, fall.what) for fall in review.falls_of(seat))
+        return separated([heading, *told, *falls], "\n\n")
 
     def advice(self, mistake: Mistake) -> Words:
         return lines(
@@ -71,6 +74,14 @@ class Commentary:
             (Strong(f"{number}. {_occasion(mistake)}"), f" ({means})\n"),
             self.advice(mistake),
             note(f"Chance of winning: {chances}."),
+        )
+
+    def _fall(self, chances: Sequence[float], turn: int, what: Sequence[str | int]) -> Words:
+        before, after = map(_percent, chances[turn - 1 : turn + 1])
+        return (
+            Strong(f"Turn {turn}"),
+            f": the chance of winning fell from {before} to {after}. ",
+            tuple(self._sentence(what)),
         )
 
     def _turning_point(self, chances: Sequence[Sequence[float]]) -> Words:

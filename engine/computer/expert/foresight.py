@@ -1,6 +1,6 @@
 """Imagining how a turn would go after a move."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from math import exp
@@ -31,9 +31,16 @@ class Imagined(NamedTuple):
     """At the start of the next turn, or the end of the game."""
 
 
+class Reply(NamedTuple):
+    seat: int
+    phase: Phase
+    move: Move
+
+
 class Foresight:
-    def __init__(self, state: State, seed: int = 0) -> None:
-        self.state, self._seed = state, seed
+    def __init__(self, state: State, seed: int = 0, replies: Sequence[Reply] = ()) -> None:
+        """Any `replies` are played in order, for as long as they fit."""
+        self.state, self._seed, self._replies = state, seed, replies
         self.known = leg_table(state)
         self.planner = QuickPlanner(state, state.seat, self.known)
 
@@ -51,7 +58,7 @@ class Foresight:
         self, state: State, events: list[Event], chance: Chance, bid: int = 0
     ) -> Outcome:
         """From a position that those events have led to."""
-        mover, happened = self.state.seat, events
+        mover, happened, replies = self.state.seat, events, list(self._replies)
         distances: QuickDistances | None = self.planner.distances
         while not state.result and state.turn == self.state.turn:
             if any(isinstance(event, CubePlaced) for event in happened):
@@ -59,6 +66,8 @@ class Foresight:
             watched = _watched(state, mover)
             planner = QuickPlanner(state, state.seat, self.known, QUICK, distances, watched)
             moves = preferences(planner)
+            if replies and (replies[0].seat, replies[0].phase) == (state.seat, state.phase):
+                moves = chain([replies.pop(0).move], moves)
             if bid and state.auction and mover in state.queue and not state.auction.bids:
                 state = given_the_floor(state, mover)
                 moves = chain([Bid(bid)], moves)

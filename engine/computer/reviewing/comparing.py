@@ -1,7 +1,7 @@
 """Setting one decision against its alternatives, each played out over the same imagined dice."""
 
-from collections import Counter
-from itertools import groupby
+from collections.abc import Sequence
+from functools import cache
 from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -11,10 +11,12 @@ from msgspec import Struct
 from engine.actions import Bid, Move, Pass
 from engine.computer.expert.candidates import candidates
 from engine.computer.expert.chances import chances
-from engine.computer.expert.foresight import Foresight, Imagined
-from engine.computer.reviewing.contrasts import contrasts, run_together
-from engine.computer.reviewing.findings import Mistake, Sentence
-from engine.events import BidMade, Event
+from engine.computer.expert.foresight import Foresight, Imagined, Reply
+from engine.computer.reviewing.bids import winning_bid
+from engine.computer.reviewing.contrasts import reasons
+from engine.computer.reviewing.findings import Mistake
+from engine.computer.reviewing.turns import Played
+from engine.events import Event
 from engine.notation import notate
 from engine.rehearsal import rehearse
 from engine.rules.build import builds_left
@@ -31,7 +33,7 @@ _SCREENING_SAMPLE = 0
 _FRESH_SAMPLES = range(1, 7)
 _STANDARD_ERRORS = 2.6
 """Student's t for so few samples, at 95% on both sides."""
-_IF_UNOPPOSED = ("This supposes that the bid would have won.",)
+_IF_LOWER = ("A rival would have topped a lower bid.",)
 
 
 class Decision(NamedTuple):
@@ -44,6 +46,10 @@ class Decision(NamedTuple):
     highest_bid: int = 0
     """Of the real auction. A bid that a rival was ready to match would have won nothing."""
 
+    @property
+    def seat(self) -> int:
+        return self.state.seat
+
     def is_alternative(self, move: Move) -> bool:
         is_matched = isinstance(move, Bid) and move.dollars <= self.highest_bid
         return not is_matched and (move,) != self.moves
@@ -54,41 +60,57 @@ class Suspicion(Struct, frozen=True):
     alternative: Move
     gap: float
 
+    @property
+    def seat(self) -> int:
+        return self.decision.seat
+
+    @property
+    def occasion(self) -> tuple[int, int]:
+        """The seat and the turn."""
+        return self.seat, self.decision.state.turn
+
 
 def screen(decision: Decision) -> Suspicion | None:
     """The best of a few alternatives. One sample both chose and measured it, so it is flattered."""
     state, foresight = decision.state, Foresight(decision.state, seed=0)
     others = list(filter(decision.is_alternative, candidates(foresight)))[:_ALTERNATIVES]
-    hopes = {
-        move: foresight.imagine(move, _SCREENING_SAMPLE).chances[state.seat] for move in others
-    }
-    best = max(hopes, key=hopes.__getitem__, default=None)
-    if best is None or hopes[best] - decision.outcome < _LEAST_SUSPECTED:
+
+    @cache
+    def hope(move: Move) -> float:
+        return foresight.imagine(move, _SCREENING_SAMPLE).chances[state.seat]
+
+    best = max(others, key=hope, default=None)
+    if best is None or hope(best) - decision.outcome < _LEAST_SUSPECTED:
         return None
     made = _Line(state, decision.moves).imagine(_SCREENING_SAMPLE).chances[state.seat]
-    gap = hopes[best] - max(made, decision.outcome)
+    bar = max(made, decision.outcome)
+    if isinstance(best, Bid):
+        best = winning_bid(state, lambda bid: hope(bid) - bar >= _LEAST_SUSPECTED)
+    if best is None or not decision.is_alternative(best):
+        return None
+    gap = hope(best) - bar
     return Suspicion(decision, best, gap) if gap >= _LEAST_SUSPECTED else None
 
 
-def confirm(suspicion: Suspicion) -> Mistake | None:
+def confirm(suspicion: Suspicion, played: Played) -> Mistake | None:
     """Only if fresh samples bear it out, and show what made the difference.
 
     The real turn must have gone worse too, as the player may have had a plan that we do not see.
     """
     decision, state = suspicion.decision, suspicion.decision.state
-    made = _Line(state, decision.moves)
-    better = _Line(state, _whole_go(state, suspicion.alternative))
-    pairs = [(made.judge(sample), better.judge(sample)) for sample in _FRESH_SAMPLES]
-    low, high = ([each.chances[state.seat] for each in line] for line in zip(*pairs, strict=True))
+    replies = _real_auction(played) if state.phase is Phase.SHARES else []
+    made = _Line(state, decision.moves, replies)
+    better = _Line(state, _whole_go(state, suspicion.alternative), replies)
+    lines = [[line.judge(sample) for sample in _FRESH_SAMPLES] for line in (made, better)]
+    low, high = ([each.chances[state.seat] for each in line] for line in lines)
     gaps = [b - a for a, b in zip(low, high, strict=True)]
     chance = max(fmean(low), decision.outcome)
     is_misjudged = chance - fmean(low) > _MOST_UNDERRATED
     if is_misjudged or not is_clear(gaps) or fmean(high) - chance < LEAST_COST:
         return None
-    if not (why := _reasons(state, pairs)):
+    outcomes = ([(each.state, each.events) for each in line] for line in lines)
+    if not (why := reasons(state, played.outcome(), *outcomes)):
         return None
-    bids = [event for event in pairs[0][1].events if isinstance(event, BidMade)]
-    is_unopposed = isinstance(suspicion.alternative, Bid) and len(bids) == 1
     return Mistake(
         number=decision.number,
         position=state.position,
@@ -97,7 +119,7 @@ def confirm(suspicion: Suspicion) -> Mistake | None:
         better_moves=tuple(map(notate, better.moves)),
         chance=chance,
         better_chance=fmean(high),
-        why=(*why, _IF_UNOPPOSED) if is_unopposed else why,
+        why=(*why, _IF_LOWER) if _is_raised(state, suspicion.alternative) else why,
     )
 
 
@@ -108,7 +130,9 @@ def is_clear(gaps: list[float]) -> bool:
 class _Line:
     """A go of builds is laid whole before anyone plans, so that its order makes no difference."""
 
-    def __init__(self, state: State, moves: tuple[Move, ...]) -> None:
+    def __init__(
+        self, state: State, moves: tuple[Move, ...], replies: Sequence[Reply] = ()
+    ) -> None:
         self.moves = moves
         events: list[Event] = []
         if state.phase is Phase.BUILD and moves != (Pass(),):
@@ -119,7 +143,7 @@ class _Line:
         else:
             (self._next,) = moves
             events = rehearse(state, self._next).events[:1]
-        self.events, self._foresight = tuple(events), Foresight(state, seed=0)
+        self.events, self._foresight = tuple(events), Foresight(state, replies=replies)
         self._earlier = events if self._next not in moves else []
 
     def imagine(self, sample: int) -> Imagined:
@@ -134,6 +158,16 @@ class _Line:
         return imagined._replace(chances=chances(imagined.state))
 
 
+def _real_auction(played: Played) -> list[Reply]:
+    """With the shares before it. Imagined rivals would drop out, and give first place away."""
+    steps = zip(played.positions[1:], played.actions[1:], strict=False)
+    return [
+        Reply(state.seat, state.phase, move)
+        for state, move in steps
+        if state.phase in (Phase.SHARES, Phase.AUCTION) and isinstance(move, Move)
+    ]
+
+
 def _whole_go(state: State, first: Move) -> tuple[Move, ...]:
     moves = [first]
     if state.phase is Phase.BUILD and first != Pass():
@@ -144,10 +178,5 @@ def _whole_go(state: State, first: Move) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _reasons(state: State, pairs: list[tuple[Imagined, Imagined]]) -> tuple[Sentence, ...]:
-    """The weightiest of those that most of the samples show: a cause if any is, and an effect."""
-    shown = Counter(each for pair in pairs for each in set(contrasts(state, *pair)))
-    usual = (each for each in shown if 2 * shown[each] > len(pairs))
-    in_order = sorted(usual, key=lambda each: (each.is_effect, each.rank, repr(each.sentence)))
-    kinds = groupby(in_order, key=lambda each: each.is_effect)
-    return run_together(tuple(next(kind).sentence for _, kind in kinds))
+def _is_raised(state: State, move: Move) -> bool:
+    return bool(state.auction and isinstance(move, Bid) and move.dollars > state.auction.lowest_bid)

@@ -37,6 +37,15 @@ class Mistake(Struct, frozen=True):
         return self.better_chance - self.chance
 
 
+class Fall(Struct, frozen=True):
+    """A turn in which a player's chance fell far, with no decision of theirs named for it."""
+
+    seat: int
+    turn: int
+    what: Sentence
+    """What happened in it."""
+
+
 class Review(Struct, frozen=True):
     """How a finished game swung, and each player's costliest decisions."""
 
@@ -47,6 +56,12 @@ class Review(Struct, frozen=True):
     decisions: int
     examined: int
     """How many of the decisions were looked at: all of them, unless there was too much to do."""
+    falls: tuple[Fall, ...] = ()
+    """In the order of play."""
+
+    def falls_of(self, seat: int) -> list[Fall]:
+        """In the order of play."""
+        return [fall for fall in self.falls if fall.seat == seat]
 
     def mistakes_of(self, seat: int) -> list[Mistake]:
         """In the order of play."""

@@ -1,27 +1,45 @@
 """Making a review, in pieces that are each a moment's work."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, zip_longest
-from typing import TypeAlias
+from itertools import chain, groupby, product, zip_longest
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from engine.actions import Action, Bid, Move, Pass
 from engine.computer.expert.chances import chances
 from engine.computer.reviewing.comparing import Decision, Suspicion, confirm, screen
-from engine.computer.reviewing.findings import Mistake, Review
+from engine.computer.reviewing.falls import explain
+from engine.computer.reviewing.findings import Fall, Mistake, Review
+from engine.computer.reviewing.turns import Played
 from engine.state import Phase, State
 
 MOST_SCREENED = 320
 """On a board no larger than the standard one."""
-MOST_CONFIRMED = 4
-"""For each player, as is the next."""
+MOST_CONFIRMED = 6
+"""For each player, as are the next two."""
 MOST_NAMED = 3
+MOST_FALLS = 2
+LEAST_FALL = 0.15
 
 _STANDARD_CITIES = 26
-_SCREENINGS_TO_A_CONFIRMATION = 9
+_SCREENINGS_TO_A_CONFIRMATION = 5
 
-Finding: TypeAlias = Suspicion | Mistake | tuple[float, ...] | None
+Finding: TypeAlias = Suspicion | Mistake | Fall | tuple[float, ...] | None
 Piece: TypeAlias = Callable[[], Finding]
+
+
+class _Seated(Protocol):
+    @property
+    def seat(self) -> int: ...
+
+
+class _Loss(NamedTuple):
+    seat: int
+    turn: int
+    chance: float
+
+
+S = TypeVar("S", bound=_Seated)
 
 
 class Reviewer:
@@ -35,8 +53,9 @@ class Reviewer:
         if not positions[-1].result:
             raise ValueError("Only a game that is over can be reviewed.")
         *running, end = positions
-        turns = groupby(running, key=lambda state: state.turn)
-        self._charted = [*(next(states) for _, states in turns), end]
+        self._positions, self._actions = positions, actions
+        turns = groupby(range(len(running)), key=lambda number: running[number].turn)
+        self._turn_starts = [*(next(numbers) for _, numbers in turns), len(running)]
         self._decisions = list(_decisions(running, actions))
         self._seats = range(len(end.players))
         size = max(len(end.board.cities) / _STANDARD_CITIES, 1)
@@ -45,9 +64,10 @@ class Reviewer:
         self._chances: list[tuple[float, ...]] = []
         self._suspicions: list[Suspicion] = []
         self._mistakes: list[Mistake] = []
+        self._falls: list[Fall] = []
         self._done = 0
         confirming = _SCREENINGS_TO_A_CONFIRMATION * MOST_CONFIRMED * len(self._seats)
-        self._work = len(self._charted) + self._examined + confirming
+        self._work = len(self._turn_starts) + self._examined + confirming
 
     @property
     def progress(self) -> float:
@@ -56,16 +76,22 @@ class Reviewer:
 
     def pieces(self) -> Iterator[Piece]:
         """All the work, of which there is only so much on any board and in any game."""
-        for state in self._charted:
-            yield partial(chances, state)
+        for number in self._turn_starts:
+            yield partial(chances, self._positions[number])
             self._done += 1
         for decision in self._worth_screening():
-            yield partial(screen, decision._replace(outcome=self._chance_after(decision)))
+            outcome = self._chances[decision.state.turn][decision.seat]
+            yield partial(screen, decision._replace(outcome=outcome))
             self._done += 1
         suspicions = self._worth_confirming()
         for left, suspicion in zip(range(len(suspicions), 0, -1), suspicions, strict=True):
-            yield partial(confirm, suspicion)
-            self._done += (self._work - self._done) // left
+            # One for a player's turn, as its mistakes mostly tell the same story.
+            if suspicion.occasion not in _occasions(self._mistakes):
+                yield partial(confirm, suspicion, self._played_from(suspicion.decision.number))
+            self._done += (self._work - self._done) // (left + 1)
+        for seat, turn, _ in self._worth_explaining():
+            played = self._played_from(self._turn_starts[turn - 1])
+            yield partial(explain, seat, played, self._chances[turn - 1], self._chances[turn])
         self._done = self._work
 
     def note(self, finding: Finding) -> None:
@@ -73,6 +99,8 @@ class Reviewer:
         match finding:
             case Mistake():
                 self._mistakes.append(finding)
+            case Fall():
+                self._falls.append(finding)
             case Suspicion():
                 self._suspicions.append(finding)
             case tuple():
@@ -81,38 +109,59 @@ class Reviewer:
     @property
     def review(self) -> Review:
         """Once every piece is noted."""
-        by_cost = sorted(self._mistakes, key=lambda mistake: -mistake.cost)
-        named = (m for n in self._seats for m in [m for m in by_cost if m.seat == n][:MOST_NAMED])
         return Review(
             chances=tuple(self._chances),
-            mistakes=tuple(sorted(named, key=lambda mistake: mistake.number)),
+            mistakes=tuple(sorted(self._named(), key=lambda mistake: mistake.number)),
             decisions=len(self._decisions),
             examined=self._examined,
+            falls=tuple(sorted(self._falls, key=lambda fall: fall.turn)),
         )
 
-    def _chance_after(self, decision: Decision) -> float:
-        return self._chances[decision.state.turn][decision.state.seat]
+    def _named(self) -> list[Mistake]:
+        return _fair_share(self._mistakes, lambda mistake: mistake.cost, MOST_NAMED)
+
+    def _lost(self, seat: int, turn: int) -> float:
+        return self._chances[turn - 1][seat] - self._chances[turn][seat]
+
+    def _played_from(self, number: int) -> Played:
+        end = self._turn_starts[self._positions[number].turn]
+        return Played(self._positions[number : end + 1], self._actions[number:end])
 
     def _worth_screening(self) -> list[Decision]:
         """If not all can be, each player's from the turns that went worst for them."""
-
-        def gain(decision: Decision) -> float:
-            state = decision.state
-            return self._chance_after(decision) - self._chances[state.turn - 1][state.seat]
-
-        worst_first = sorted(self._decisions, key=gain)
-        by_seat = ([each for each in worst_first if each.state.seat == n] for n in self._seats)
-        in_turns = [each for round_ in zip_longest(*by_seat) for each in round_ if each]
+        shared = _fair_share(self._decisions, lambda each: self._lost(each.seat, each.state.turn))
         # Neighbours share a map, and so the search of it.
-        return sorted(in_turns[: self._examined], key=lambda decision: decision.number)
+        return sorted(shared[: self._examined], key=lambda decision: decision.number)
 
     def _worth_confirming(self) -> list[Suspicion]:
-        """One for a player's turn, as its mistakes mostly tell the same story."""
-        least_first = sorted(self._suspicions, key=lambda suspicion: suspicion.gap)
-        worst = {(s.decision.state.seat, s.decision.state.turn): s for s in least_first}
-        by_gap = sorted(worst.values(), key=lambda suspicion: -suspicion.gap)
-        by_seat = ([each for each in by_gap if each.decision.state.seat == n] for n in self._seats)
-        return [each for own in by_seat for each in own[:MOST_CONFIRMED]]
+        """The latest first: if a later move could have saved the turn, that is the one to name."""
+        by_gap = sorted(self._suspicions, key=lambda each: (each.occasion, -each.gap))
+        worst: list[Suspicion] = []
+        for _, (first, *others) in groupby(by_gap, key=lambda each: each.occasion):
+            alike = (each for each in others if each.gap >= first.gap / 2)
+            worst += [first, *sorted(alike, key=lambda each: each.decision.number)[-1:]]
+        shared = _fair_share(worst, lambda each: each.gap, MOST_CONFIRMED)
+        return sorted(shared, key=lambda each: -each.decision.number)
+
+    def _worth_explaining(self) -> list[_Loss]:
+        blamed = _occasions(self._named())
+        turns = product(self._seats, range(1, len(self._chances)))
+        losses = (_Loss(*each, self._lost(*each)) for each in turns if each not in blamed)
+        large = (loss for loss in losses if loss.chance >= LEAST_FALL)
+        return _fair_share(large, lambda loss: loss.chance, MOST_FALLS)
+
+
+def _fair_share(
+    items: Iterable[S], weight: Callable[[S], float], each: int | None = None
+) -> list[S]:
+    """Every seat's weightiest, then every seat's next, up to so many for `each`."""
+    ranked = sorted(items, key=lambda item: (item.seat, -weight(item)))
+    by_seat = [list(own)[:each] for _, own in groupby(ranked, key=lambda item: item.seat)]
+    return [item for item in chain(*zip_longest(*by_seat)) if item is not None]
+
+
+def _occasions(mistakes: Iterable[Mistake]) -> set[tuple[int, int]]:
+    return {(mistake.seat, mistake.position.turn) for mistake in mistakes}
 
 
 def _decisions(positions: Sequence[State], actions: Sequence[Action]) -> Iterator[Decision]:

@@ -9,11 +9,13 @@ from msgspec import json
 from engine import Phase, SecretChance, Special, apply, new_game, parse_action, shipped_board
 from engine.actions import Bid, Drop
 from engine.computer import Review, Reviewer, cautious_move
-from engine.computer.expert.foresight import Imagined
 from engine.computer.reviewing import reviewer as reviewing
+from engine.computer.reviewing.bids import winning_bid
 from engine.computer.reviewing.comparing import Decision, Suspicion, confirm, is_clear, screen
-from engine.computer.reviewing.contrasts import contrasts, run_together
-from tests.engine.builder import ANN, BOB, ICEFALL, KHUMBU, NEPAL_ASCENT, RONGBUK, Game
+from engine.computer.reviewing.contrasts import contrasts, reasons, run_together
+from engine.computer.reviewing.falls import explain
+from engine.computer.reviewing.turns import Played
+from tests.engine.builder import ANN, BOB, ICEFALL, KHUMBU, NEPAL_ASCENT, RONGBUK, SOUTH_COL, Game
 
 CLIMBERS = "climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"
 TO_BUILDING = "shares 2", "shares 2", "drop", "action sherpa", "action oxygen", *CLIMBERS
@@ -113,8 +115,18 @@ def test_only_so_many_decisions_are_screened_and_the_players_share_them(monkeypa
     assert review.decisions > review.examined == 6
 
 
-def one_move_from_winning():
-    game = Game(Phase.MOVE, players=2).track(NEPAL_ASCENT).where(queue=(ANN, BOB))
+def rest_of_turn(state, *moves):
+    """With cautious moves after those."""
+    chance, left, positions, actions = SecretChance("turn"), list(moves), [state], []
+    while (now := positions[-1]).turn == state.turn and not now.result:
+        actions.append(parse_action(left.pop(0), now) if left else cautious_move(now))
+        positions.append(apply(now, now.due, actions[-1], chance)[0])
+    assert not left
+    return Played(positions, actions)
+
+
+def one_move_from_winning(phase=Phase.MOVE):
+    game = Game(phase, players=2).track(NEPAL_ASCENT).where(queue=(ANN, BOB))
     for seat in (ANN, BOB):
         game.climber(seat, ICEFALL, summited=True).climber(seat, RONGBUK, summited=True)
     return game.given(ANN, income=9).state
@@ -124,7 +136,7 @@ def test_passing_up_the_win_is_a_mistake_and_taking_it_is_not():
     state = one_move_from_winning()
     passing, plodding = ((parse_action(move, state),) for move in ("pass", "plod nepal Khumbu"))
 
-    mistake = confirm(screen(Decision(0, state, passing)))
+    mistake = confirm(screen(Decision(0, state, passing)), rest_of_turn(state, "pass"))
 
     assert mistake.better_moves == (f"plod nepal {KHUMBU}",)
     assert mistake.why == ((ANN, " would have finished that turn, and won."),)
@@ -138,7 +150,8 @@ def test_a_move_that_really_turned_out_well_is_no_mistake():
     assert screen(decision) is None
     for outcome in (1, 0.6):
         doubted = decision._replace(outcome=outcome)
-        assert confirm(Suspicion(doubted, parse_action("plod nepal Khumbu", state), 1)) is None
+        suspicion = Suspicion(doubted, parse_action("plod nepal Khumbu", state), 1)
+        assert confirm(suspicion, rest_of_turn(state, "pass")) is None
 
 
 def test_a_bid_that_a_rival_went_on_to_make_is_no_alternative():
@@ -158,21 +171,18 @@ def test_a_gap_must_exceed_its_noise_and_be_worth_caring_about(gaps, verdict):
     assert is_clear(gaps) is verdict
 
 
+def line(game, moves):
+    return rest_of_turn(game.state, *moves).outcome()
+
+
+def spoken(sentence):
+    return "".join(("Ann", "Bob")[part] if isinstance(part, int) else part for part in sentence)
+
+
 def told(game, made, better):
     """What is said of two lines, in which everyone passes after those moves."""
-
-    def line(moves):
-        state, events, left = game.state, [], list(moves)
-        while state.turn == game.state.turn and not state.result:
-            move = parse_action(left.pop(0), state) if left else cautious_move(state)
-            state, happened = apply(state, state.due, move, game.chance)
-            events += happened
-        assert not left
-        return Imagined((), events, state)
-
-    sentences = (each.sentence for each in contrasts(game.state, line(made), line(better)))
-    names = ("Ann", "Bob")
-    return ["".join(names[p] if isinstance(p, int) else p for p in each) for each in sentences]
+    found = contrasts(game.state, line(game, made), line(game, better))
+    return [spoken(each.sentence) for each in found]
 
 
 def on_the_way_up(phase, cubes="purple"):
@@ -235,3 +245,124 @@ def test_two_things_that_one_rival_could_do_make_one_sentence():
         (BOB, " could then take Oxygen first, and get a climber home."),
     )
     assert len(run_together(((ANN, taking), (BOB, getting)))) == 2
+
+
+def test_a_missing_link_and_a_link_left_to_a_rival_are_told():
+    game = Game(Phase.BUILD, players=2).cubes(KHUMBU, "purple")
+    link, climb = "build Khumbu F12 Icefall", "deliver purple Icefall"
+
+    missing = told(game, ["pass"], [link, "pass", "pass", climb])
+    given = told(game, [link, "pass", "pass", "pass", climb], ["pass"])
+    needless = told(game, [link], ["pass", link])
+
+    assert missing[0] == "Ann would then have no link between Icefall and Khumbu."
+    assert given[0] == "Bob could then use the link between Icefall and Khumbu."
+    assert needless[0] == "Bob could have been left to pay for the link between Icefall and Khumbu."
+
+
+def test_a_missing_claim_is_told():
+    said = told(on_the_way_up(Phase.BUILD), ["pass"], ["claim nepal"])
+    assert said[0] == "Ann would then have no claim to the Nepal route."
+
+
+def test_too_little_oxygen_or_engine_for_a_route_is_told():
+    climb = "deliver blue Western Cwm"
+    with_oxygen = ["action oxygen", "action sherpa", "pass", "pass", climb]
+
+    choosing = told(on_the_way_up(Phase.ACTIONS, "blue"), ["action turn-order-pass"], with_oxygen)
+    moving = told(on_the_way_up(Phase.MOVE, "blue"), ["pass"], ["engine", "pass", climb])
+
+    assert choosing[0] == "Ann would then lack the oxygen to go from Khumbu to Western Cwm."
+    assert moving[0] == "Ann would then lack the engine to go from Khumbu to Western Cwm."
+
+
+def test_a_weaker_engine_is_told_only_if_it_holds_the_next_turn_back():
+    needed, idle = (told(on_the_way_up(Phase.MOVE, c), ["pass"], ["engine"]) for c in ("red", ""))
+
+    assert needed[0] == "Ann would then still have engine 1."
+    assert needed[0] not in idle
+
+
+def test_a_city_with_no_cube_is_told():
+    said = told(on_the_way_up(Phase.MOVE).cubes(ICEFALL, ""), ["deliver purple Icefall"], ["pass"])
+    assert said[0] == "Ann would then be at Icefall, with no cube left."
+
+
+def why(game, real, made, better):
+    lines = (line(game, moves) for moves in (real, made, better))
+    return list(map(spoken, reasons(game.state, next(lines), *([each] for each in lines))))
+
+
+def test_a_reason_must_be_true_of_the_real_turn():
+    game, climb = on_the_way_up(Phase.MOVE), "deliver purple Icefall"
+    robbed, slow = ["pass", climb], ["pass", "pass", climb]
+
+    assert why(game, robbed, robbed, [climb])[0].startswith("Bob could then take the purple cube")
+    assert why(game, slow, robbed, [climb]) == []
+
+
+def test_a_climb_that_owes_nothing_to_the_decision_is_no_reason():
+    made = ["action oxygen", "action summit-push"]
+    better = ["action turn-order-pass", "action sherpa", "pass", "pass", "deliver purple Icefall"]
+    game = on_the_way_up(Phase.ACTIONS)
+
+    assert "Ann would have got up to Icefall instead of Khumbu that turn." in told(
+        game, made, better
+    )
+    assert why(game, made, made, better) == []
+
+
+def test_a_better_line_may_not_rely_on_track_that_no_rival_really_laid():
+    game = Game(Phase.BUILD, players=2).cubes(KHUMBU, "purple").given(ANN, cash=4, income=5)
+    link, waste = "build Khumbu F12 Icefall", "build Rongbuk J12 I12"
+    better = ["pass", link, "pass", "deliver purple Icefall"]
+
+    assert why(game, [waste, link], [waste, link], better)
+    assert why(game, [waste], [waste, link], better) == []
+
+
+def first_place_wins(ann, bob):
+    """One cube takes a climber home. Whoever wins the auction and can pay the fee has it."""
+    game = Game(Phase.AUCTION, players=2).track(NEPAL_ASCENT)
+    game.where(cubes=dict.fromkeys(game.state.cubes, ()), bag=dict.fromkeys(game.state.bag, 0))
+    for seat, cash in ((ANN, ann), (BOB, bob)):
+        game.climber(seat, SOUTH_COL, summited=True).climber(seat, RONGBUK, summited=True)
+        game.given(seat, cash=cash, income=9, engine=6)
+    return game.cubes(SOUTH_COL, "purple").state
+
+
+def test_a_bid_is_priced_at_what_no_rival_would_gain_by_topping():
+    assert winning_bid(first_place_wins(ann=9, bob=5), lambda _: True) == Bid(3)
+    assert winning_bid(first_place_wins(ann=12, bob=20), lambda _: True) is None
+    assert winning_bid(first_place_wins(ann=9, bob=5), lambda bid: bid.dollars < 3) is None
+
+
+def fall(state, *moves, before=(0.6, 0.4), after=(0.2, 0.8)):
+    return spoken(explain(ANN, rest_of_turn(state, *moves), before, after).what)
+
+
+def test_a_fall_is_told_by_what_happened():
+    climbing, finishing = on_the_way_up(Phase.MOVE), one_move_from_winning()
+    unlucky = {"before": (1, 0), "after": (0.9, 0.1)}
+
+    assert fall(climbing.state, "pass", "deliver purple Icefall", **unlucky) == (
+        "Bob took the last purple cube at Khumbu, and got up to Icefall."
+    )
+    assert fall(finishing, "pass", "plod nepal Khumbu") == "Bob finished and won."
+    assert fall(climbing.given(ANN, cash=0).state) == "Ann went out of the game."
+
+
+def test_a_fall_is_put_down_to_the_dice_if_it_needed_their_cubes():
+    state = on_the_way_up(Phase.MOVE).state
+    assert fall(state, before=(0.01, 0.99), after=(0, 1)).startswith("The dice brought")
+
+
+def test_a_fall_is_explained_only_where_no_decision_is_named():
+    *_, ruined = ruinous_bid()
+    positions, actions = played("resign")
+
+    (left,) = reviewed(positions, actions).falls
+
+    assert ruined.falls == ()
+    assert (left.seat, left.turn) == (positions[0].seat, 1)
+    assert left.what == (left.seat, " went out of the game", ".")
