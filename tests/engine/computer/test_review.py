@@ -7,14 +7,16 @@ import pytest
 from msgspec import json
 
 from engine import Phase, SecretChance, Special, apply, new_game, parse_action, shipped_board
-from engine.actions import Bid, Drop
+from engine.actions import Bid, Drop, IssueShares
 from engine.computer import Review, Reviewer, cautious_move
+from engine.computer.expert.foresight import Foresight, Reply
 from engine.computer.reviewing import reviewer as reviewing
 from engine.computer.reviewing.bids import winning_bid
 from engine.computer.reviewing.comparing import Decision, Suspicion, confirm, is_clear, screen
 from engine.computer.reviewing.contrasts import contrasts, reasons, run_together
 from engine.computer.reviewing.falls import explain
 from engine.computer.reviewing.turns import Played
+from engine.events import AuctionSettled
 from tests.engine.builder import ANN, BOB, ICEFALL, KHUMBU, NEPAL_ASCENT, RONGBUK, SOUTH_COL, Game
 
 CLIMBERS = "climber Khumbu", "climber Khumbu", "climber Rongbuk", "climber Rongbuk"
@@ -335,6 +337,17 @@ def test_a_bid_is_priced_at_what_no_rival_would_gain_by_topping():
     assert winning_bid(first_place_wins(ann=9, bob=5), lambda _: True) == Bid(3)
     assert winning_bid(first_place_wins(ann=12, bob=20), lambda _: True) is None
     assert winning_bid(first_place_wins(ann=9, bob=5), lambda bid: bid.dollars < 3) is None
+
+
+def test_imagined_rivals_can_be_given_their_real_bids():
+    state = Game(Phase.SHARES, players=2).state
+    replies = [Reply(BOB, Phase.SHARES, IssueShares(2)), Reply(ANN, Phase.AUCTION, Bid(1))]
+    replies.append(Reply(BOB, Phase.AUCTION, Bid(4)))
+
+    imagined = Foresight(state, replies=replies).imagine(IssueShares(1))
+
+    assert AuctionSettled(order=(BOB, ANN), paid=(4, 0)) in imagined.events
+    assert imagined.state.players[BOB].shares == 4
 
 
 def fall(state, *moves, before=(0.6, 0.4), after=(0.2, 0.8)):
