@@ -31,6 +31,8 @@ class News(Enum):
     MOVED_FOR = auto()
     MOVES_UNDONE = auto()
     MOVES_REDONE = auto()
+    CORRECTED = auto()
+    CORRECTION_UNDONE = auto()
     BANKRUPT = auto()
     REMOVED = auto()
     UNSEATED = auto()

@@ -34,6 +34,8 @@ _WORDS: Mapping[News, str] = {
     News.MOVED_FOR: "A moderator made a move for you.",
     News.MOVES_UNDONE: "A moderator took back moves of yours.",
     News.MOVES_REDONE: "A moderator brought back moves of yours.",
+    News.CORRECTED: "A moderator made a correction that affects you.",
+    News.CORRECTION_UNDONE: "A moderator took back a correction that affected you.",
     News.BANKRUPT: "You could not pay your expenses, and are out of the game.",
     News.REMOVED: "A moderator took you out of the game.",
     News.UNSEATED: "A moderator gave your seat to someone else.",
