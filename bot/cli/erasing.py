@@ -29,24 +29,27 @@ _DONE = "The database holds no trace of that id. Earlier backups are not changed
 def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
     traces = _run(config, _UNTOUCHED, lambda table: erasing.traces_of(table, person(user_id)))
     found = None
-    if traces.games or traces.servers:
+    if any(traces):
         known_as = f", known as {listed(traces.names)}," if traces.names else ""
         found = (
             f"User {user_id}{known_as} is in {counted(len(traces.games), 'game')}, "
             f"and has reminder settings on {counted(traces.servers, 'server')}."
         )
+        found += " They have joined a league or a queue." if traces.entries else ""
     _confirm(user_id, found, "Erase them?", yes)
     _erase(config, lambda table: erasing.erase(table, person(user_id), names))
 
 
 def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
-    games, members = _run(
+    games, members, leagues, queueing = _run(
         config, _UNTOUCHED, lambda table: erasing.server_contents(table, guild_id)
     )
     found = None
-    if games or members:
+    if games or members or leagues or queueing:
+        held = [counted(len(games), "game"), *[counted(leagues, "league")] * bool(leagues)]
+        held += [f"{queueing} in its queue"] * bool(queueing)
         found = (
-            f"Server {guild_id} has {counted(len(games), 'game')}, "
+            f"Server {guild_id} has {', '.join(held)}, "
             f"and the reminder settings of {counted(members, 'member')}."
         )
     _confirm(guild_id, found, "Erase all of that?", yes)

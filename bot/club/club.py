@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -18,7 +18,13 @@ class Club:
     def __init__(self, table: Table, jobs: Jobs, threads: Threads) -> None:
         self.table, self.threads = table, threads
         self.deliver = jobs.deliver
+        self.duties: dict[str, Callable[[int], None]] = {}
         self._opening: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def call_for(self, duty: str, key: int) -> None:
+        """Have a duty done now, rather than when it is next found to be due."""
+        if start := self.duties.get(duty):
+            start(key)
 
     @asynccontextmanager
     async def new_thread(self, caller: Caller, name: str) -> AsyncIterator[Caller]:

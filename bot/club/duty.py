@@ -14,3 +14,5 @@ class Duty(NamedTuple):
     """The ids that it is due for in this process. This is asked twice a minute."""
     set_off_by: Callable[[Game], int | None] = lambda _: None
     """The id that it is due for at once, now that this game has been saved."""
+    name: str = ""
+    """What a request may call for it by."""

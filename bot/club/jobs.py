@@ -15,6 +15,7 @@ class ClubJobs:
         self._club = club
         duties = (*gathering.duties(club), *record.duties(club), *leagues.duties(club))
         self._tasks = {duty: RetriedTasks(duty.work, passing=(StorageError,)) for duty in duties}
+        club.duties = {duty.name: tasks.start for duty, tasks in self._tasks.items()}
         club.table.after_save.append(self._follow_up)
 
     @property
@@ -32,6 +33,7 @@ class ClubJobs:
                 await tasks.finish()
 
     async def stop(self) -> None:
+        self._club.duties = {}
         self._club.table.after_save.remove(self._follow_up)
         for tasks in self._tasks.values():
             await tasks.cancel()

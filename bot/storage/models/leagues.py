@@ -19,14 +19,16 @@ class LeagueRow(Row, table=True):
     """Where it is announced."""
     top_channel_id: int = Field(sa_type=BigInteger)
     """Where its threads are opened."""
-    is_private: bool
     title: str = Field(sa_type=Typed)
     status: Status = Field(default=Status.LOBBY, sa_type=word(Status))
     created_at: datetime
-    rounds: int
+    board: bytes
+    rounds: int | None
+    """None goes on until a moderator ends it."""
     deadline_seconds: int
     round: int = 0
     """The latest to be drawn."""
+    round_announced: int = 0
     set_up: str | None = None
     """The secret that lays out every table of that round."""
     holdup: str | None = None
@@ -53,5 +55,5 @@ class LeagueTableRow(Row, table=True):
     round: int = Field(primary_key=True)
     number: int = Field(primary_key=True)
     members: list[int] = Field(sa_type=JSON)
-    """By seat."""
+    """By seat. One alone has a bye."""
     game_id: int | None = Field(default=None, foreign_key="game.id", unique=True)

@@ -9,6 +9,7 @@ from sqlalchemy import CompoundSelect, String, cast, union
 from sqlmodel import col, delete, func, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from bot.storage.kinds import Status
 from bot.storage.models import (
     BoardRow,
     GameRow,
@@ -17,10 +18,13 @@ from bot.storage.models import (
     PlanRow,
     PostRow,
     ReviewRow,
+    Row,
     SandboxRow,
     SeatRow,
     StepRow,
 )
+from bot.storage.models.gathering import InvitationRow, LobbyRow, QueueRow
+from bot.storage.models.leagues import LeagueRow, LeagueTableRow, MemberRow
 from bot.table.messages.people import Person
 from bot.table.messages.spans import Item, Mention, Name, Note, Span, Strong
 from bot.table.model.clock import TurnClock
@@ -31,6 +35,8 @@ from engine.computer import Level
 from render import SeatColour
 
 _SOMEONE = "Someone"
+_PERSONAL = (PlanRow, NoteRow, SandboxRow, InvitationRow)
+"""Each row is one person's, in one game."""
 
 
 class Traces(NamedTuple):
@@ -39,6 +45,16 @@ class Traces(NamedTuple):
     names: list[str]
     servers: int
     """How many hold their preferences."""
+    entries: int
+    """In leagues and queues."""
+
+
+class Contents(NamedTuple):
+    games: list[int]
+    members: int
+    """How many have preferences there."""
+    leagues: int
+    queueing: int
 
 
 async def traces_of(session: AsyncSession, person: Person) -> Traces:
@@ -52,15 +68,16 @@ async def traces_of(session: AsyncSession, person: Person) -> Traces:
     holders: CompoundSelect[int | None] = union(
         *(
             select(row.game_id).where(row.person == stored)
-            for row in (SeatRow, StepRow, PlanRow, NoteRow, SandboxRow, PostRow)
+            for row in (SeatRow, StepRow, PostRow, LobbyRow, *_PERSONAL)
         ),
         select(GameRow.id).where(in_the_game),
         select(PostRow.game_id).where(in_a_post),
     )
     games = await (await session.connection()).scalars(holders)
     names = await session.exec(select(SeatRow.name).where(SeatRow.person == stored))
-    servers = await session.exec(select(func.count()).where(PersonRow.person == stored))
-    return Traces(sorted(filter(None, games)), sorted(set(names)), servers.one())
+    servers = await _count(session, PersonRow, person=stored)
+    entries = [await _count(session, row, person=stored) for row in (MemberRow, QueueRow)]
+    return Traces(sorted(filter(None, games)), sorted(set(names)), servers, sum(entries))
 
 
 async def scrub(session: AsyncSession, game_id: int, person: Person, *, seat_too: bool) -> None:
@@ -74,7 +91,7 @@ async def scrub(session: AsyncSession, game_id: int, person: Person, *, seat_too
     Proposals(game).forget(person)
 
     stored = str(person)
-    for row in (PlanRow, NoteRow, SandboxRow):
+    for row in _PERSONAL:
         await session.exec(delete(row).filter_by(game_id=game_id, person=stored))
     await session.exec(delete(PostRow).filter_by(game_id=game_id, destination=stored))
     for kept in (StepRow, PostRow):
@@ -83,6 +100,9 @@ async def scrub(session: AsyncSession, game_id: int, person: Person, *, seat_too
 
     names = [seat.name for seat in seats if seat.person == person]
     await redact_posts(session, person, names, game_id)
+    if seat_too:
+        lobby = update(LobbyRow).filter_by(game_id=game_id, person=stored)
+        await session.exec(lobby.values(person=None, name=None))
     if seat_too and (number := seats.number_of(person)) is not None:
         seats.give_to_computer(number, Level.NORMAL)
 
@@ -108,25 +128,43 @@ async def redact_posts(
         post.spans = write_words(map(redacted, read_words(post.spans)))
 
 
-async def delete_preferences(session: AsyncSession, person: Person) -> None:
-    await session.exec(delete(PersonRow).filter_by(person=str(person)))
+async def delete_rest_of_person(session: AsyncSession, person: Person) -> None:
+    """A league keeps a nameless member, whom others have played against."""
+    for row in (PersonRow, QueueRow):
+        await session.exec(delete(row).filter_by(person=str(person)))
+    members = update(MemberRow).filter_by(person=str(person))
+    await session.exec(members.values(person=None, name=_SOMEONE, has_left=True))
 
 
-async def server_contents(session: AsyncSession, server: int) -> tuple[list[int], int]:
-    """Its games, and how many people have preferences there."""
+async def server_contents(session: AsyncSession, server: int) -> Contents:
     games = await session.exec(select(GameRow.id).where(GameRow.server_id == server))
-    people = await session.exec(select(func.count()).where(PersonRow.server_id == server))
-    return list(games), people.one()
+    counts = [await _count(session, r, server_id=server) for r in (PersonRow, LeagueRow, QueueRow)]
+    return Contents(list(games), *counts)
+
+
+async def stop_leagues(session: AsyncSession, server: int) -> None:
+    """Otherwise a running bot would open new games as the old ones were deleted."""
+    await session.exec(
+        update(LeagueRow).filter_by(server_id=server).values(status=Status.CANCELLED)
+    )
 
 
 async def delete_game(session: AsyncSession, game_id: int) -> None:
     await session.exec(select(GameRow.id).where(GameRow.id == game_id).with_for_update())
-    for row in (PostRow, PlanRow, NoteRow, SandboxRow, ReviewRow, StepRow, SeatRow):
+    for row in (*_PERSONAL, LeagueTableRow, PostRow, ReviewRow, StepRow, SeatRow):
         await session.exec(delete(row).filter_by(game_id=game_id))
     await session.exec(delete(GameRow).filter_by(id=game_id))
 
 
 async def delete_rest_of_server(session: AsyncSession, server: int) -> None:
     """A board goes too once no game is played on it."""
-    await session.exec(delete(PersonRow).filter_by(server_id=server))
+    leagues = select(LeagueRow.id).where(LeagueRow.server_id == server)
+    for part in (LeagueTableRow, MemberRow):
+        await session.exec(delete(part).where(col(part.league_id).in_(leagues)))
+    for row in (LeagueRow, QueueRow, PostRow, PersonRow):
+        await session.exec(delete(row).filter_by(server_id=server))
     await session.exec(delete(BoardRow).where(col(BoardRow.digest).not_in(select(GameRow.board))))
+
+
+async def _count(session: AsyncSession, table: type[Row], **columns: object) -> int:
+    return (await session.exec(select(func.count()).select_from(table).filter_by(**columns))).one()

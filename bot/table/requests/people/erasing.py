@@ -28,19 +28,19 @@ async def erase(table: Table, person: Person, other_names: Collection[str] = ())
     for game_id in (await traces_of(table, person)).games:
         await _erase_from_game(table, game_id, person)
     async with table.database.writing() as session:
-        await erasure.delete_preferences(session, person)
-        if other_names:
-            await erasure.redact_posts(session, person, list(map(tidy_name, other_names)))
+        await erasure.delete_rest_of_person(session, person)
+        await erasure.redact_posts(session, person, list(map(tidy_name, other_names)))
 
 
-async def server_contents(table: Table, server: int) -> tuple[list[int], int]:
+async def server_contents(table: Table, server: int) -> erasure.Contents:
     async with table.database.reading() as session:
         return await erasure.server_contents(session, server)
 
 
 async def erase_server(table: Table, server: int) -> None:
-    games, _ = await server_contents(table, server)
-    for game_id in games:
+    async with table.database.writing() as session:
+        await erasure.stop_leagues(session, server)
+    for game_id in (await server_contents(table, server)).games:
         async with table.database.writing() as session:
             await erasure.delete_game(session, game_id)
     async with table.database.writing(queue=NEW_GAMES) as session:

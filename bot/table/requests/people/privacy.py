@@ -18,6 +18,7 @@ _STORED = (
     item(
         "What you gave ", Command("remind"), " and ", Command("away"), ", such as your time zone."
     ),
+    item("The leagues and the queue that you have joined, and any invitations."),
     "I read no chat messages. All of it is kept until you or the host erase it.\n\n",
 )
 
@@ -40,7 +41,7 @@ async def erase_caller(table: Table, caller: Caller) -> Message:
             "✓ You are erased. Messages already in Discord stay, as do the host's earlier backups."
         )
     traces = await erasing.traces_of(table, caller.person)
-    if not (traces.games or traces.servers):
+    if not any(traces):
         return Message("I have nothing stored about you.")
     seats = " A computer takes each of your seats, and your results go." if traces.names else ""
     question = f"Erase all that I store about you, on every server?{seats} "

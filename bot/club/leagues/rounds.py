@@ -1,0 +1,124 @@
+"""Taking a league forward: drawing a round, opening its tables, and closing at the end.
+
+Each step is one transaction that first checks that it is still due, so a kill loses nothing.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from random import Random
+
+from bot.club.club import Club
+from bot.club.leagues import views
+from bot.club.leagues.facts import Match
+from bot.club.leagues.model import League
+from bot.club.leagues.seating import draw
+from bot.club.threads import NoThread
+from bot.storage.database import Receipt
+from bot.storage.kinds import Status
+from bot.table.messages.people import Caller
+from bot.table.messages.proposals import GameSettings
+from bot.table.messages.spans import Command, Strong, Words, joined, note
+from bot.table.model import posts, steps
+from bot.table.model.creating import ServerFull
+from bot.table.model.game import Game
+from bot.table.views.results import WHO_WINS
+
+FEWEST_MEMBERS, MOST_MEMBERS = 3, 64
+
+
+async def look(club: Club, league_id: int) -> League:
+    async with club.table.database.reading() as session:
+        return await League.load(session, league_id)
+
+
+@asynccontextmanager
+async def changing(
+    club: Club, league_id: int, receipt: Receipt | None = None
+) -> AsyncIterator[League]:
+    async with club.table.database.writing(receipt=receipt) as session:
+        league = await League.load(session, league_id, lock=True)
+        yield league
+    club.deliver(league.address)
+
+
+async def announce(league: League, words: Words) -> None:
+    await posts.announce(league.session, league.address, words, views.buttons(league))
+
+
+async def close(league: League, why: Words = ()) -> None:
+    await league.close()
+    await announce(league, views.closing(league, why))
+
+
+async def advance(club: Club, league_id: int) -> None:
+    """As far as it can go. Only one may run at a time for a league, or threads would be doubled."""
+    while (league := await look(club, league_id)).status is Status.RUNNING:
+        if match := next((each for each in league.matches if each.is_unopened), None):
+            try:
+                await _open(club, league, match)
+            except (NoThread, ServerFull) as refusal:
+                async with changing(club, league_id) as league:
+                    if league.note_holdup(str(refusal)):
+                        await announce(league, views.held_up(league, refusal.words))
+                return
+        elif not league.is_round_announced:
+            async with changing(club, league_id) as league:
+                league.note_round_announced()
+                await announce(league, views.round_begun(league))
+        elif league.pending:
+            return
+        else:
+            await _after_round(club, league)
+
+
+async def _after_round(club: Club, seen: League) -> None:
+    """The draw is a search, so it is made before the league is locked."""
+    is_last, groups = seen.round == seen.rounds, []
+    if not is_last and len(seen.playing) >= FEWEST_MEMBERS:
+        earlier = [match.members for match in seen.matches]
+        search = club.table.workers.search
+        groups = await search(seen.address.server, draw, seen.playing, earlier, Random())
+    async with changing(club, seen.id) as league:
+        if _situation(league) != _situation(seen):
+            return
+        if groups:
+            league.begin_round(groups)
+        else:
+            await close(
+                league, "" if is_last else f" Fewer than {FEWEST_MEMBERS} players are left."
+            )
+
+
+async def _open(club: Club, seen: League, match: Match) -> None:
+    members = [seen.members[id_] for id_ in match.members if id_ in seen.playing]
+    if len(members) < 2:
+        async with changing(club, seen.id) as league:
+            if _situation(league) == _situation(seen):
+                await league.seat(match, [member.id for member in members], None)
+        return
+    first, table = members[0], club.table
+    assert first.person
+    name = f"{seen.title}: round {match.round}, table {match.number}"
+    at_home = Caller(first.person, first.name, seen.address.server, seen.home)
+    async with club.new_thread(at_home, name) as caller, table.create(caller, seen.board) as game:
+        league = await League.load(game.session, seen.id, lock=True)
+        if _situation(league) != _situation(seen):
+            return
+        await league.seat(match, [member.id for member in members], game.id)
+        for member in members:
+            game.seats.add(member.name, person=member.person)
+        _begin(game, league, name)
+        await table.save(game)
+
+
+def _begin(game: Game, league: League, title: str) -> None:
+    game.entitle(title)
+    game.set_settings(GameSettings(deadline_seconds=league.deadline_seconds))
+    game.journal.say("🏆 ", Strong(title), ": ", joined(game.seats.names), ".")
+    game.journal.say(f"Get both climbers to the Summit and home. {WHO_WINS}")
+    game.journal.say(note(Command("league standings"), " shows how the league stands."))
+    steps.begin(game, None, set_up=league.set_up)
+
+
+def _situation(league: League) -> object:
+    return league.status, league.round, league.rounds, league.playing, league.matches

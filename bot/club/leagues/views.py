@@ -1,0 +1,169 @@
+"""What is said about a league."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from fractions import Fraction
+
+from bot.club.leagues import controls
+from bot.club.leagues.facts import Match, Member
+from bot.club.leagues.model import League
+from bot.club.leagues.scoring import DRAW, WIN, Standing, standings
+from bot.storage.kinds import Status
+from bot.table.messages.controls import Dismiss
+from bot.table.messages.message import Button, Message, Tone
+from bot.table.messages.spans import (
+    Command,
+    Item,
+    Mention,
+    Name,
+    Strong,
+    Where,
+    Words,
+    item,
+    joined,
+    note,
+)
+from bot.table.times import spoken
+from engine.text import counted
+
+HEADINGS = ("", "Player", "Points", "Wins", "Opp.", "Score")
+
+_LEADERS_NAMED = 10
+_SCORING = note(
+    f"A win gets {WIN} points, last place none, and a bye or a game with no winner {DRAW}. "
+    "Ties go by wins, then opponents' mean points, then total score."
+)
+
+
+def buttons(league: League) -> list[Button]:
+    label = "Standings" if league.round else "Who is in"
+    showing = Button(label, controls.ShowStandings(league.id))
+    if league.status in (Status.OVER, Status.CANCELLED):
+        return [showing] if league.round else []
+    joining = Button("Join", controls.JoinLeague(league.id), Tone.MAIN)
+    return [joining, Button("Leave", controls.LeaveLeague(league.id)), showing]
+
+
+def opening(league: League, organiser: Name) -> Words:
+    length = counted(league.rounds, "round") if league.rounds else "Rounds"
+    allowed = timedelta(seconds=league.deadline_seconds)
+    pace = f", with {spoken(allowed)} for each decision" if allowed else ""
+    return (
+        ("🏆 ", organiser, " opens a league: ", Strong(league.title), ".\n"),
+        (f"{length} at tables of three or four, on the board ", Strong(league.board.name), pace),
+        ("." if league.rounds else ", until a moderator ends it."),
+        note("Tap Join to play. A moderator begins it with ", Command("league start"), "."),
+    )
+
+
+def round_begun(league: League) -> Words:
+    matches = (match for match in league.matches if match.round == league.round)
+    return (
+        ("🏆 ", Strong(league.title), f": {_round(league)} has begun.", _leaders(league)),
+        [_table(league, match) for match in matches],
+    )
+
+
+def held_up(league: League, reason: Words) -> Words:
+    waiting = counted(sum(match.is_unopened for match in league.matches), "table")
+    return (
+        ("⏸️ ", Strong(league.title), f": {waiting} of round {league.round} must wait. ", reason),
+        " I will then go on by myself.",
+    )
+
+
+def closing(league: League, why: Words = ()) -> Words:
+    ranked = standings(league.members, league.matches)
+    if not any(standing.games for standing in ranked):
+        return Strong(league.title), " is called off.", why
+    champions = [_mention(each.member) for each in ranked if each.place == 1]
+    verdict = " wins!" if len(champions) == 1 else " share the title!"
+    return (
+        ("🏆 ", Strong(league.title), " is over.", why, " ", joined(champions), verdict),
+        list(map(_standing, ranked[:_LEADERS_NAMED])),
+    )
+
+
+def entrants(league: League) -> Message:
+    names = [_name(member) for member in league.members.values() if not member.has_left]
+    who = (f"{len(names)} so far: ", joined(names), ".") if names else "Nobody has joined yet."
+    return Message((Strong(league.title), " has not started. ", who), [buttons(league)])
+
+
+def table_of(league: League, ranked: Sequence[Standing], reader: Member | None) -> Message:
+    """The picture has everyone, and the words the leaders and the reader."""
+    stage = "final standings" if league.status is Status.OVER else _round(league)
+    named = [s for n, s in enumerate(ranked) if n < _LEADERS_NAMED or s.member == reader]
+    rest = f"The picture has all {len(ranked)}.\n" if len(named) < len(ranked) else ""
+    pending = [_table(league, match) for match in league.pending]
+    words = (
+        (Strong(league.title), f": {stage}.", list(map(_standing, named)), rest),
+        (Strong("Still being played"), pending) if pending else (),
+        _SCORING,
+    )
+    return Message(words, [buttons(league)])
+
+
+def rows(ranked: Sequence[Standing]) -> list[list[str]]:
+    return [
+        [str(place), member.name, _figure(points), str(wins), _figure(opposition), str(score)]
+        for place, member, _, (points, wins, opposition, score) in ranked
+    ]
+
+
+def asking_to_end(league: League) -> Message:
+    choices = [Button("Close it now", controls.EndLeague(league.id, "now"), Tone.DANGER)]
+    words: Words = "Close ", Strong(league.title), "? That cannot be undone."
+    if games := len(league.pending):
+        choices.insert(0, Button("After this round", controls.EndLeague(league.id, "later")))
+        unfinished = f"its {counted(games, 'unfinished game')} will not count"
+        words = words, f" If you close it now, {unfinished}, but can be played on."
+    return Message(words, [[*choices, Button("Keep it", Dismiss())]], is_question=True)
+
+
+def _round(league: League) -> str:
+    return f"round {league.round}" + (f" of {league.rounds}" if league.rounds else "")
+
+
+def _leaders(league: League) -> Words:
+    ranked = standings(league.members, league.matches)
+    leaders = [each for each in ranked if each.place == 1]
+    if league.round == 1 or len(leaders) == len(ranked):
+        return ()
+    lead = f" {'leads' if len(leaders) == 1 else 'lead'}, on {_points(leaders[0])}."
+    return " ", joined(_name(each.member) for each in leaders), lead
+
+
+def _table(league: League, match: Match) -> Item:
+    members = [league.members[id_] for id_ in match.members]
+    if match.is_bye:
+        return item(_mention(members[0]), f" sits this round out, for {DRAW} points.")
+    earlier = f" of round {match.round}" if match.round < league.round else ""
+    place = Where(match.channel) if match.channel else "waiting to open"
+    return item(f"Table {match.number}{earlier}, ", place, ": ", joined(map(_name, members)))
+
+
+def _standing(standing: Standing) -> Item:
+    """Its place is spelled out, as a front would renumber a list in which two tie."""
+    _, wins, opposition, score = standing.merit
+    record = f"from {counted(standing.games, 'game')} ({counted(wins, 'win')}"
+    return item(
+        (f"#{standing.place} ", _name(standing.member), " (left)" * standing.member.has_left),
+        f": {_points(standing)} {record}, opponents {_figure(opposition)}, score {score})",
+    )
+
+
+def _points(standing: Standing) -> str:
+    return "1 point" if standing.merit.points == 1 else f"{_figure(standing.merit.points)} points"
+
+
+def _figure(value: Fraction) -> str:
+    return f"{round(float(value), 2):g}"
+
+
+def _name(member: Member) -> Name:
+    return Name(member.name, member.person)
+
+
+def _mention(member: Member) -> Name | Mention:
+    return Mention(member.name, member.person) if member.person else _name(member)

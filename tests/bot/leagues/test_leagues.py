@@ -1,0 +1,222 @@
+"""Leagues, through the real commands."""
+
+import asyncio
+import json
+import re
+from unittest.mock import patch
+
+import pytest
+
+from bot.chat import identity
+from bot.club.leagues import controls
+from bot.record.reading import read_record
+from bot.record.verifying import verify
+from bot.table.messages.controls import read_control
+from bot.table.requests.people import erasing
+from tests.bot.club import labels_of
+from tests.bot.leagues.organiser import (
+    allow_threads,
+    at,
+    called_off,
+    league_of,
+    names,
+    standings,
+    started,
+    threads,
+    won_by_the_first_seat,
+)
+
+
+def test_its_controls_keep_their_forms():
+    assert list(map(read_control, ("league-join 1", "league-leave 2"))) == [
+        controls.JoinLeague(1),
+        controls.LeaveLeague(2),
+    ]
+    assert read_control("league-standings 3") == controls.ShowStandings(3)
+    assert read_control("league-end 4 later") == controls.EndLeague(4, "later")
+
+
+async def test_each_refusal_says_what_would_work(club):
+    mo, (ann, bo, *_) = club.moderator, club.people
+
+    async def answer(person, command, **options):
+        return (await club.say(person, f"league {command}", **options)).content
+
+    assert "A moderator can open one with `/league new`" in await answer(ann, "join")
+    assert "for moderators" in await answer(ann, "new", title="Mine")
+    await allow_threads(club, False)
+    assert "I need **Create Public Threads**" in await answer(mo, "new", title="Winter")
+    await allow_threads(club, True)
+    assert "up to 60 characters" in await answer(mo, "new", title="x" * 61)
+    assert "1 to 30 rounds" in await answer(mo, "new", title="Winter", rounds=0)
+    await league_of(club, 2)
+    assert "This channel has a league" in await answer(mo, "new", title="Spring")
+    assert "already in" in await answer(ann, "join")
+    assert "needs 3 players, and this has 2" in await answer(mo, "start")
+    assert "for moderators" in await answer(ann, "start")
+    assert "You have left" in await answer(bo, "leave")
+    assert "You are not in" in await answer(bo, "leave")
+    assert "1 so far: **Ann**." in await answer(bo, "standings")
+
+    await club.tap(mo, await club.say(mo, "league end"), "Close it now")
+    await club.finish()
+    assert club.prompt.content == "**Winter** is called off. Moderator **Mo** closed it."
+    assert "is over" in (await club.tap(bo, club.posts[0], "Join")).content
+
+
+async def test_a_title_stays_text(club):
+    await club.say(club.moderator, "league new", title="@everyone *Cup*")
+    await club.finish()
+
+    assert r"\*Cup\*" in club.story
+    assert club.pings == []
+
+
+async def test_tables_share_a_set_up_but_not_dice_and_each_can_be_verified(club):
+    await started(club, 7, deadline="2 days", board="short")
+    games = []
+    for table in (1, 2):
+        with at(club, 1, table):
+            games.append(await club.game())
+    one, two = games
+
+    assert (len(one.seats), len(two.seats)) == (4, 3)
+    assert (one.board.name, one.settings.deadline_seconds) == ("Short Climb", 2 * 86400)
+    assert (one.state.cubes, one.state.display) == (two.state.cubes, two.state.display)
+    assert one.timeline.secrets[-1] != two.timeline.secrets[-1]
+    assert set(club.pings) == {person.id for person in club.people}
+    with at(club, 1, 2):
+        await club.skip_until(lambda state: state.turn == 2)
+        running = (await club.say(club.spectator, "game export")).attachments[0]
+        assert two.timeline.secrets[-1] not in (await running.read()).decode()
+        await club.say(club.moderator, "admin end")
+        export = await (await club.say(club.spectator, "game export")).attachments[0].read()
+        verdict = verify(read_record(export))
+        assert (len(verdict.checked), verdict.unchecked) == (3, [])
+        assert all(seal["hash"] in club.story for seal in json.loads(export)["seals"])
+
+
+async def test_a_kill_after_a_thread_is_made_neither_loses_nor_doubles_it(club):
+    await league_of(club, 6)
+    with patch.object(club.table, "create", side_effect=asyncio.CancelledError):
+        await club.say(club.moderator, "league start")
+        await club.finish()
+    assert names(club) == ["round 1, table 1"]
+
+    await club.restart()
+    await club.wait(seconds=30)
+    await club.finish()
+
+    assert names(club) == ["round 1, table 1", "round 1, table 2"]
+    assert all("it is your turn" in thread.history()[-1].content for _, thread in threads(club))
+    assert club.story.count("round 1 has begun") == 1
+
+
+async def test_tables_wait_for_room_and_for_a_permission_and_say_so_once(club):
+    await club.restart(games_per_server=1)
+    await started(club, 6)
+    await club.wait(seconds=30)
+    await club.finish()
+    assert club.story.count("1 table of round 1 must wait. This server is at its limit") == 1
+    assert "Table 2, waiting to open" in await standings(club)
+
+    await allow_threads(club, False)
+    await called_off(club, 1, 1)
+    assert "I need **Create Public Threads**" in club.prompt.content
+
+    await allow_threads(club, True)
+    await club.wait(seconds=30)
+    await club.finish()
+    assert names(club) == ["round 1, table 1", "round 1, table 2"]
+
+
+async def test_a_leaver_is_not_seated_and_too_few_end_it(club):
+    await started(club, 3)
+    ann = club.people[0]
+    assert "You still have a seat in" in (await club.say(ann, "league leave")).content
+
+    winner = await won_by_the_first_seat(club, 1, 1)
+
+    assert names(club) == ["round 1, table 1"]
+    assert f"Fewer than 3 players are left. <@{winner.id}> wins!" in club.prompt.content
+    assert "**Ann** (left)" in await standings(club)
+
+
+async def test_a_deleted_thread_is_a_draw_and_the_last_round_can_be_named(club):
+    await started(club, 5)
+    assert "sits this round out, for 3 points" in club.prompt.content
+    question = await club.say(club.moderator, "league end")
+    assert labels_of(question) == ["After this round", "Close it now", "Keep it"]
+    await club.tap(club.moderator, question, "After this round")
+    assert "too late" in (await club.say(club.spectator, "league join")).content
+
+    club.env.backend.delete_channel(threads(club)[0][1].id)
+    await club.env.settle()
+    await club.wait(seconds=30)
+    await club.finish()
+
+    assert "share the title!" in club.prompt.content
+    assert (await standings(club)).count(": 3 points") == 5
+
+
+async def test_erasure_reaches_a_league(club):
+    await started(club, 4)
+    ann = identity.person(club.people[0].id)
+
+    await erasing.erase(club.table, ann)
+
+    assert "Ann" not in await standings(club)
+    assert not any(await erasing.traces_of(club.table, ann))
+    await erasing.erase_server(club.table, club.guild.id)
+    assert "no league here" in await standings(club)
+
+
+@pytest.mark.long
+async def test_three_rounds_of_eleven_with_a_restart_a_replacement_and_an_undone_ending(club):
+    await started(club, 11, rounds=3, board="short")
+    assert names(club) == [f"round 1, table {n}" for n in (1, 2, 3)]
+
+    def points(text):
+        return {name: float(n) for name, n in re.findall(r"\*\*(\w+)\*\*: ([\d.]+) point", text)}
+
+    async def all_points():
+        found = {}
+        for person in club.people:
+            found |= points(await standings(club, person))
+        return found
+
+    with at(club, 1, 1):
+        game = await club.game()
+        replaced = club.person(game, 0)
+        await club.say(club.moderator, "admin replace", player=replaced.name, person=club.spectator)
+    assert await won_by_the_first_seat(club, 1, 1) is club.spectator
+    assert (await all_points())[replaced.name] == 0
+
+    await club.restart()
+    with at(club, 1, 3):
+        end = await club.skip_until(lambda state: state.result)
+        climber = club.person(await club.game(), end.result.winner)
+    first = await won_by_the_first_seat(club, 1, 2)
+    assert len(names(club)) == 6
+    assert {(await all_points())[each.name] for each in (climber, first)} == {6}
+
+    with at(club, 1, 2):
+        await club.undo()
+    assert (await all_points())[first.name] == 0
+    for table in (1, 2, 3):
+        await won_by_the_first_seat(club, 2, table)
+    assert len(names(club)) == 6
+    assert "Table 2 of round 1" in await standings(club)
+    await called_off(club, 1, 2)
+    assert len(names(club)) == 9
+
+    await won_by_the_first_seat(club, 3, 1)
+    await called_off(club, 3, 2)
+    await won_by_the_first_seat(club, 3, 3)
+
+    assert "**Winter** is over." in club.prompt.content
+    final = await club.say(club.spectator, "league standings")
+    assert "final standings" in final.content
+    assert final.attachments[0].filename.endswith(".png")
+    assert sum((await all_points()).values()) == 3 * 11 * 3 - 6  # Less the seat that changed hands.
+    assert len(set(names(club))) == len(names(club)) == 9
