@@ -21,6 +21,7 @@ from engine.race import Ascent, progress
 from engine.reach import Carry, Reach
 from engine.rehearsal import Rehearsal, rehearse, skip_to
 from engine.rules.build import claim_cost
+from engine.rules.correcting import correct
 from engine.rules.ending import standings
 from engine.rules.setup import LAST_TURN, PLAYER_COUNTS
 from engine.sandbox import Sandbox, Tried
@@ -68,6 +69,7 @@ __all__ = [
     "Tried",
     "apply",
     "claim_cost",
+    "correct",
     "costs_income",
     "danger",
     "decision",

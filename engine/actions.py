@@ -9,6 +9,7 @@ from engine.base.hexes import Hex
 from engine.base.routes import Route
 from engine.base.tiles import Tile
 from engine.board import Side
+from engine.corrections import Change, Holding, MoveCube, SetClimber, SetHolding, SetTile
 from engine.state import Special
 
 __all__ = [
@@ -18,12 +19,15 @@ __all__ = [
     "CallOff",
     "Choose",
     "Claim",
+    "Correct",
     "Deliver",
     "Drop",
+    "Holding",
     "ImproveEngine",
     "IssueShares",
     "Lay",
     "Move",
+    "MoveCube",
     "Pass",
     "Path",
     "PlaceClimber",
@@ -31,6 +35,9 @@ __all__ = [
     "Plod",
     "Remove",
     "Resign",
+    "SetClimber",
+    "SetHolding",
+    "SetTile",
 ]
 
 Path: TypeAlias = tuple[Hex, ...]
@@ -108,6 +115,14 @@ class CallOff(Struct, frozen=True):
     """End the game now, with no winner unless someone has finished. It needs no seat."""
 
 
+class Correct(Struct, frozen=True):
+    """Change the position by a referee's ruling. It needs no seat."""
+
+    change: Change
+    reason: str = ""
+    """It is passed on to the event, and is no part of the notation."""
+
+
 Move: TypeAlias = (
     IssueShares
     | Bid
@@ -125,4 +140,4 @@ Move: TypeAlias = (
 )
 """What the seat that is due may answer."""
 
-Action: TypeAlias = Move | Resign | Remove | CallOff
+Action: TypeAlias = Move | Resign | Remove | CallOff | Correct

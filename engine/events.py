@@ -11,6 +11,7 @@ from engine.base.hexes import Hex
 from engine.base.network import Link
 from engine.base.routes import Route
 from engine.board import Side
+from engine.corrections import Change, SetClimber, SetHolding
 from engine.state import Phase, Position, Result, Special, State
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "BidMade",
     "ClimberPlaced",
     "Constraint",
+    "Corrected",
     "CubePlaced",
     "CubesDrawn",
     "Delivered",
@@ -176,6 +178,21 @@ class PlayerLeft(_Event, frozen=True):
     reason: Departure
 
 
+class Corrected(_Event, frozen=True):
+    change: Change
+    reverse: Change
+    """What would put it back as it was."""
+    linked: tuple[Link, ...] = ()
+    unlinked: tuple[Link, ...] = ()
+    undoes_finish: bool = False
+    reason: str = ""
+
+    @property
+    def seat(self) -> int | None:
+        """Whose holding or climber it changed. Cubes and tiles are nobody's."""
+        return self.change.seat if isinstance(self.change, SetHolding | SetClimber) else None
+
+
 class GoodsGrew(_Event, frozen=True):
     dice: Dice
     arrivals: tuple[tuple[Hex, Colour], ...]
@@ -212,6 +229,7 @@ Event: TypeAlias = (
     | Finished
     | AccountsSettled
     | PlayerLeft
+    | Corrected
     | GoodsGrew
     | PhaseEnded
     | GameEnded

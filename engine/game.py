@@ -6,12 +6,13 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from engine.actions import Action, CallOff, Move, Remove, Resign
+from engine.actions import Action, CallOff, Correct, Move, Remove, Resign
 from engine.base.refusals import IllegalAction, Rule
 from engine.board import Board
 from engine.chance import Chance
 from engine.events import Constraint, Departure, Event, Forced, Outcome, PhaseEnded, TurnBegan
 from engine.rules import auction, build, climbers, close, move, shares, specials
+from engine.rules.correcting import correct
 from engine.rules.ending import end_game, result_after_turn, result_by_finishing
 from engine.rules.leaving import leave
 from engine.rules.setup import LAST_TURN, lay_out
@@ -81,6 +82,8 @@ def decide(state: State, seat: int | None, action: Action, chance: Chance) -> Ou
         raise IllegalAction("The game is over.", Rule.ENDING)
     if isinstance(action, CallOff):
         return end_game(state, result_by_finishing(state) or Result(Ending.CALLED_OFF, None))
+    if isinstance(action, Correct):
+        return correct(state, action)
     if isinstance(action, Resign | Remove):
         if seat is None:
             raise IllegalAction("Only a player can leave the game.", Rule.ENDING)

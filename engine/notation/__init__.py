@@ -5,9 +5,11 @@ moves as people type them, and all that `code_for` and `label_for` write.
 """
 
 from engine.notation.codes import code_for, read_move
+from engine.notation.correcting import suggest_corrections
 from engine.notation.describing import describe
 from engine.notation.foreseeing import foreseen, suggest_plan
 from engine.notation.labels import label_for
+from engine.notation.loose.corrections import read_correction
 from engine.notation.loose.likely import likely_moves
 from engine.notation.loose.planned import read_preferences, read_queue
 from engine.notation.loose.planned_builds import read_builds
@@ -28,9 +30,11 @@ __all__ = [
     "notate",
     "parse_action",
     "read_builds",
+    "read_correction",
     "read_move",
     "read_preferences",
     "read_queue",
     "suggest",
+    "suggest_corrections",
     "suggest_plan",
 ]

@@ -1,6 +1,7 @@
 """The canonical form of each action, in which every place is a hex label."""
 
 from engine import actions
+from engine.notation.strict.correcting import write_change, write_tile
 
 
 def notate(action: actions.Action) -> str:
@@ -20,7 +21,7 @@ def notate(action: actions.Action) -> str:
         case actions.PlaceClimber(city):
             return f"climber {city}"
         case actions.Lay(place, tile):
-            return f"lay {place} " + " ".join(f"{one}-{other}" for one, other in tile)
+            return f"lay {place} {write_tile(tile)}"
         case actions.Build(paths):
             return "build " + "; ".join(" ".join(path) for path in paths)
         case actions.Claim(side):
@@ -37,3 +38,5 @@ def notate(action: actions.Action) -> str:
             return "remove"
         case actions.CallOff():
             return "end"
+        case actions.Correct(change):
+            return f"correct {write_change(change)}"

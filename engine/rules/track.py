@@ -51,6 +51,21 @@ def lay_tile(state: State, lay: Lay) -> tuple[State, tuple[Link, ...]]:
     return replace(state, tiles=network.tiles, links=tuple(sorted(state.links + links))), links
 
 
+def with_any_tile(state: State, lay: Lay) -> State:
+    """For a correction, which may lift track, and may leave some that leads to no Base Camp."""
+    _require_ground(state, lay.hex)
+    tiles = {place: tile for place, tile in state.tiles.items() if place != lay.hex}
+    bare = replace(state, tiles=tiles)
+    bare = replace(bare, links=tuple(bare.network.links()))
+    if not lay.tile:
+        return bare
+    _require_fit(bare, lay)
+    _require_stock(bare, lay)
+    state = replace(bare, tiles={**tiles, lay.hex: lay.tile})
+    _completed_links(bare, [_cities_reached(state.network, lay.hex, track) for track in lay.tile])
+    return replace(state, links=tuple(state.network.links()))
+
+
 class Site(NamedTuple):
     """All that decides which tiles fit on a hex, so that the answer can be remembered."""
 
@@ -149,7 +164,7 @@ def _cities_reached(network: Network, place: Hex, track: Track) -> list[Hex]:
 
 
 def _completed_links(state: State, ends: list[list[Hex]]) -> tuple[Link, ...]:
-    # Two new tracks are never one link: the loop between them could have led back to no city.
+    # Two new tracks count as two links: only a correction could leave a loop that joins them.
     links = [link_between(*cities) for cities in ends if len(cities) == 2]
     for link in links:
         one, other = map(state.board.name_of, link)

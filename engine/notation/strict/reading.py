@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 from engine import actions
 from engine.actions import Action
 from engine.base.hexes import Hex
-from engine.base.tiles import tile_of
 from engine.board import Side
 from engine.notation.names import colour_named, places, special_named, unclear
 from engine.notation.strict.building import read_build
 from engine.notation.strict.climbing import Search, read_delivery, read_plod
+from engine.notation.strict.correcting import read_correct, tile_in
 from engine.state import Phase, State
 from engine.text import fold, listed, pick, quoted
 
@@ -34,7 +34,7 @@ def parse_with(search: Search, text: str, state: State) -> Action:
 def _reader_for(text: str) -> tuple[_Reader, str]:
     require_short(text)
     verb, rest = _first_word(text)
-    if reader := _MOVES.get(fold(verb)) or _DEPARTURES.get(fold(verb)):
+    if reader := _MOVES.get(fold(verb)) or _OUT_OF_TURN.get(fold(verb)):
         return reader, rest
     if fold(verb) and any(name.startswith(fold(verb)) for name in _MOVES):
         return pick(verb, _MOVES, "a move"), rest
@@ -97,8 +97,7 @@ def _lay(text: str, state: State) -> Action:
             'Give a hex and the edges that each track joins, as in "lay F12 0-3". '
             "Edges are numbered 0 to 5, clockwise from the top."
         )
-    tile = tile_of((int(one), int(other)) for one, other in re.findall(r"(\d)-(\d)", tracks))
-    return actions.Lay(_place(place, state), tile)
+    return actions.Lay(_place(place, state), tile_in(tracks))
 
 
 def _claim(text: str, state: State) -> Action:
@@ -126,8 +125,9 @@ _MOVES: Mapping[str, _Reader] = {
     "pass": _pass,
 }
 
-_DEPARTURES: Mapping[str, _Reader] = {
+_OUT_OF_TURN: Mapping[str, _Reader] = {
     "resign": _alone(actions.Resign()),
     "remove": _alone(actions.Remove()),
     "end": _alone(actions.CallOff()),
+    "correct": read_correct,
 }
