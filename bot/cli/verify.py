@@ -7,11 +7,16 @@ import typer
 from bot.cli.console import errors, output
 from bot.record import verifying
 from bot.record.reading import RecordError, read_record_at
+from bot.table.messages.people import one_line, tidy_name
+from bot.table.messages.reasons import because
+from bot.table.messages.spans import Name, plain
+from bot.table.views.changes import what_changed
 
 
 def verify(file: Path) -> None:
     try:
-        verdict = verifying.verify(read_record_at(file))
+        record = read_record_at(file)
+        verdict = verifying.verify(record)
     except RecordError as error:
         errors.print(str(error))
         raise typer.Exit(1) from error
@@ -19,3 +24,7 @@ def verify(file: Path) -> None:
         output.print(f"Checked {finding}")
     for gap in verdict.unchecked:
         output.print(f"Could not check {gap}")
+    names = [Name(f"{tidy_name(seat.name)} ({seat.colour})") for seat in record.seats]
+    for turn, event in verdict.corrections:
+        change = plain(what_changed(event, record.board, names))
+        output.print(one_line(f"Correction in turn {turn}: {change}{because(event.reason)}"))

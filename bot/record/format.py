@@ -6,9 +6,14 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, json, to_builtins
 
 from engine import Board, Draw, Position
+from engine.text import fold
 
 FORMAT = "everest-game"
-VERSION = 1
+FIRST_VERSION = 1
+VERSION = 2
+"""It adds corrections. A game with none is written as the first, which every release opens."""
+
+REASON_LENGTH = 200
 
 START = "start"
 IMPORT = "import"
@@ -33,6 +38,12 @@ class Step(Struct, frozen=True, omit_defaults=True):
     draws: tuple[Draw, ...] = ()
     seal: int | None = None
     """Which seal the draws came from."""
+    reason: Annotated[str, Meta(max_length=REASON_LENGTH)] | None = None
+    """For a correction."""
+
+    @property
+    def is_correction(self) -> bool:
+        return fold(self.move).startswith("correct")
 
 
 class Past(Struct, frozen=True):
@@ -52,7 +63,8 @@ class Record(Struct, frozen=True):
 
 
 def write_record(record: Record) -> bytes:
-    content = {"format": FORMAT, "version": VERSION, **to_builtins(record, str_keys=True)}
+    version = VERSION if any(step.is_correction for step in record.steps) else FIRST_VERSION
+    content = {"format": FORMAT, "version": version, **to_builtins(record, str_keys=True)}
     return json.format(json.encode({**content, "checksum": checksum(content)}), indent=1)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import json
 
-from bot.record.format import FORMAT, START, VERSION, Record, checksum
+from bot.record.format import FIRST_VERSION, FORMAT, START, VERSION, Record, checksum
 from engine import CUBE_COUNT, RULES_VERSION, BoardError, first_flaw
 from engine.boards import require_sound
 from engine.computer import Level
@@ -55,7 +55,10 @@ def _content(data: bytes) -> dict[str, object]:
     version = content.get("version")
     if isinstance(version, int) and version > VERSION:
         raise RecordError("That export is from a newer release. Upgrade Everest to open it.")
-    if content.pop("checksum", None) != checksum(content) or version != VERSION:
+    if content.pop("checksum", None) != checksum(content) or version not in (
+        FIRST_VERSION,
+        VERSION,
+    ):
         raise RecordError("That export has been changed since it was made. Use the original file.")
     return content
 

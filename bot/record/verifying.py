@@ -1,9 +1,9 @@
 """Replaying an export, to show that its moves and dice lead to its state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.record.format import IMPORT, START, Record, Step
+from bot.record.format import IMPORT, Record, Step
 from bot.record.reading import RecordError
 from engine import (
     RULES_VERSION,
@@ -11,32 +11,52 @@ from engine import (
     SecretChance,
     State,
     apply,
+    correct,
     fingerprint,
     new_game,
     parse_action,
 )
-from engine.actions import Action
+from engine.actions import Action, Correct
+from engine.events import Corrected
 from engine.text import counted
+
+
+class Correction(NamedTuple):
+    turn: int
+    event: Corrected
 
 
 class Verdict(NamedTuple):
     checked: list[str]
     unchecked: list[str]
+    corrections: list[Correction]
 
 
 def verify(record: Record) -> Verdict:
     """Raises `RecordError` if anything that can be checked is wrong."""
-    verdict = Verdict([], [])
+    verdict = Verdict([], [], [])
     if record.rules < RULES_VERSION:
         verdict.unchecked.append(f"the moves, as they were made under older rules ({record.rules})")
+        corrections = (step.move for step in record.steps if step.is_correction)
+        verdict.unchecked.extend(f"the correction {move[:60]!r}" for move in corrections)
     else:
-        replay(record)
-        moves = sum(step.move not in (START, IMPORT) for step in record.steps)
+        positions, actions = replay(record)
+        verdict.corrections.extend(_corrections(positions, actions))
+        moves = len(actions) - len(verdict.corrections)
+        also = f" and {counted(len(verdict.corrections), 'correction')}" * (moves < len(actions))
         verdict.checked.append(
-            f"{counted(moves, 'move')}: all legal, and they give the saved state"
+            f"{counted(moves, 'move')}{also}: all legal, and they give the saved state"
         )
     _check_dice(record, verdict)
     return verdict
+
+
+def _corrections(positions: list[State], actions: list[Action]) -> Iterator[Correction]:
+    for before, action in zip(positions, actions, strict=False):
+        if isinstance(action, Correct):
+            _, (event, *_) = correct(before, action)
+            assert isinstance(event, Corrected)
+            yield Correction(before.turn, event)
 
 
 class _Recorded:
@@ -67,7 +87,7 @@ def replay(record: Record) -> tuple[list[State], list[Action]]:
                 players, last_turn = len(record.seats), record.state.last_turn
                 positions.append(new_game(record.board, players, chance, last_turn=last_turn))
             elif step.move != IMPORT:
-                actions.append(parse_action(step.move, positions[-1]))
+                actions.append(_action(step, positions[-1]))
                 positions.append(apply(positions[-1], step.seat, actions[-1], chance)[0])
         except IllegalAction as illegal:
             raise RecordError(f"Move {number}, {step.move[:60]!r}, is illegal: {illegal}") from None
@@ -76,6 +96,11 @@ def replay(record: Record) -> tuple[list[State], list[Action]]:
     if not positions or positions[-1].position != record.state:
         raise RecordError("The moves do not lead to the saved state.")
     return positions, actions
+
+
+def _action(step: Step, state: State) -> Action:
+    action = parse_action(step.move, state)
+    return Correct(action.change, step.reason or "") if isinstance(action, Correct) else action
 
 
 def _check_dice(record: Record, verdict: Verdict) -> None:

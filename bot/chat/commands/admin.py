@@ -6,21 +6,31 @@ from discord.app_commands import Choice, autocomplete, choices, describe
 from bot.chat.commands.options import choices_of, newcomer, upload
 from bot.chat.identity import player_named
 from bot.chat.interactions import Interactions
+from bot.record.format import REASON_LENGTH
 from bot.table.requests.games import exports, seats, stopping
-from bot.table.requests.moves import playing, suggestions, undoing
+from bot.table.requests.moves import correcting, playing, suggestions, undoing
 from engine.computer import Level
+
+_WHY = f"Why, for everyone to read (up to {REASON_LENGTH} characters)"
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     group = app_commands.Group(name="admin", description="For moderators")
 
     @group.command()
-    @describe(moves="How many moves to take back (1 by default)", to="Or the last move to keep")
+    @describe(
+        moves="How many moves to take back (1 by default)",
+        to="Or the last move to keep",
+        reason=_WHY,
+    )
     async def undo(
-        interaction: Interaction, moves: int | None = None, to: str | None = None
+        interaction: Interaction,
+        moves: int | None = None,
+        to: str | None = None,
+        reason: str | None = None,
     ) -> None:
         """Take moves back, after a preview."""
-        await front.answer(interaction, undoing.preview_undo, moves, to)
+        await front.answer(interaction, undoing.preview_undo, moves, to, reason)
 
     @undo.autocomplete("to")
     async def undo_points(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -30,6 +40,16 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     async def redo(interaction: Interaction) -> None:
         """Reverse the latest undo."""
         await front.answer(interaction, undoing.redo)
+
+    @group.command()
+    @describe(change="A player's figure, a cube, a climber or a tile: Bo cash +3", reason=_WHY)
+    async def correct(interaction: Interaction, change: str, reason: str) -> None:
+        """Change the position by a ruling, after a preview."""
+        await front.answer(interaction, correcting.preview, change, reason)
+
+    @correct.autocomplete("change")
+    async def changes(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await front.suggest(interaction, correcting.changes, typed)
 
     @group.command()
     async def end(interaction: Interaction) -> None:
@@ -73,9 +93,10 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         await front.answer(interaction, playing.move_for, move, player and player_named(player))
 
     @group.command()
-    async def pause(interaction: Interaction) -> None:
+    @describe(reason=_WHY)
+    async def pause(interaction: Interaction, reason: str | None = None) -> None:
         """Stop moves, reminders and deadlines."""
-        await front.answer(interaction, stopping.pause)
+        await front.answer(interaction, stopping.pause, reason)
 
     @group.command()
     async def resume(interaction: Interaction) -> None:

@@ -257,8 +257,17 @@ class BuildSteps(Control, frozen=True):
 
 
 class UndoTo(Control, frozen=True):
-    form, scope = "undo-to {revision}", Scope.POSITION
+    form, scope = "undo-to {revision} {mark}", Scope.POSITION
     revision: int
+    mark: int | None = None
+    """Of the reason that was given, if any."""
+
+
+class ConfirmCorrection(Control, frozen=True):
+    form, scope = "ruling {mark} {correction}", Scope.POSITION
+    mark: int
+    """Of the reason that was given."""
+    correction: str
 
 
 class Redo(Control, frozen=True):

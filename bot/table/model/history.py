@@ -14,7 +14,7 @@ from bot.storage.packing import unpack
 from bot.table.messages.people import Person
 from bot.table.messages.refusals import DamagedGame
 from engine import Board, Draw, State, decode_state
-from engine.events import Event, PhaseEnded
+from engine.events import Corrected, Event, PhaseEnded
 
 T = TypeVar("T")
 
@@ -45,6 +45,16 @@ class Step:
     @property
     def events(self) -> list[Event]:
         return decoded(_EVENTS.decode, self._row.events)
+
+    @property
+    def correction(self) -> Corrected | None:
+        is_by_a_moderator = self.kind is StepKind.MOVE and self.decider is Decider.MODERATOR
+        first = self.events[0] if is_by_a_moderator else None
+        return first if isinstance(first, Corrected) else None
+
+    @property
+    def reason(self) -> str | None:
+        return correction.reason if (correction := self.correction) else None
 
     @property
     def draws(self) -> tuple[Draw, ...]:

@@ -10,7 +10,7 @@ from bot.table.model.news import News
 from bot.table.model.timeline import Outcome
 from engine import Ending, apply, new_game
 from engine.actions import Action, Remove
-from engine.events import Departure, GameEnded, PlayerLeft, TurnBegan
+from engine.events import Corrected, Departure, GameEnded, PlayerLeft, TurnBegan
 
 ALTITUDES = "altitudes"
 """The occasion of the one picture that is a chart, not a board."""
@@ -130,6 +130,15 @@ def _report_what_befell(game: Game, outcome: Outcome, decider: Decider) -> None:
     for event in outcome.events:
         if isinstance(event, PlayerLeft) and event.reason is Departure.BANKRUPT:
             game.journal.report(News.BANKRUPT, game.seats[event.seat].person)
+        if isinstance(event, Corrected):
+            game.journal.report(News.CORRECTED, *people_touched(game, event))
+
+
+def people_touched(game: Game, correction: Corrected) -> list[Person]:
+    """Cubes and track are everybody's."""
+    if correction.seat is None:
+        return game.people_playing
+    return [person] if (person := game.seats[correction.seat].person) else []
 
 
 def _end(game: Game) -> None:

@@ -9,7 +9,15 @@ from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Stamp
 from bot.table.messages.refusals import NotYourTurn, OutOfDate, Refusal
 from bot.table.requests.games import lobby, proposals, seats, stopping
-from bot.table.requests.moves import building, planning, playing, taking_back, trying, undoing
+from bot.table.requests.moves import (
+    building,
+    correcting,
+    planning,
+    playing,
+    taking_back,
+    trying,
+    undoing,
+)
 from bot.table.requests.people import privacy
 from bot.table.requests.questions import manual, past, position, race, review, turn
 from bot.table.table import Table
@@ -67,7 +75,7 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
         case controls.RemoveComputer(seats_seen):
             return lobby.remove_computer(table, caller, seats_seen)
         case controls.Decline():
-            return lobby.leave(table, caller)
+            return lobby.decline(table, caller)
         case controls.Start():
             return lobby.start(table, caller)
         case controls.Resume():
@@ -93,8 +101,10 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return building.build_steps(table, caller, control)
         case controls.TakeBack(revision):
             return taking_back.take_back(table, caller, revision)
-        case controls.UndoTo(revision):
-            return undoing.undo(table, caller, revision)
+        case controls.UndoTo(revision, mark):
+            return undoing.undo(table, caller, revision, mark)
+        case controls.ConfirmCorrection():
+            return correcting.confirm(table, caller, control)
         case controls.Redo():
             return undoing.redo(table, caller)
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from bot.storage.kinds import Decider
+from bot.table.messages.reasons import because
 from bot.table.messages.spans import Span, Strong, Words, flat, separated
 from bot.table.model.game import Game
+from bot.table.views.changes import what_changed
 from engine import Board, Ending, Hex, Phase, Result, Special
 from engine import events as ev
 from engine.text import counted, listed
@@ -46,6 +48,9 @@ class Narrator:
                 aside = f"automatic: {_CONSTRAINTS[event.reason]}"
             elif isinstance(event, ev.PhaseEnded):
                 yield event
+            elif isinstance(event, ev.Corrected):
+                aside = None
+                yield flat(self._line(event))
             else:
                 *opening, end = flat(self._line(event))
                 if aside and isinstance(end, str):
@@ -87,6 +92,9 @@ class Narrator:
                 return self._names[seat], f": {_accounts(ledger)}"
             case ev.GoodsGrew():
                 return self._growth(event)
+            case ev.Corrected(reason=reason):
+                change = what_changed(event, self._board, self._names)
+                return "🔧 Correction: ", change, because(reason)
             case ev.GameEnded(result):
                 return self.outcome(result)
         assert not isinstance(event, ev.Forced | ev.PhaseEnded)

@@ -1,6 +1,6 @@
 """Catching somebody up: what touches them, then the rest, then what they can do now."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,12 +10,15 @@ from bot.table.messages.spans import Command, Item, Strong, Words, item, lines, 
 from bot.table.model.game import Game
 from bot.table.model.plans import Plan, Slot
 from bot.table.model.recap import Recap, Since
-from bot.table.views.concerns import Concerns
+from bot.table.views.changes import places_changed
+from bot.table.views.concerns import Concern, Concerns
 from bot.table.views.digest import digest
+from bot.table.views.narration import Narrator
 from bot.table.views.prompts import prompt
 from bot.table.views.results import final_standings
 from bot.table.views.status import headline
 from engine import Hex
+from engine.events import Corrected
 from engine.text import counted
 
 _MOST_CHARACTERS = 1400
@@ -44,7 +47,8 @@ def catching_up(
     """It searches the position, so keep it off the event loop."""
     now = _now(game, seat)
     room = max(_MOST_CHARACTERS - len(str(now)), _LEAST_CHARACTERS_OF_NEWS)
-    concerns = [] if seat is None else list(Concerns(game, seat, recap, plans))
+    concerns = list(_corrections(game, recap))
+    concerns += [] if seat is None else Concerns(game, seat, recap, plans)
     first = _fitting((item(each.words) for each in concerns[:_MOST_CONCERNS]), room)
     shown = concerns[: len(first)]
 
@@ -63,6 +67,13 @@ def catching_up(
         news = news, note(Command("log"), " has the earlier moves.")
     places = dict.fromkeys(place for concern in shown for place in concern.places)
     return CatchingUp(now.led_by(news, "\n\n"), list(places))
+
+
+def _corrections(game: Game, recap: Recap) -> Iterator[Concern]:
+    """They concern everybody, as nothing else explains them."""
+    for each in recap.happenings:
+        if isinstance(each.event, Corrected):
+            yield Concern(Narrator(game).lines([each.event]), [each], places_changed(each.event))
 
 
 def _fitting(items: Iterable[Item], room: int) -> list[Item]:

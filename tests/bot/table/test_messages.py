@@ -57,6 +57,8 @@ CONTROLS = {
     "steer F13 0 B13": controls.Steer(("F13", 0, "B13")),
     "build-steps F13 0 0": controls.BuildSteps(("F13", 0, 0)),
     "undo-to 0": controls.UndoTo(0),
+    "undo-to 12 0": controls.UndoTo(12, 0),
+    "ruling 77 correct cash 0 13": controls.ConfirmCorrection(77, "correct cash 0 13"),
     "redo": controls.Redo(),
     "turn": controls.CatchUp(),
     "race": controls.ShowRace(),

@@ -3,6 +3,7 @@
 from bot.storage.kinds import Decider, Pause, Status
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
+from bot.table.messages.reasons import because, read_reason
 from bot.table.messages.refusals import DamagedGame, Refusal, require_moderator
 from bot.table.messages.spans import Command, moderator, name_of
 from bot.table.model.game import Game
@@ -15,14 +16,15 @@ from engine.actions import CallOff
 _RESUME = Command("admin resume")
 
 
-async def pause(table: Table, caller: Caller) -> Message:
+async def pause(table: Table, caller: Caller, reason: str | None = None) -> Message:
     require_moderator(caller)
+    reason = None if reason is None else read_reason(reason)
     async with table.open(caller) as game:
         game.require_running()
         if game.pauses.reason is Pause.MODERATOR:
             raise Refusal("The game is already paused. ", _RESUME, " starts it again.")
         game.pauses.begin(Pause.MODERATOR)
-        game.journal.say("⏸️ ", moderator(caller), " pauses the game.")
+        game.journal.say("⏸️ ", moderator(caller), " pauses the game.", because(reason))
         game.journal.report(News.PAUSED)
         await table.save(game)
     return Message(("✓ Paused: no moves, plans, reminders or deadlines until ", _RESUME, "."))

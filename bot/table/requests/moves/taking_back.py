@@ -88,6 +88,8 @@ async def _own_latest_move(game: Game, caller: Caller, seat: int) -> Step:
     steps = await game.history.steps(range(game.timeline.head, game.timeline.revision + 1))
     if steps[0].kind is not StepKind.MOVE:
         raise Refusal("You have no move to take back.")
+    if steps[0].correction:
+        raise Refusal("A correction stands, and so do the moves before it.", _ASK_A_MODERATOR)
     own = (Decider.PLAYER, Decider.PLAN)
     if steps[0].seat != seat or any(
         s.person != caller.person or s.decider not in own for s in steps

@@ -7,12 +7,14 @@ from bot.storage.kinds import Decider, Pause, Status, StepKind
 from bot.table.messages.controls import Dismiss, Redo, Sure, UndoTo
 from bot.table.messages.message import Button, Message, Suggestion, Tone, Typing
 from bot.table.messages.people import Caller
+from bot.table.messages.reasons import because, read_reason
 from bot.table.messages.refusals import Refusal, require_moderator
 from bot.table.messages.spans import Command, lines, moderator, note, plain
+from bot.table.model.drafts import keep_reason, take_reason
 from bot.table.model.game import Game
 from bot.table.model.history import Step
 from bot.table.model.news import News
-from bot.table.model.steps import go_back_to
+from bot.table.model.steps import go_back_to, people_touched
 from bot.table.table import Table
 from bot.table.views.history import retold, summary
 from engine.text import counted, matches
@@ -24,6 +26,7 @@ class _Rewind(NamedTuple):
     target: int
     going: list[Step]
     returning: list[Step]
+    reason: str | None = None
 
     @property
     def chance_was_seen(self) -> bool:
@@ -31,18 +34,30 @@ class _Rewind(NamedTuple):
 
 
 async def preview_undo(
-    table: Table, caller: Caller, moves: int | None = None, to: str | None = None
+    table: Table,
+    caller: Caller,
+    moves: int | None = None,
+    to: str | None = None,
+    reason: str | None = None,
 ) -> Message:
     async with table.look(caller) as game:
         _require_rewindable(game, caller)
         rewind = await _rewind_to(game, await _undo_target(game, moves, to))
-    return _preview(game, rewind, Button("Undo", UndoTo(rewind.target), Tone.DANGER))
+    mark = None
+    if reason is not None:
+        rewind = rewind._replace(reason=(reason := read_reason(reason)))
+        async with table.open(game.id) as opened:
+            mark = await keep_reason(opened, caller.person, reason)
+            await table.save(opened)
+    return _preview(game, rewind, Button("Undo", UndoTo(rewind.target, mark), Tone.DANGER))
 
 
-async def undo(table: Table, caller: Caller, target: int) -> Message:
+async def undo(table: Table, caller: Caller, target: int, mark: int | None = None) -> Message:
     async with table.open(caller) as game:
         _require_rewindable(game, caller)
         rewind = await _rewind_to(game, await _undo_target(game, None, str(target)))
+        if mark is not None:
+            rewind = rewind._replace(reason=await take_reason(game, caller.person, mark))
         await _carry_out(game, caller, StepKind.UNDO, rewind)
         await table.save(game)
     reversal = Command("admin redo"), " reverses that."
@@ -115,19 +130,28 @@ def _preview(game: Game, rewind: _Rewind, confirm: Button) -> Message:
     told = [
         *summary(game, "This would take back", rewind.going),
         *summary(game, "It would bring back", rewind.returning),
+        *_reason_given(rewind),
         *["⚠️ Players have seen dice or a draw since then."] * rewind.chance_was_seen,
     ]
     return Message(lines(told), [[confirm, Button("Keep playing", Dismiss())]], game.stamp)
 
 
+def _reason_given(rewind: _Rewind) -> list[str]:
+    return [because(rewind.reason).strip()] if rewind.reason else []
+
+
 async def _carry_out(game: Game, caller: Caller, kind: StepKind, rewind: _Rewind) -> None:
-    for verb, news, steps in (
-        (" takes back", News.MOVES_UNDONE, rewind.going),
-        (" brings back", News.MOVES_REDONE, rewind.returning),
+    for verb, news, news_of_corrections, steps in (
+        (" takes back", News.MOVES_UNDONE, News.CORRECTION_UNDONE, rewind.going),
+        (" brings back", News.MOVES_REDONE, News.CORRECTED, rewind.returning),
     ):
         for line in summary(game, ("⏪ ", moderator(caller), verb), steps):
             game.journal.say(line)
         game.journal.report(news, *(game.seats[s.seat].person for s in steps if s.seat is not None))
+        for correction in filter(None, (step.correction for step in steps)):
+            game.journal.report(news_of_corrections, *people_touched(game, correction))
+    for line in _reason_given(rewind):
+        game.journal.say(line)
     if rewind.chance_was_seen:
         game.journal.say("⚠️ Dice or a draw had been seen in those moves.")
     plans = await game.plans()
