@@ -16,8 +16,8 @@ from bot.chat.commands import add_commands
 from bot.chat.interactions import Interactions
 from bot.chat.mentions import CommandMentions
 from bot.chat.permissions import INVITATION
+from bot.chat.places import DiscordPlaces
 from bot.chat.syncing import registered_commands, sync_if_changed
-from bot.chat.threads import DiscordThreads
 from bot.chat.transport import CONNECTION_FAULTS, DiscordTransport
 from bot.club.club import Club
 from bot.club.jobs import ClubJobs
@@ -51,7 +51,7 @@ class EverestBot(discord.AutoShardedClient):
         self._table = table
         self._transport = DiscordTransport(self, table.settings, self._mentions)
         self.jobs = Jobs(table, self._transport)
-        self.club = Club(table, self.jobs, DiscordThreads(self, self._transport))
+        self.club = Club(table, self.jobs, DiscordPlaces(self, self._transport))
         self.club_jobs = ClubJobs(self.club)
         self.interactions = Interactions(self.club, self.jobs, self._mentions)
         self.tree = app_commands.CommandTree(

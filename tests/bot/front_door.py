@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from unittest.mock import patch
 
+from discord import Permissions
+from simcord.backend import serializers
 from simcord.backend.access import channel_accessible
 from simcord.backend.errors import BackendError
 from simcord.http import router
@@ -12,6 +14,7 @@ from simcord.http import router
 from tests.bot import limits, real_discord
 
 _MESSAGES = re.compile(r"/channels/(\d+)/messages(?:/\d+)?")
+_CHANNEL = re.compile(r"/channels/(\d+)")
 _dispatch = router.dispatch
 
 
@@ -51,6 +54,8 @@ class FrontDoor:
             if self.repeats_callbacks and path.endswith("/callback"):
                 with suppress(BackendError):
                     _dispatch(backend, method, path, json=read, **more)
+            if method == "PATCH" and "applied_tags" in json:
+                return _tag(backend, backend.get_channel(int(_CHANNEL.fullmatch(path)[1])), json)
             found = _MESSAGES.fullmatch(path)
             channel = backend.get_channel(int(found[1])) if found else None
             if channel and channel.is_thread:
@@ -88,6 +93,20 @@ def _sync(backend, path, registered, wanted):
         for command in wanted
     }
     return list(backend.commands[None].values())
+
+
+def _tag(backend, post, body):
+    """simcord would ask for Manage Channels."""
+    me, state = backend.bot_user.id, post.thread_metadata
+    granted = Permissions(backend.compute_permissions(post.guild_id, me, post.parent_id))
+    refusal = real_discord.tag_refusal(
+        body, granted, is_own=post.owner_id == me, is_archived=state.archived
+    )
+    if refusal:
+        raise BackendError(*refusal)
+    changes = {"applied_tags": [int(tag) for tag in body["applied_tags"]]}
+    backend.edit_channel(post.id, changes, thread_metadata={"archived": False})
+    return dict(serializers.channel_payload(backend, post))
 
 
 def _enter_thread(backend, thread, *, is_posting):

@@ -101,6 +101,15 @@ def sync_refusal(registered, wanted):
     return (400, 50240) if had and not has else None
 
 
+def tag_refusal(body, granted, *, is_own, is_archived):
+    """A post's owner may tag it, but only while they may create posts (#5706)."""
+    if not (granted.manage_threads or (is_own and granted.send_messages)):
+        return 403, 50013, "Missing Permissions"
+    if is_archived and body.get("archived") is not False:
+        return 400, 50083, "Thread is archived"
+    return (400, 50035, "Invalid Form Body") if len(body["applied_tags"]) > 5 else None
+
+
 def as_registered(command):
     """Defaults are left out, and no `integration_types` means all that the portal has (#7396)."""
     installs = command.get("integration_types") or [GUILD_INSTALL, USER_INSTALL]

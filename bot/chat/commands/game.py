@@ -1,34 +1,17 @@
-"""/game: gathering, starting and leaving."""
+"""/game: joining, starting and leaving."""
 
-from discord import Attachment, Interaction, app_commands
-from discord.app_commands import Choice, choices, describe
+from discord import Interaction, app_commands
+from discord.app_commands import choices, describe
 
-from bot.chat.commands.options import choices_of, upload
+from bot.chat.commands.options import choices_of
 from bot.chat.interactions import Interactions
-from bot.table.requests.games import boards, lobby, proposals, seats
+from bot.table.requests.games import lobby, proposals, seats
 from engine.computer import Level
 from render import SeatColour
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     group = app_commands.Group(name="game", description="Set up and manage this channel's game")
-
-    @group.command()
-    @describe(colour="Your colour", board="A board by name", file="Or your own board file")
-    async def new(
-        interaction: Interaction,
-        colour: SeatColour | None = None,
-        board: str | None = None,
-        file: Attachment | None = None,
-    ) -> None:
-        """Open a game in this channel, and take a seat."""
-        await front.answer(
-            interaction, boards.new_game, colour, board, upload(file) if file else None
-        )
-
-    @new.autocomplete("board")
-    async def board_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return await front.suggest(interaction, boards.board_names, typed)
 
     @group.command()
     @describe(colour="Your colour")

@@ -1,9 +1,102 @@
 """Getting a table: new games, rematches and the queue."""
 
-from discord import app_commands
+from discord import Attachment, Interaction, Member, Thread, app_commands
+from discord.app_commands import Choice, Range, choices, describe
 
+from bot.chat.commands.options import newcomer, upload
 from bot.chat.interactions import Interactions
+from bot.club.gathering import opening, queueing, rematching
+from bot.club.gathering.views import time_allowed
+from bot.club.gathering.wishes import Pace
+from bot.table.messages.people import Newcomer
+from bot.table.messages.titles import TITLE_LENGTH
+from bot.table.requests.games import boards
+from render import SeatColour
+
+_COUNTS = ("2", "3", "4", "2 or 3", "3 or 4", "2, 3 or 4")
+_PACES = [Choice(name=f"{pace.title()}: {time_allowed(pace)}", value=pace.value) for pace in Pace]
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
-    pass
+    group = tree.get_command("game")
+    assert isinstance(group, app_commands.Group)
+
+    @group.command()
+    @describe(
+        colour="Your colour",
+        board="A board by name",
+        file="Or your own board file",
+        title=f"What to call it, in up to {TITLE_LENGTH} characters",
+        invite="Somebody to ask, and keep a seat for",
+        invite2="A second person to ask",
+        invite3="A third person to ask",
+        invite4="A fourth, if you are not playing",
+        deadline="Time for each decision, before a cautious move is made: 3 days, say",
+        seats="Start by itself once this many are in",
+        play="Whether you take a seat (yes by default)",
+        thread="Give it a thread or forum post of its own",
+    )
+    async def new(
+        interaction: Interaction,
+        colour: SeatColour | None = None,
+        board: str | None = None,
+        file: Attachment | None = None,
+        title: str | None = None,
+        invite: Member | None = None,
+        invite2: Member | None = None,
+        invite3: Member | None = None,
+        invite4: Member | None = None,
+        deadline: str | None = None,
+        seats: Range[int, 2, 4] | None = None,
+        play: bool = True,
+        thread: bool = False,
+    ) -> None:
+        """Open a game, here or in a thread of its own."""
+        invited = [member for member in (invite, invite2, invite3, invite4) if member]
+        await front.answer_for_club(
+            interaction,
+            opening.new_game,
+            colour=colour,
+            board_name=board,
+            file=upload(file) if file else None,
+            title=title,
+            guests=_newcomers(invited),
+            shut_out=_newcomers([each for each in invited if _is_shut_out(interaction, each)]),
+            deadline=deadline,
+            seats=seats,
+            plays=play,
+            in_a_thread=thread,
+        )
+
+    @new.autocomplete("board")
+    async def board_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await front.suggest(interaction, boards.board_names, typed)
+
+    @group.command()
+    async def rematch(interaction: Interaction) -> None:
+        """Once the game is over, invite its players to another like it."""
+        await front.answer_for_club(interaction, rematching.rematch)
+
+    @tree.command()
+    @describe(players="How many may play", pace="How quickly", leave="Leave the queue")
+    @choices(players=[Choice(name=each, value=each) for each in _COUNTS], pace=_PACES)
+    async def queue(
+        interaction: Interaction, players: str = "", pace: str | None = None, leave: bool = False
+    ) -> None:
+        """Find me a game, with others who ask in this channel."""
+        counts = frozenset(int(each) for each in players if each.isdecimal())
+        await front.answer_for_club(
+            interaction, queueing.ask, counts, Pace(pace) if pace else None, leave
+        )
+
+
+def _newcomers(members: list[Member]) -> list[Newcomer]:
+    return list(filter(None, map(newcomer, members)))
+
+
+def _is_shut_out(interaction: Interaction, member: Member) -> bool:
+    """A private thread is no bar, as their invitation's mention adds them to it."""
+    here = interaction.channel
+    top = here.parent_id if isinstance(here, Thread) else interaction.channel_id
+    place = member.guild.get_channel(top or 0)
+    return place is not None and not place.permissions_for(member).view_channel

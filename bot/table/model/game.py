@@ -79,6 +79,11 @@ class Game:
         return self._row.status
 
     @property
+    def has_new_status(self) -> bool:
+        is_new = self.prompt_facts_when_opened is None
+        return is_new or self.status is not self.status_when_opened
+
+    @property
     def title(self) -> str | None:
         return self._row.title
 
@@ -238,6 +243,8 @@ class Game:
 
     def resume(self) -> None:
         self.pauses.lift()
+        if self.status is Status.LOBBY:
+            self.lobby.wait_afresh()
         self.ask_afresh()
 
     def entitle(self, title: str | None) -> None:

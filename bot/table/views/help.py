@@ -82,7 +82,8 @@ def _now(game: Game | None, reader: Person) -> Words:
     if game is None or game.status is Status.OVER:
         return (
             ("New to it? ", Command("learn"), " starts a guided game here at once. "),
-            ("Or open a game in this channel with ", Command("game new"), "."),
+            ("Or open a game in this channel with ", Command("game new"), ", or let "),
+            (Command("queue"), " find you one."),
         )
     if game.position is None:
         return "A game is gathering here. Tap Join, then Start when 2 to 4 are in."

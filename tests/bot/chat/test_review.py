@@ -50,7 +50,7 @@ def made(club, monkeypatch):
 
 async def test_taps_lead_from_the_ending_to_a_mistake_in_the_sandbox(club, made):
     loser = await ruined(club)
-    ending = next(post for post in club.posts if labels_of(post) == ["Review the game"])
+    ending = next(post for post in club.posts if labels_of(post) == ["Review the game", "Rematch"])
     await club.say(club.people[2], "game new")
 
     overview = await club.tap(loser, ending, "Review the game")

@@ -31,6 +31,9 @@ async def test_a_whole_game_with_buttons_and_menus_alone(club):
     assert most_taps["a link"] == 2
     assert most_taps["other track"] <= 6
     assert 1 <= most_taps[Phase.MOVE] <= 3
-    assert [label for post in club.posts for label in labels_of(post)] == ["Review the game"]
+    assert [label for post in club.posts for label in labels_of(post)] == [
+        "Review the game",
+        "Rematch",
+    ]
     assert "Summit routes +2" in club.story
     assert club.pictures[-1] == "altitudes.png"

@@ -65,7 +65,9 @@ class Message:
     @property
     def is_prompt(self):
         """The one other post with a control is the end of a game."""
-        return any(each.get("label") != "Review the game" for each in self.controls)
+        return any(
+            each.get("label") not in ("Review the game", "Rematch") for each in self.controls
+        )
 
     @property
     def pings(self):

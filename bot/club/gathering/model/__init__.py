@@ -1,0 +1,1 @@
+"""Its rows: the queue, rematches and forum tags."""
