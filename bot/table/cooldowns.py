@@ -15,6 +15,7 @@ class Effort(Enum):
     """A kind of costly request, and how many one person may make in a window."""
 
     PREVIEW = ("previews", 60)
+    LIST = ("lists of games", 30)
     PICTURE = ("boards", 20)
     HINT = ("hints", 10)
     NEW_GAME = ("new games", 10)

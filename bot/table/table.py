@@ -9,12 +9,12 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.table.cooldowns import Cooldowns, Effort
 from bot.table.messages.people import Caller
-from bot.table.messages.refusals import OutOfDate
 from bot.table.model.creating import NEW_GAMES, new_lobby
 from bot.table.model.game import Game
 from bot.table.model.loading import Loader
 from bot.table.model.posts import Post, enqueue
 from bot.table.model.sequel import Sequel, play_on
+from bot.table.model.visibility import require_visible
 from bot.table.posting import posts_about
 from bot.table.workers.priority import CommandsFirst
 from bot.table.workers.reviews import ReviewsInHand
@@ -52,6 +52,11 @@ class Table:
         async with self.look(which) as game:
             return game
 
+    async def stamped_game(self, caller: Caller) -> Game:
+        """As `game`, but found as `look_back` finds it."""
+        async with self.look_back(caller) as game:
+            return game
+
     @asynccontextmanager
     async def look(self, which: Caller | int) -> AsyncIterator[Game]:
         async with self.database.reading() as session:
@@ -59,11 +64,11 @@ class Table:
 
     @asynccontextmanager
     async def look_back(self, caller: Caller) -> AsyncIterator[Game]:
-        """As `look`, but a control finds its own game although the channel has a newer one."""
-        async with self.look(caller.stamp.game if caller.stamp else caller) as game:
-            if (game.server, game.channel) != (caller.server, caller.channel):
-                raise OutOfDate("That control is for another channel's game.")
-            yield game
+        """As `look`, but a stamp finds its own game, if that is one that the caller may see."""
+        async with self.database.reading() as session:
+            if stamp := caller.stamp:
+                await require_visible(session, caller, stamp.game)
+            yield await self._loader.load(session, stamp.game if stamp else caller, self.clock())
 
     @asynccontextmanager
     async def open(self, which: Caller | int) -> AsyncIterator[Game]:
@@ -89,6 +94,7 @@ class Table:
             sequel = await play_on(game)
             posts = await posts_about(game)
             await game.timeline.save()
+            await game.results.complete(game.session, game.position)
             await enqueue(game, posts)
         await self.database.commit(game.session, game.receipt)
         for listener in self.after_save:

@@ -1,31 +1,13 @@
 """Commands that only look."""
 
 from discord import Interaction, app_commands
-from discord.app_commands import Choice, choices, describe
+from discord.app_commands import Choice, describe
 
-from bot.chat.commands.options import choices_of
 from bot.chat.interactions import Interactions
-from bot.table.requests.questions import manual, past, position, server
-from engine import Phase, Side
+from bot.table.requests.questions import manual, position, server
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
-    @tree.command()
-    @describe(side="A close view of one side", turn="An earlier turn", phase="The end of a phase")
-    @choices(side=choices_of(Side), phase=choices_of(p for p in Phase if p is not Phase.OVER))
-    async def board(
-        interaction: Interaction,
-        side: str | None = None,
-        turn: int | None = None,
-        phase: str | None = None,
-    ) -> None:
-        """See the board, now or as it was."""
-        view, then = Side(side) if side else None, Phase(phase) if phase else None
-        if turn is None and then is None:
-            await front.answer(interaction, position.board, view)
-        else:
-            await front.answer(interaction, past.earlier_board, turn, then, view)
-
     @tree.command()
     async def status(interaction: Interaction) -> None:
         """Whose turn it is, and where everyone stands."""
@@ -47,12 +29,6 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         """The track tiles left in the box."""
         await front.answer(interaction, position.tiles)
 
-    @tree.command(name="log")
-    @describe(page="The latest, unless you name one")
-    async def log_(interaction: Interaction, page: int | None = None) -> None:
-        """Every move so far."""
-        await front.answer(interaction, past.log, page)
-
     @tree.command()
     @describe(topic="What you want to know about")
     async def rules(interaction: Interaction, topic: str | None = None) -> None:
@@ -72,8 +48,3 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     async def mygames(interaction: Interaction) -> None:
         """Your games on this server, with those waiting for you first."""
         await front.answer(interaction, server.my_games)
-
-    @tree.command()
-    async def stats(interaction: Interaction) -> None:
-        """This server's games, wins, summits and answer times."""
-        await front.answer(interaction, server.stats)

@@ -1,28 +1,103 @@
 """The record: lists of games, earlier games, statistics and ratings."""
 
-from discord import Interaction, app_commands
+from functools import partial
+from typing import Any
 
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice, choices, describe
+
+from bot.chat import identity
+from bot.chat.commands.options import choices_of
 from bot.chat.interactions import Interactions
+from bot.club.record import choosing, listing, stats
+from bot.club.record.choosing import about
+from bot.club.record.controls import Stage
+from bot.club.record.periods import Period
+from bot.club.record.ratings import Ratings
+from bot.table.messages.people import Newcomer
 from bot.table.requests.games import exports
-from bot.table.requests.questions import past
+from bot.table.requests.questions import past, position
 from bot.table.requests.questions import review as reviews
+from engine import Phase, Side
+
+_GAME = "Another game than this channel's: type part of its title, a player or a date"
 
 
 def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
     group = tree.get_command("game")
     assert isinstance(group, app_commands.Group)
+    ratings = Ratings()
+
+    @tree.command()
+    @describe(show="Which games")
+    @choices(show=choices_of(Stage))
+    async def games(interaction: Interaction, show: str | None = None) -> None:
+        """This server's games: find one to join, watch or look back at."""
+        await front.answer(interaction, listing.games, Stage(show) if show else None)
+
+    @tree.command(name="stats")
+    @describe(person="Their places, rivals and rating chart", period="How far back to count")
+    @choices(period=choices_of(Period))
+    async def stats_command(
+        interaction: Interaction, person: discord.User | None = None, period: str | None = None
+    ) -> None:
+        """This server's ratings, games, wins, summits and answer times."""
+        covered = Period(period or Period.ALL)
+        if person:
+            who = Newcomer(identity.person(person.id), person.display_name)
+            await front.answer(interaction, stats.of_person, ratings, who, covered)
+        else:
+            await front.answer(interaction, stats.of_server, ratings, covered)
+
+    @tree.command()
+    @describe(side="A close view of one side", turn="An earlier turn", phase="The end of a phase")
+    @describe(game=_GAME)
+    @choices(side=choices_of(Side), phase=choices_of(p for p in Phase if p is not Phase.OVER))
+    async def board(
+        interaction: Interaction,
+        side: str | None = None,
+        turn: int | None = None,
+        phase: str | None = None,
+        game: str | None = None,
+    ) -> None:
+        """See the board, now or as it was."""
+        view, then = Side(side) if side else None, Phase(phase) if phase else None
+        if turn is None and then is None:
+            await front.answer(interaction, about, game, partial(position.board, side=view))
+        else:
+            earlier = partial(past.earlier_board, turn=turn, phase=then, side=view)
+            await front.answer(interaction, about, game, earlier)
+
+    @tree.command()
+    @describe(page="The latest, unless you name one", game=_GAME)
+    async def log(
+        interaction: Interaction, page: int | None = None, game: str | None = None
+    ) -> None:
+        """Every move so far."""
+        await front.answer(interaction, about, game, partial(past.log, page=page))
 
     @group.command()
-    async def export(interaction: Interaction) -> None:
-        """Get this game as a file."""
-        await front.answer(interaction, exports.export)
+    @describe(game=_GAME)
+    async def export(interaction: Interaction, game: str | None = None) -> None:
+        """Get a game as a file."""
+        await front.answer(interaction, about, game, exports.export)
 
     @group.command()
-    async def replay(interaction: Interaction) -> None:
-        """Watch this game as an animation."""
-        await front.answer(interaction, past.replay)
+    @describe(game=_GAME)
+    async def replay(interaction: Interaction, game: str | None = None) -> None:
+        """Watch a game as an animation."""
+        await front.answer(interaction, about, game, past.replay)
 
     @group.command()
-    async def review(interaction: Interaction) -> None:
-        """Once the game is over, see how the chances swung and which decisions cost most."""
-        await front.answer(interaction, reviews.review)
+    @describe(game=_GAME)
+    async def review(interaction: Interaction, game: str | None = None) -> None:
+        """Once a game is over, see how the chances swung and which decisions cost most."""
+        await front.answer(interaction, about, game, reviews.review)
+
+    async def stored_games(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return await front.suggest(interaction, choosing.suggestions, typed)
+
+    commands: list[app_commands.Command[Any, ..., None]] = [board, log, export, replay, review]
+    for command in commands:
+        command.autocomplete("game")(stored_games)

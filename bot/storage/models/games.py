@@ -20,7 +20,10 @@ class BoardRow(Row, table=True):
 
 class GameRow(Row, table=True):
     __tablename__ = "game"
-    __table_args__ = (Index("ix_game_server_id", "server_id", "status"),)
+    __table_args__ = (
+        Index("ix_game_server_id", "server_id", "status"),
+        Index("ix_game_ending", "ending", "status"),
+    )
 
     id: int = Field(default=None, primary_key=True)
     front: str
@@ -39,6 +42,8 @@ class GameRow(Row, table=True):
     created_at: datetime
     ended_at: datetime | None = None
     """Set while it is over."""
+    ending: str | None = None
+    """Why it is over. Earlier releases' games lack it until their results are worked out."""
     board: str = Field(foreign_key="board.digest")
     rules: int
     """The oldest version of the rules that any of its moves was made under."""
@@ -49,6 +54,8 @@ class GameRow(Row, table=True):
     reminder_seconds: int
     deadline_seconds: int = 0
     hints: bool = False
+    had_hints: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """At any time since it started."""
     is_guided: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     """Whether it is a first game, which explains itself as it goes."""
     proposals: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
@@ -110,6 +117,8 @@ class SeatRow(Row, table=True):
     place: int | None = None
     """Set while the game is over, as is the score. Ties share a place."""
     score: int | None = None
+    is_rated: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """Whether its place counts towards its person's rating."""
 
 
 class StepRow(Row, table=True):

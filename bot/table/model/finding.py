@@ -1,11 +1,10 @@
 """Questions about many games, answered without opening any."""
 
-from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement
-from sqlmodel import and_, col, func, or_, select
+from sqlmodel import and_, col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import Pause, Status
@@ -19,9 +18,6 @@ UNFINISHED = and_(
 )
 """The games that are gathering or running, in a channel that the bot can still reach."""
 
-_BATCH = 500
-"""Between batches of rows, the event loop is free for other servers."""
-
 
 class Listing(NamedTuple):
     id: int
@@ -29,15 +25,6 @@ class Listing(NamedTuple):
     channel: Channel
     top_channel_id: int | None
     pause: Pause | None
-
-
-class Career(NamedTuple):
-    name: str
-    games: int
-    wins: int
-    summits: int
-    waits: list[int]
-    """The seconds that their latest answers took."""
 
 
 async def games_of(session: AsyncSession, server: int, person: Person) -> list[Listing]:
@@ -77,32 +64,6 @@ async def has_had_a_game(session: AsyncSession, channel: Channel) -> bool:
 async def has_games_on_another_front(session: AsyncSession, front: str) -> bool:
     query = select(GameRow.id).where(GameRow.front != front).limit(1)
     return (await session.exec(query)).first() is not None
-
-
-async def count_games(session: AsyncSession, server: int) -> dict[Status, int]:
-    query = select(GameRow.status, func.count()).where(_played_on(server)).group_by(GameRow.status)
-    return {Status(status): count for status, count in await session.exec(query)}
-
-
-async def careers(session: AsyncSession, server: int) -> dict[Person, Career]:
-    query = select(SeatRow).join(GameRow).where(_played_on(server)).order_by(col(SeatRow.id))
-    seats = defaultdict(list)
-    async for seat in await session.stream_scalars(query.execution_options(yield_per=_BATCH)):
-        if seat.person:
-            seats[seat.person].append(seat)
-    return {Person.stored_as(person): _career(theirs) for person, theirs in seats.items()}
-
-
-def _career(seats: list[SeatRow]) -> Career:
-    ended = [seat for seat in seats if seat.summits is not None]
-    wins, summits = sum(seat.won for seat in ended), sum(seat.summits or 0 for seat in ended)
-    waits = [wait for seat in seats for wait in seat.waits]
-    return Career(seats[-1].name, len(ended), wins, summits, waits)
-
-
-def _played_on(server: int) -> ColumnElement[bool]:
-    ended_here = and_(GameRow.status == Status.OVER, GameRow.revision > 0)  # Not just imported.
-    return and_(GameRow.server_id == server, or_(GameRow.status == Status.RUNNING, ended_here))
 
 
 async def _listed(

@@ -2,12 +2,30 @@
 
 from sqlalchemy import ColumnElement
 from sqlmodel import and_, case, col, false, func, or_, select
+from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.models import GameRow, SeatRow
 from bot.table.messages.people import Caller
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Command
 
 _NO_CHANNEL = -1
 """NULL would be neither in a list nor out of it."""
+
+
+class NoSuchGame(Refusal):
+    """The same for a game that is hidden as for one that never was."""
+
+    def __init__(self) -> None:
+        super().__init__("I cannot find that game. ", Command("games"), " lists those you can see.")
+
+
+async def require_visible(session: AsyncSession, caller: Caller, game_id: int) -> None:
+    found = select(GameRow.id).where(GameRow.id == game_id, GameRow.server_id == caller.server)
+    # Nearly every game that is asked for is in the caller's channel, which takes no looking around.
+    here = found.where(GameRow.channel_id == caller.channel.id)
+    if not (await session.scalar(here) or await session.scalar(found.where(visible_to(caller)))):
+        raise NoSuchGame
 
 
 def visible_to(caller: Caller) -> ColumnElement[bool]:

@@ -1,14 +1,8 @@
-"""One line for each of a server's games or people."""
-
-from datetime import timedelta
-from statistics import median
+"""One line for each of a server's games."""
 
 from bot.table.messages.people import Person
-from bot.table.messages.spans import Item, Jump, Name, Strong, When, Words, item
-from bot.table.model.finding import Career
+from bot.table.messages.spans import Jump, Strong, When, Words
 from bot.table.model.game import Game
-from bot.table.times import spoken
-from engine.text import counted
 
 
 def progress(game: Game, reader: Person) -> Words:
@@ -30,11 +24,3 @@ def to_the_prompt(game: Game) -> Words:
     if game.prompt_message_id is None:
         return ()
     return " ", Jump("Go to the prompt", game.server, game.channel, game.prompt_message_id)
-
-
-def career(person: Person, record: Career) -> Item:
-    counts = {"game": record.games, "win": record.wins, "summit": record.summits}
-    figures = [counted(count, noun) for noun, count in counts.items()]
-    if record.waits:
-        figures.append(f"usually answers in {spoken(timedelta(seconds=median(record.waits)))}")
-    return item(Name(record.name, person), f": {', '.join(figures)}")

@@ -30,7 +30,7 @@ class Survey:
     def __init__(self, club):
         self.club, self.tried, self.faults = club, set(), []
 
-    async def check(self, person, command, option, typed="", **others):
+    async def check(self, person, command, option, typed="", *, is_question=False, **others):
         club = self.club
         choices = await person.autocomplete(club.channel, command, option, typed)
         assert choices, f"/{command} {option}: nothing is offered"
@@ -38,7 +38,10 @@ class Survey:
         with saving_nothing(club.table.database):
             for choice in choices:
                 meant = await club.say(person, command, **others, **{option: choice["value"]})
-                assert meant.content.startswith(WOULD_SAVE) or meant.components, meant.content
+                is_taken = meant.content.startswith(WOULD_SAVE) or meant.components
+                assert "cannot find" not in meant.content if is_question else is_taken, (
+                    meant.content
+                )
                 if (label := real_discord.label_sent_for(choice)) != choice["value"]:
                     got = await club.say(person, command, **others, **{option: label})
                     if got.content != meant.content:
@@ -96,6 +99,8 @@ async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     for typed in ("", "Khumbu Icefall max 6 else gor"):
         await survey.check(await club.due(), "plan", "builds", typed)
     await survey.check(moderator, "admin undo", "to")
+    for command in ("log", "board", "game export", "game replay", "game review"):
+        await survey.check(anyone, command, "game", is_question=True)
     await survey.check(moderator, "admin remove", "player")
     await survey.check(moderator, "admin replace", "player", computer="easy")
 

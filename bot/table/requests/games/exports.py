@@ -23,7 +23,7 @@ from render import SeatColour
 
 async def export(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.RECORD)
-    async with table.look(caller) as game:
+    async with table.look_back(caller) as game:
         record = await record_of(game)
     data = await table.workers.search(caller.server, write_record, record)
     file = Attachment("game.json", data, "This game of Everest, as JSON.")

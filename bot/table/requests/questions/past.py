@@ -19,7 +19,7 @@ STEPS_PER_PAGE = 10
 
 async def log(table: Table, caller: Caller, page: int | None = None) -> Message:
     """The latest page, unless one is named."""
-    async with table.look(caller) as game:
+    async with table.look_back(caller) as game:
         if game.position is None:
             start = Command("game start")
             raise Refusal("Nothing has happened yet. The log begins with ", start, ".")
@@ -39,7 +39,7 @@ async def earlier_board(
 ) -> Message:
     """The end of a phase. Without a turn, the latest; without a phase, the turn's last."""
     table.spend(caller, Effort.PICTURE)
-    async with table.look(caller) as game:
+    async with table.look_back(caller) as game:
         latest_turn = game.state.turn
         ends = await game.history.phase_ends()
     in_turn = [index for index, state in enumerate(ends) if turn in (None, state.turn)]
@@ -58,7 +58,7 @@ async def earlier_board(
 
 async def replay(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.REPLAY)
-    async with table.look(caller) as game:
+    async with table.look_back(caller) as game:
         seats = seat_labels(game)
         latest = Scene("end" if game.state.result else "now", game.state, seats)
         ends = await game.history.phase_ends()

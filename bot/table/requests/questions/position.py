@@ -21,7 +21,7 @@ from engine.computer import Level
 
 async def board(table: Table, caller: Caller, side: Side | None = None) -> Message:
     table.spend(caller, Effort.PICTURE)
-    game = await table.game(caller)
+    game = await table.stamped_game(caller)
     views = [Button("Whole board", ShowBoard(), enabled=side is not None)]
     views += (Button(each.title(), ShowBoard(each), enabled=each is not side) for each in Side)
     views.append(Button("Race", ShowRace()))

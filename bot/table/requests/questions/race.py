@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.storage.kinds import Status
 from bot.table.cooldowns import Effort
 from bot.table.messages.controls import ShowBoard, ShowSandbox
 from bot.table.messages.message import Button, Message
@@ -14,7 +15,7 @@ from bot.table.views.scenes import close_up, seat_labels
 
 async def race(table: Table, caller: Caller) -> Message:
     table.spend(caller, Effort.PICTURE)
-    game = await table.game(caller)
+    game = await table.stamped_game(caller)
     state, reader = game.state, game.seats.number_of(caller.person)
     seats = sorted(state.order, key=lambda seat: seat != reader)
     climbers = [each.at for seat in seats for each in state.players[seat].climbers if each.at]
@@ -23,7 +24,8 @@ async def race(table: Table, caller: Caller) -> Message:
         table.workers.search(caller.server, race_report, state, game.seats.names, reader),
         table.workers.draw(caller.server, scene),
     )
-    buttons = [Button("Try it", ShowSandbox())] * (not state.result)
+    is_here = game.status is Status.RUNNING and game.channel == caller.channel
+    buttons = [Button("Try it", ShowSandbox())] * is_here
     buttons.append(Button("Board", ShowBoard()))
     return Message(
         (Strong(f"The race in turn {state.turn}"), "\n", report), [buttons], Stamp(game.id), picture

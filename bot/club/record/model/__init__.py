@@ -1,0 +1,1 @@
+"""Questions about many games, each answered only from those that the caller may see."""

@@ -1,0 +1,234 @@
+"""Ratings and statistics follow from the stored results, whoever changed those."""
+
+from dataclasses import replace
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from bot.chat.identity import FRONT, channel, person
+from bot.club.record import jobs, listing, stats
+from bot.club.record.controls import Stage
+from bot.club.record.periods import Period
+from bot.club.record.ratings import Ratings
+from bot.storage.kinds import Decider
+from bot.table.messages.people import Caller, Newcomer
+from bot.table.messages.proposals import GameSettings
+from bot.table.messages.sight import Sight
+from bot.table.model.steps import act
+from bot.table.requests.games import lobby, seats, stopping
+from bot.table.requests.moves import undoing
+from bot.table.requests.people import erasing
+from engine.computer import Level, cautious_move
+from tests.bot.storage.helpers import ANN, BO, contents, due, execute, make_a_move, started
+from tests.bot.storage.test_released_data import release  # noqa: F401
+
+CY = Caller(person(3), "Cy", 1, ANN.channel)
+DI = Caller(person(4), "Di", 1, ANN.channel)
+MO = Caller(person(5), "Mo", 1, ANN.channel, is_moderator=True, is_sure=True)
+ALL_SEEING = replace(MO, look_around=lambda: Sight(is_total=True))
+
+
+def at(number, *people):
+    return [replace(each, channel=channel(number), is_sure=True) for each in people]
+
+
+async def won_by(table, number, winner, *losers):
+    """In channel `number`. The losers resign, and share a place."""
+    winner, *losers = at(number, winner, *losers)
+    await started(table, winner, *losers)
+    for loser in losers:
+        await seats.resign(table, loser)
+
+
+async def points(table, ratings=None, viewer=ALL_SEEING):
+    histories = await (ratings or Ratings()).histories(table.database, viewer)
+    return {
+        each.name: [rating.points for rating in histories[each.person]]
+        for each in (ANN, BO, CY, DI)
+        if histories.get(each.person)
+    }
+
+
+async def page_of(table, who, period=Period.ALL):
+    return await stats.of_person(
+        table, ALL_SEEING, Ratings(), Newcomer(who.person, who.name), period
+    )
+
+
+async def test_a_persons_page_gives_their_rating_places_and_rivals(table):
+    await won_by(table, 1, ANN, BO)
+    await won_by(table, 2, CY, ANN, BO)
+
+    page = await page_of(table, ANN)
+
+    assert str(page).splitlines() == [
+        "Ann: 2 games, 1 win, 0 summits.",
+        "Rating: 1528 (provisional), after 2 rated games.",
+        "Came first once and second once.",
+        "Head to head:",
+        "Against Bo: ahead once, level once",
+        "Against Cy: behind once",
+    ]
+    assert "from 1605" in page.attachment.alt
+    overview = str(await stats.of_server(table, ALL_SEEING, Ratings())).splitlines()
+    assert [line.split(" (")[0] for line in overview[1:4]] == [
+        "Cy: rated 1617",
+        "Ann: rated 1528",
+        "Bo: rated 1362",
+    ]
+
+
+async def test_a_period_limits_the_counts_and_the_chart_but_not_the_rating(table):
+    await won_by(table, 1, ANN, BO)
+    later = table.clock() + timedelta(days=8)
+    table.clock = lambda: later
+    await won_by(table, 2, ANN, CY)
+
+    page = await page_of(table, ANN, Period.WEEK)
+
+    assert str(page).startswith("Ann in the last 7 days: 1 game, 1 win")
+    assert "after 2 rated games" in str(page)
+    assert "over 1 game" in page.attachment.alt
+    assert "Bo" not in str(await stats.of_server(table, ALL_SEEING, Ratings(), Period.WEEK))
+    assert "Bo" in str(await stats.of_server(table, ALL_SEEING, Ratings(), Period.MONTH))
+    assert str(await page_of(table, DI)) == "Di has no games to show yet."
+
+
+async def test_remembered_ratings_follow_an_undone_ending_and_an_erasure(table):
+    ratings = Ratings()
+    await won_by(table, 1, ANN, BO)
+    await won_by(table, 2, BO, CY, DI)
+    first = await points(table, ratings)
+
+    (moderator,) = at(1, MO)
+    await undoing.undo(table, moderator, 0)
+    undone = await points(table, ratings)
+    assert undone == await points(table)
+    assert "Ann" not in undone
+    assert undone["Bo"][-1] > first["Bo"][-1]
+
+    await seats.resign(table, *at(1, ANN))
+    assert (await points(table, ratings))["Ann"][-1] < 1500
+
+    await erasing.erase(table, BO.person)
+    assert await points(table, ratings) == await points(table) == {"Cy": [1500], "Di": [1500]}
+
+
+async def test_a_hidden_game_moves_no_rating_that_an_outsider_sees(table):
+    (outsider,) = at(1, MO)
+    await won_by(table, 1, ANN, BO)
+    before = await points(table, viewer=outsider)
+
+    await won_by(table, 2, BO, ANN)
+
+    assert await points(table, viewer=outsider) == before != await points(table)
+
+
+async def hints_for_a_moment(table):
+    for hints in (True, False):
+        async with table.open(ANN) as game:
+            game.set_settings(GameSettings(hints=hints))
+            await table.save(game)
+
+
+async def a_computer_for_a_move(table):
+    player = await due(table)
+    await seats.replace(table, MO, player.person, None, Level.EASY)
+    async with table.open(ANN) as game:
+        name = game.due.name
+        act(game, game.state.due, cautious_move(game.state), Decider.COMPUTER)
+        await table.save(game)
+    await seats.replace(table, MO, name, Newcomer(player.person, player.name), None)
+
+
+async def guidance(table):
+    async with table.open(ANN) as game:
+        game.make_guided()
+        await table.save(game)
+
+
+@pytest.mark.parametrize(
+    ("help_", "wins"), [(hints_for_a_moment, 1), (a_computer_for_a_move, 1), (guidance, 0)]
+)
+async def test_help_at_any_time_makes_a_game_unrated(table, help_, wins):
+    await started(table)
+    await help_(table)
+    await seats.resign(table, replace(BO, is_sure=True))
+
+    assert await points(table) == {}
+    assert f"1 game, {wins} win" in str(await page_of(table, ANN))
+
+
+async def test_a_game_that_is_called_off_gives_no_rating_and_no_place(table):
+    await started(table)
+    await stopping.end_by_moderator(table, MO)
+
+    assert str(await page_of(table, ANN)).splitlines() == [
+        "Ann: 1 game, 0 wins, 0 summits.",
+        "No rating yet. That takes a finished game with no computers or hints.",
+    ]
+
+
+@pytest.mark.parametrize("has_moved", [True, False])
+async def test_a_seat_that_two_people_have_played_rates_neither(table, has_moved):
+    leaver = await started(table, ANN, BO, CY)
+    stayers = [each for each in (ANN, BO, CY) if each.person != leaver.person]
+    if has_moved:
+        await make_a_move(table)
+    await seats.replace(table, MO, leaver.person, Newcomer(DI.person, DI.name), None)
+    for each in (DI, stayers[0]):
+        await seats.resign(table, replace(each, is_sure=True))
+
+    assert {*await points(table)} == {each.name for each in stayers + [DI] * (not has_moved)}
+
+
+async def test_a_long_list_is_paged_and_a_page_past_the_end_is_the_last(table):
+    for number in range(1, 8):
+        await lobby.new(table, *at(number, ANN))
+
+    first = await listing.games(table, ALL_SEEING)
+    last = await listing.games(table, ALL_SEEING, Stage.OPEN, 9)
+
+    assert [button.label for button in first.controls[0]] == [f"Join #{n}" for n in (7, 6, 5, 4, 3)]
+    assert str(last).startswith("Open games, page 2 of 2")
+    assert [button.label for button in last.controls[0]] == ["Join #2", "Join #1"]
+
+
+async def work_out_earlier_results(table):
+    """Returns the servers that are then still due."""
+    threads = SimpleNamespace(front=FRONT, serves=lambda server: True)
+    (duty,) = jobs.duties(SimpleNamespace(table=table, threads=threads))
+    for server in await duty.find():
+        await duty.work(server)
+    return await duty.find()
+
+
+async def test_a_released_game_gets_its_places_and_ratings(release, address):  # noqa: F811
+    table, viewer = release.table, release.moderator("over")
+    before = str(await stats.of_server(table, viewer, Ratings()))
+
+    assert await work_out_earlier_results(table) == []
+
+    after = str(await stats.of_server(table, viewer, Ratings()))
+    assert "Ratings do not yet include 1 older game." in before
+    assert "older" not in after
+    assert "Bo: rated 1605 (provisional), 1 game, 1 win, 2 summits" in after
+    rows = await contents(address)
+    (game,) = (game for game in rows["game"] if game["ending"])
+    assert (game["ending"], str(game["ended_at"])) == ("finished", "2027-01-04 12:00:00")
+    assert [seat["place"] for seat in rows["seat"] if seat["game_id"] == game["id"]] == [2, 1]
+
+
+async def test_a_damaged_earlier_game_is_passed_over(table, address):
+    await won_by(table, 1, ANN, BO)
+    await won_by(table, 2, CY, DI)
+    await execute(
+        address,
+        "UPDATE game SET ending = NULL, ended_at = NULL",
+        "UPDATE seat SET place = NULL, is_rated = false",
+        "DELETE FROM step WHERE game_id = 1",
+    )
+
+    assert await work_out_earlier_results(table) == []
+    assert {*await points(table)} == {"Cy", "Di"}
