@@ -173,6 +173,8 @@ def _whereabouts(board: Board, climber: Climber) -> str:
 def _news(board: Board, names: Sequence[str], changes: Changes) -> Iterator[str]:
     if changes.tiles:
         yield f"New track on {listed(sorted(changes.tiles))}"
+    if changes.tiles_gone:
+        yield f"Track gone from {listed(sorted(changes.tiles_gone))}"
     for seat, side in changes.claims:
         yield f"{names[seat]} claimed the {side.title()} Summit route"
     for climb in changes.climbs:

@@ -78,7 +78,7 @@ def _canvas(layout: Layout, panels_height: int) -> Image.Image:
 def _draw_game(
     canvas: Image.Image, layout: Layout, state: State, seats: Sequence[SeatLabel], changes: Changes
 ) -> None:
-    draw_tiles(canvas, layout, state.tiles, changes.tiles)
+    draw_tiles(canvas, layout, state.tiles, changes.tiles + changes.tiles_gone)
     draw_ropes(canvas, layout)
     draw_climbs(canvas, layout, state, changes.climbs, seats)
     draw_claims(canvas, layout, state, seats, changes)

@@ -23,6 +23,7 @@ class Changes(NamedTuple):
     claims: list[tuple[int, Side]]
     cubes_gone: Mapping[Hex, Counter[Colour]]
     moved: list[Moved]
+    tiles_gone: list[Hex]
 
 
 def changes_since(since: State | None, state: State) -> Changes:
@@ -40,6 +41,7 @@ def changes_since(since: State | None, state: State) -> Changes:
         ],
         cubes_gone=_cubes_added(state, since),
         moved=list(_moved(since, state)),
+        tiles_gone=[place for place in since.tiles if place not in state.tiles],
     )
 
 

@@ -53,7 +53,7 @@ def _panel(view: View, panel: Panel) -> Image.Image:
     state, changes, frame = view.state, view.changes, panel.frame
     layout = cut(view.layout, frame, _CITY_RADIUS)
     canvas = ground(view.layout, frame)
-    draw_tiles(canvas, layout, state.tiles, changes.tiles)
+    draw_tiles(canvas, layout, state.tiles, changes.tiles + changes.tiles_gone)
     draw_ropes(canvas, layout)
     draw_climbs(canvas, layout, state, changes.climbs, view.seats)
     board = state.board

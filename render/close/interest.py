@@ -93,7 +93,7 @@ def _news(state: State, changes: Changes) -> Iterator[list[Group]]:
         *((route.step, route.summit) for route in claimed),
     ]
     yield [tuple(chain(*climb)) for climb in links]
-    yield [*chain(*links), *((place,) for place in changes.tiles)]
+    yield [*chain(*links), *((place,) for place in changes.tiles + changes.tiles_gone)]
     yield [(city,) for city in (*changes.cubes_gone, *changes.cubes)]
 
 
