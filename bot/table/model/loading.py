@@ -61,6 +61,8 @@ class Loader:
             game = Game(session, now, row, [seat for seat, *_ in parts], board)
             if row.revision >= 0:
                 _set_up(game, parts)
+            elif row.status is Status.LOBBY:
+                await game.lobby.load()
         except DamagedGame as damage:
             where = f"in channel {which.channel.id}" if isinstance(which, Caller) else which
             log.error("Game %s cannot be read: %s", where, damage.__cause__)

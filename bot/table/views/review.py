@@ -7,7 +7,7 @@ from itertools import pairwise
 from bot.table.messages.controls import ShowReview, TryInstead
 from bot.table.messages.message import Button, Message, Tone
 from bot.table.messages.people import Person, Stamp
-from bot.table.messages.spans import Name, Strong, Words, item, lines, note, separated
+from bot.table.messages.spans import Command, Name, Strong, Words, item, lines, note, separated
 from bot.table.model.game import Game
 from bot.table.views.tried import deed
 from engine import Board, Phase
@@ -148,12 +148,12 @@ def progress(share: float) -> str:
     return f"🔎 Reviewing the game… {'▰' * done}{'▱' * (_BAR - done)} {share:.0%}"
 
 
-def not_over(game: Game) -> Words:
-    if len(game.timeline.secrets) > 1:
+def not_over(*, has_ended_before: bool) -> Words:
+    if has_ended_before:
         return "This game's ending was undone. I can review it once it is over again."
     return (
         "I can review this game once it is over. ",
-        ("For an earlier game here, tap ", Strong(REVIEW_BUTTON.label), " at its end."),
+        ("For another game, pick it in ", Command("game review", "game:"), "."),
     )
 
 

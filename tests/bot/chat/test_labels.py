@@ -39,9 +39,8 @@ class Survey:
             for choice in choices:
                 meant = await club.say(person, command, **others, **{option: choice["value"]})
                 is_taken = meant.content.startswith(WOULD_SAVE) or meant.components
-                assert "cannot find" not in meant.content if is_question else is_taken, (
-                    meant.content
-                )
+                is_found = is_question and "cannot find" not in meant.content
+                assert is_taken or is_found, meant.content
                 if (label := real_discord.label_sent_for(choice)) != choice["value"]:
                     got = await club.say(person, command, **others, **{option: label})
                     if got.content != meant.content:
@@ -99,6 +98,7 @@ async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     for typed in ("", "Khumbu Icefall max 6 else gor"):
         await survey.check(await club.due(), "plan", "builds", typed)
     await survey.check(moderator, "admin undo", "to")
+    await survey.check(moderator, "admin correct", "change", reason="Agreed")
     for command in ("log", "board", "game export", "game replay", "game review"):
         await survey.check(anyone, command, "game", is_question=True)
     await survey.check(moderator, "admin remove", "player")

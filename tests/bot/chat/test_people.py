@@ -151,7 +151,8 @@ async def test_stats_count_games_wins_and_the_usual_answer_time(club):
     stats = (await club.say(club.spectator, "stats")).content.splitlines()
 
     assert stats[0] == "**This server** has played 1 game, with 0 under way."
-    assert stats[1] == f"- **{first.name}**: 1 game, 1 win, 0 summits, usually answers in 3 hours"
+    assert stats[1].startswith(f"- **{first.name}**: rated 1605 (provisional), 1 game, 1 win")
+    assert stats[1].endswith("0 summits, usually answers in 3 hours")
     await club.undo()
     assert "1 win" not in (await club.say(club.spectator, "stats")).content
 

@@ -114,7 +114,7 @@ async def test_people_who_ask_at_once_share_one_review_which_holds_no_names(club
     assert (str(await review(club.table, club.caller())), len(made)) == (after, 2)
 
     elsewhere = replace(club.caller(), channel=Channel("discord", 5), stamp=Stamp(game.id))
-    with pytest.raises(Refusal, match="no game in this channel"):
+    with pytest.raises(Refusal, match="cannot find that game"):
         await press(club.table, elsewhere, ShowReview())
 
     async with club.table.database.writing() as session:

@@ -64,7 +64,8 @@ async def test_an_open_game_is_joined_from_the_list_in_another_channel(club):
     move_to_a_new_channel(club)
 
     listed = await club.say(bo, "games")
-    assert f"**\\#1 \\*Friday\\* @\u200beveryone** in <#{table.id}>. Ann so far." in listed.content
+    assert f"**\\#1 \\*Friday\\* @\u200beveryone** in <#{table.id}>." in listed.content
+    assert "Ann so far, with 3 seats free." in listed.content
     joined = await club.tap(bo, listed, "Join #1")
     assert joined.content.endswith(f"The game is in <#{table.id}>.")
     assert "Join #1" not in labels_of(await club.tap(bo, joined, "Open games"))

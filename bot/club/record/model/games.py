@@ -13,10 +13,12 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.club.record.controls import Stage
 from bot.storage.kinds import Pause, Status
 from bot.storage.models import GameRow, SeatRow, storable
+from bot.storage.models.gathering import InvitationRow, LobbyRow
 from bot.table.messages.people import Caller, Channel, Person
 from bot.table.messages.spans import Name
 from bot.table.model.finding import UNFINISHED
 from bot.table.model.visibility import visible_to
+from engine import PLAYER_COUNTS
 
 LONG_WAIT = timedelta(days=3)
 
@@ -48,6 +50,9 @@ class Summary(NamedTuple):
     due: Name | None
     """None for a computer."""
     winner: Name | None
+    invited: list[Person]
+    """Those for whom a lobby is keeping a seat."""
+    free_seats: int
 
 
 async def count_by_stage(session: AsyncSession, caller: Caller, now: datetime) -> dict[Stage, int]:
@@ -133,10 +138,18 @@ async def _summaries(session: AsyncSession, ids: Sequence[int]) -> list[Summary]
         seats[seat.game_id].append(seat)
     found = await session.exec(select(GameRow).where(col(GameRow.id).in_(ids)))
     games = {game.id: game for game in found}
-    return [_summary(games[each], seats[each]) for each in ids]
+    invited = defaultdict(list)
+    invitations = select(InvitationRow).where(col(InvitationRow.game_id).in_(ids))
+    for invitation in await session.exec(invitations):
+        invited[invitation.game_id].append(Person.stored_as(invitation.person))
+    lobbies = select(LobbyRow.game_id, LobbyRow.starts_with).where(col(LobbyRow.game_id).in_(ids))
+    sizes = dict((await session.exec(lobbies)).all())
+    return [_summary(games[each], seats[each], invited[each], sizes.get(each)) for each in ids]
 
 
-def _summary(game: GameRow, seats: list[SeatRow]) -> Summary:
+def _summary(
+    game: GameRow, seats: list[SeatRow], invited: list[Person], size: int | None
+) -> Summary:
     def name(seat: SeatRow) -> Name:
         return Name(seat.name, Person.stored_as(seat.person) if seat.person else None)
 
@@ -153,4 +166,6 @@ def _summary(game: GameRow, seats: list[SeatRow]) -> Summary:
         players=[name(seat) for seat in seats],
         due=next((name(s) for s in seats if s.person and s.person == game.due_person), None),
         winner=next((name(seat) for seat in seats if seat.won), None),
+        invited=invited,
+        free_seats=(size or PLAYER_COUNTS[-1]) - len(seats) - len(invited),
     )

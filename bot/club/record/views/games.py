@@ -21,7 +21,7 @@ from bot.table.messages.spans import (
     plain,
 )
 from bot.table.times import spoken
-from engine import PLAYER_COUNTS
+from engine.text import counted
 
 SEPARATOR = " · "
 
@@ -94,7 +94,8 @@ def _title(game: Summary) -> str:
 def _standing(game: Summary) -> Words:
     players = plain(joined(game.players))
     if game.status is Status.LOBBY:
-        return f"{players or 'Nobody'} so far. Opened ", When(game.date), "."
+        room = counted(game.free_seats, "seat") if game.free_seats > 0 else "no seat"
+        return f"{players or 'Nobody'} so far, with {room} free. Opened ", When(game.date), "."
     if game.status is Status.OVER:
         outcome = (game.winner.text, " won ") if game.winner else "Ended with no winner "
         return players, ". ", outcome, When(game.date), "."
@@ -112,7 +113,7 @@ def _link(game: Summary) -> Words:
 
 def _has_room(game: Summary, reader: Person) -> bool:
     is_seated = any(player.person == reader for player in game.players)
-    return len(game.players) < PLAYER_COUNTS[-1] and not is_seated
+    return (game.free_seats > 0 or reader in game.invited) and not is_seated
 
 
 def _join_button(game: Summary) -> Button:

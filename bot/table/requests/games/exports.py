@@ -92,4 +92,5 @@ async def record_of(game: Game) -> Record:
 
 def _step(step: Step, past: Past) -> records.Step:
     move, draws = step.action or (IMPORT if past.steps else START), step.draws
-    return records.Step(move, step.seat, draws, len(past.seals) + step.secret if draws else None)
+    seal = len(past.seals) + step.secret if draws else None
+    return records.Step(move, step.seat, draws, seal, step.reason)

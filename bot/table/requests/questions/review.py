@@ -14,7 +14,7 @@ from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Command
 from bot.table.model.game import Game
-from bot.table.model.reviews import keep_review, kept_review
+from bot.table.model.reviews import an_ending_was_undone, keep_review, kept_review
 from bot.table.requests.games.exports import record_of
 from bot.table.requests.moves import trying
 from bot.table.table import Table
@@ -52,7 +52,8 @@ async def try_instead(table: Table, caller: Caller, control: TryInstead) -> Mess
 async def _kept(table: Table, caller: Caller) -> tuple[Game, Review | None]:
     async with table.look_back(caller) as game:
         if game.status is not Status.OVER:
-            raise Refusal(view.not_over(game))
+            has_ended = await an_ending_was_undone(game)
+            raise Refusal(view.not_over(has_ended_before=has_ended))
         return game, await kept_review(game)
 
 
