@@ -76,7 +76,7 @@ async def _open(table: Table, caller: Caller, earlier: Game) -> Message:
     terms = Terms(earlier.title, others, earlier.settings, len(earlier.seats), own is not None)
     async with table.create(caller, earlier.board) as game:
         await rematches.record(game.session, earlier.id, game.id)
-        await lobby.set_up(game, caller, own.colour if own else None, terms)
+        lobby.set_up(game, caller, own.colour if own else None, terms)
         for seat in earlier.seats:
             if seat.computer:
                 game.seats.add(seat.name, seat.colour, computer=seat.computer)
@@ -91,8 +91,7 @@ async def _open(table: Table, caller: Caller, earlier: Game) -> Message:
 
 async def _go_to(table: Table, caller: Caller, rematch_id: int) -> Message:
     """To somebody who has been invited to it, asking for a rematch is accepting."""
-    async with table.look(rematch_id) as game:
-        await game.lobby.load()
+    game = await table.game(rematch_id)
     where = Where(game.channel)
     if game.status is Status.OVER:
         raise Refusal(

@@ -44,7 +44,6 @@ class Alarms:
                 await turn_off_alarm(session, game_id)
 
     async def _attend_to_lobby(self, game: Game) -> None:
-        await game.lobby.load()
         if not game.clock.has_come(game.lobby.wake_at):
             return
         if not game.lobby.is_nudged:

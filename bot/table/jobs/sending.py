@@ -88,8 +88,6 @@ class _Sending:
         """It is worded only now, and not at all if a later one will take its place."""
         post = self.owed.post
         async with self.table.look(self.game_id) as game:
-            if game.position is None:
-                await game.lobby.load()
             successor = await posts.successor_of(game.session, self.owed)
             is_shown = post.kind is PostKind.PROMPT and not successor
             scene = await _scene_for_prompt(game) if is_shown else None

@@ -164,7 +164,7 @@ class Game:
             None if self.position else ([(s.person, s.colour) for s in self.seats], self.settings)
         )
         moment = self.status, self.timeline.revision, self.pauses.reason, self.clock.deadline
-        return moment, bool(self.proposals), lobby
+        return moment, bool(self.proposals), lobby, list(self.lobby.invited)
 
     def who(self, seat: int) -> Name:
         return self.seats.names[seat]
@@ -266,11 +266,10 @@ class Game:
     async def unseat(self, number: int) -> None:
         """Only in the lobby."""
         await self.seats.remove(number)
-        await self.pass_on_lobby()
+        self.pass_on_lobby()
 
-    async def pass_on_lobby(self) -> None:
+    def pass_on_lobby(self) -> None:
         """If its creator has gone: to another player, or else it is called off."""
-        await self.lobby.load()
         if (organiser := self.lobby.organiser) and organiser.person == self.seats.creator:
             return
         self.lobby.set_organiser(None)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from sqlalchemy.orm import was_deleted
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -20,15 +21,12 @@ class Lobby:
         self._session, self._game_id, self._now = session, game_id, now
         self._row = LobbyRow(game_id=game_id, wake_at=now + UNTIL_NUDGED)
         self._invitations: list[InvitationRow] = []
-        self._is_loaded = False
 
     async def load(self) -> None:
         """One from an earlier release has no row, and so its wait begins now."""
-        if not self._is_loaded:
-            self._row = await self._session.get(LobbyRow, self._game_id) or self._row
-            its = select(InvitationRow).filter_by(game_id=self._game_id)
-            self._invitations = list(await self._session.exec(its.order_by(col(InvitationRow.id))))
-            self._is_loaded = True
+        self._row = await self._session.get(LobbyRow, self._game_id) or self._row
+        its = select(InvitationRow).filter_by(game_id=self._game_id)
+        self._invitations = list(await self._session.exec(its.order_by(col(InvitationRow.id))))
 
     @property
     def organiser(self) -> Name | None:
@@ -47,7 +45,8 @@ class Lobby:
     @property
     def invited(self) -> dict[Person, Name]:
         """Those who have yet to answer. A seat is kept for each."""
-        names = {Person.stored_as(row.person): row.name for row in self._invitations}
+        rows = (row for row in self._invitations if not was_deleted(row))  # As by an erasure.
+        names = {Person.stored_as(row.person): row.name for row in rows}
         return {person: Name(name, person) for person, name in names.items()}
 
     @property

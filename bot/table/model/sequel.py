@@ -44,9 +44,8 @@ async def play_on(game: Game) -> Sequel:
 
 
 async def _keep_or_discard_lobby(game: Game) -> None:
-    await game.lobby.load()
     if game.status is Status.LOBBY:
-        await game.pass_on_lobby()
+        game.pass_on_lobby()
     if game.status is Status.LOBBY:
         game.lobby.keep()
     else:

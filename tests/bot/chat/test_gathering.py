@@ -38,6 +38,8 @@ async def test_an_organiser_invites_and_the_game_starts_by_itself(club):
         "Invited, with a seat kept: **Bo** and **Cy**.\n"
     )
     assert "a deadline of 2 days" in club.prompt.content
+    assert (await club.say(di, "status")).content == club.prompt.content
+    assert "nothing to decline" in (await club.tap(di, club.prompt, "Decline")).content
     assert club.pings == [bo.id, cy.id]
     assert "Every free seat is kept" in (await club.tap(di, club.prompt, "Join")).content
     assert "**Ann**'s game" in (await club.say(di, "game start")).content
@@ -195,3 +197,13 @@ async def test_a_private_threads_rematch_never_goes_to_a_public_one(club):
     await club.say(club.people[2], "game new")
 
     assert "would be public" in (await club.tap(club.people[0], end, "Rematch")).content
+
+
+async def test_erasing_a_guest_frees_their_seat(club):
+    ann, bo, cy, _ = club.people
+    await club.say(ann, "game new", invite=bo, seats=2)
+    await erasing.erase(club.table, identity.person(bo.id))
+    await club.finish()
+
+    assert "Bo" not in club.prompt.content
+    assert "You are in" in (await club.say(cy, "game join")).content

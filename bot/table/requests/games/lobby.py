@@ -27,7 +27,7 @@ async def new(
     terms: Terms | None = None,
 ) -> Message:
     async with table.create(caller, board or shipped_board()) as game:
-        await set_up(game, caller, colour, terms or Terms())
+        set_up(game, caller, colour, terms or Terms())
         where = (
             () if game.board == shipped_board() else (", on the board ", Strong(game.board.name))
         )
@@ -37,8 +37,7 @@ async def new(
     return Message(what_next(game, caller))
 
 
-async def set_up(game: Game, caller: Caller, colour: SeatColour | None, terms: Terms) -> None:
-    await game.lobby.load()
+def set_up(game: Game, caller: Caller, colour: SeatColour | None, terms: Terms) -> None:
     game.entitle(terms.title)
     game.set_settings(terms.settings)
     game.lobby.start_with(terms.starts_with)
@@ -65,7 +64,7 @@ def what_next(game: Game, creator: Caller) -> Words:
 
 async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -> Message:
     async with table.open(caller) as game:
-        await require_lobby(game)
+        require_lobby(game)
         if (number := game.seats.number_of(caller.person)) is None:
             _require_a_seat_not_kept(game, caller.person)
             colour = game.seats.add(caller.name, colour, person=caller.person).colour
@@ -81,7 +80,7 @@ async def join(table: Table, caller: Caller, colour: SeatColour | None = None) -
 
 async def decline(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
-        await require_lobby(game)
+        require_lobby(game)
         if caller.person in game.seats.people:
             raise Refusal("You already have a seat. To give it up, tap Leave.")
         if caller.person not in game.lobby.invited:
@@ -93,7 +92,7 @@ async def add_computer(
     table: Table, caller: Caller, level: Level = Level.NORMAL, seats_seen: int | None = None
 ) -> Message:
     async with table.open(caller) as game:
-        await require_organiser(game, caller, "add a computer")
+        require_organiser(game, caller, "add a computer")
         _require_seats(game, seats_seen)
         _require_a_seat_not_kept(game, None)
         if not game.seats.people and len(game.seats) + 1 == game.lobby.size:
@@ -107,7 +106,7 @@ async def add_computer(
 async def remove_computer(table: Table, caller: Caller, seats_seen: int | None = None) -> Message:
     """The one that was added last."""
     async with table.open(caller) as game:
-        await require_organiser(game, caller, "remove a computer")
+        require_organiser(game, caller, "remove a computer")
         _require_seats(game, seats_seen)
         computers = [number for number, seat in enumerate(game.seats) if seat.computer]
         if not computers:
@@ -121,7 +120,7 @@ async def remove_computer(table: Table, caller: Caller, seats_seen: int | None =
 
 async def leave(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
-        await require_lobby(game)
+        require_lobby(game)
         if caller.person in game.lobby.invited:
             return await _decline(table, game, caller)
         if (number := game.seats.number_of(caller.person)) is None:
@@ -137,7 +136,7 @@ async def start(table: Table, caller: Caller, secret: str | None = None) -> Mess
     async with table.open(caller) as game:
         if game.position and game.pauses.reason:
             return await lift_pause(table, game, caller)
-        await require_organiser(game, caller, "start it")
+        require_organiser(game, caller, "start it")
         if len(game.seats) >= PLAYER_COUNTS[0] and not game.seats.people:
             raise Refusal("Computers do not play alone. Somebody must ", _JOIN, " first.")
         begin(game, caller.person, secret)
@@ -153,17 +152,16 @@ def begin(game: Game, person: Person | None, secret: str | None) -> None:
     steps.begin(game, person, secret)
 
 
-async def require_lobby(game: Game) -> None:
+def require_lobby(game: Game) -> None:
     if game.status is not Status.LOBBY:
         game.require_running()
         status = Command("status")
         raise Refusal("This game has already started. See where it stands with ", status, ".")
-    await game.lobby.load()
 
 
-async def require_organiser(game: Game, caller: Caller, deed: str) -> None:
+def require_organiser(game: Game, caller: Caller, deed: str) -> None:
     """Of a lobby."""
-    await require_lobby(game)
+    require_lobby(game)
     if caller.person != game.seats.creator and not caller.is_moderator:
         creator = game.creator_name or game.who(0)
         raise Refusal("This is ", creator, f"'s game: only they or a moderator can {deed}.")
@@ -173,7 +171,6 @@ async def _decline(table: Table, game: Game, caller: Caller) -> Message:
     await game.lobby.uninvite(caller.person)
     game.journal.say(name_of(caller), " declines the invitation.")
     game.journal.report(News.INVITATION_DECLINED)
-    game.journal.prompt()
     await table.save(game)
     return Message("You have declined. If you change your mind, tap Join while a seat is free.")
 

@@ -32,7 +32,7 @@ async def settings(
         return Message((f"This game has {now}.", advice))
     async with table.open(caller) as game:
         if game.status is Status.LOBBY:
-            await require_organiser(game, caller, "change its settings")
+            require_organiser(game, caller, "change its settings")
         elif not caller.is_moderator:
             return await _agree(table, game, caller, changes)
         else:
@@ -52,7 +52,7 @@ async def end(table: Table, caller: Caller, agree: bool | None = None) -> Messag
                 theirs = Command("admin end")
                 raise Refusal("That is the players' vote. As a moderator, use ", theirs, ".")
             return await _agree(table, game, caller, EndGame())
-        await require_organiser(game, caller, "call it off")
+        require_organiser(game, caller, "call it off")
         game.call_off(name_of(caller), " calls the game off.")
         await table.save(game)
     return Message("The game is off, and the channel is free.")
