@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, groupby, product, zip_longest
 from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
-from engine.actions import Action, Bid, Move, Pass
+from engine.actions import Action, Bid, Correct, Move, Pass
 from engine.computer.expert.chances import chances
 from engine.computer.reviewing.comparing import Decision, Suspicion, confirm, screen
 from engine.computer.reviewing.falls import explain
@@ -56,7 +56,17 @@ class Reviewer:
         self._positions, self._actions = positions, actions
         turns = groupby(range(len(running)), key=lambda number: running[number].turn)
         self._turn_starts = [*(next(numbers) for _, numbers in turns), len(running)]
-        self._decisions = list(_decisions(running, actions))
+        # By turn. What came before one did not lead to how that turn ended, and so is not judged.
+        self._last_corrections = {
+            running[number].turn: number
+            for number, action in enumerate(actions)
+            if isinstance(action, Correct)
+        }
+        self._decisions = [
+            each
+            for each in _decisions(running, actions)
+            if each.number > self._last_corrections.get(each.state.turn, -1)
+        ]
         self._seats = range(len(end.players))
         size = max(len(end.board.cities) / _STANDARD_CITIES, 1)
         self._examined = min(len(self._decisions), int(MOST_SCREENED / size**2))
@@ -145,7 +155,8 @@ class Reviewer:
 
     def _worth_explaining(self) -> list[_Loss]:
         blamed = _occasions(self._named())
-        turns = product(self._seats, range(1, len(self._chances)))
+        uncorrected = (n for n in range(1, len(self._chances)) if n not in self._last_corrections)
+        turns = product(self._seats, uncorrected)
         losses = (_Loss(*each, self._lost(*each)) for each in turns if each not in blamed)
         large = (loss for loss in losses if loss.chance >= LEAST_FALL)
         return _fair_share(large, lambda loss: loss.chance, MOST_FALLS)
