@@ -1,14 +1,19 @@
 """/admin correct, and the reasons that moderators give."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
+from bot.record.reading import read_record
+from bot.record.verifying import verify
 from bot.table.messages.controls import ConfirmCorrection, MoveFor, Play
 from bot.table.messages.refusals import Refusal
 from bot.table.requests.pressing import press
 from engine import Phase
+from tests.bot.chat.test_record import exported, import_into_a_new_channel
 from tests.bot.club import TO_BUILDING, controls_of, labels_of
+from tests.engine.builder import CORNICE
 
 TOLD = "🔧 Correction: **Bo**'s cash goes from $10 to $13. Reason: “Agreed”"
 
@@ -121,8 +126,10 @@ async def test_a_change_on_the_map_is_pictured_and_alerts_everyone(club):
 
     assert "Icefall and Khumbu are no longer linked." in preview.content
     assert "Nobody's cash or income changes." in preview.content
+    assert "Track gone from F12" in preview.attachments[0].description
     await club.tap(club.moderator, preview, "Correct it")
-    assert next(post for post in club.posts if "🔧" in post.content).attachments
+    (picture,) = next(post for post in club.posts if "🔧" in post.content).attachments
+    assert "Track gone from F12" in picture.description
     assert set(club.pings[-2:]) == {person.id for person in club.people[:2]}
 
 
@@ -141,3 +148,34 @@ async def test_bad_input_is_refused_and_a_reason_stays_one_line_of_text(club):
     assert r"on \*Monday\*”" in next(line for line in club.story.split("\n") if "pauses" in line)
     await club.say(club.moderator, "admin end")
     assert "first undo its ending" in (await previewed(club, "Bo cash +3")).content
+
+
+async def test_exports_carry_it_through_an_import_and_only_then_need_the_new_format(club):
+    await club.start()
+    assert json.loads(await exported(club))["version"] == 1
+    await corrected(club, "Bo cash +3", "Zoë's ruling")
+    data = await exported(club)
+    assert json.loads(data)["version"] == 2
+    assert json.loads(data)["steps"][-1] == {"move": "correct cash 1 13", "reason": "Zoë's ruling"}
+
+    await import_into_a_new_channel(club, data, seat1=club.people[2], seat2=club.people[3])
+
+    (correction,) = verify(read_record(await exported(club))).corrections
+    assert (correction.event.reason, await cash(club)) == ("Zoë's ruling", [10, 13])
+
+
+async def test_a_computer_plays_on_from_a_correction_made_while_paused(club):
+    await club.say(club.people[0], "game new")
+    await club.tap(club.people[0], club.prompt, "Add a computer")
+    await club.begin()
+    await club.skip_until(lambda state: state.phase is Phase.MOVE and state.due == 0)
+    await club.say(club.moderator, "admin pause")
+
+    await corrected(club, "Yak Nepal climber to Cornice")
+    assert (await club.state()).players[1].climbers[0].at == CORNICE
+    await club.say(club.moderator, "admin resume")
+    await club.skip_until(lambda state: state.due == 1)
+    await club.finish()
+
+    assert (await club.game()).due_person
+    assert "⚠️" not in club.story
