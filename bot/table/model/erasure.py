@@ -23,6 +23,7 @@ from bot.storage.models import (
     SeatRow,
     StepRow,
 )
+from bot.storage.models.drafts import DraftRow
 from bot.storage.models.gathering import InvitationRow, LobbyRow, QueueRow
 from bot.storage.models.leagues import LeagueRow, LeagueTableRow, MemberRow
 from bot.table.messages.people import Person
@@ -35,7 +36,7 @@ from engine.computer import Level
 from render import SeatColour
 
 _SOMEONE = "Someone"
-_PERSONAL = (PlanRow, NoteRow, SandboxRow, InvitationRow)
+_PERSONAL = (PlanRow, NoteRow, SandboxRow, InvitationRow, DraftRow)
 """Each row is one person's, in one game."""
 
 
