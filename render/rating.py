@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from render.landscape import HEADER_HEIGHT, HEIGHT, WIDTH, headed
 from render.lettering import Weight, drawable, text
 from render.palette import GOLD, MIST, PANEL, RAISED
-from render.sketch import CENTRE, LEFT, RIGHT, Sketch, stamp
+from render.sketch import CENTRE, LEFT, RIGHT, stamp
 
 _LEFT, _RIGHT = 116, WIDTH - 18
 _TOP, _BOTTOM = HEADER_HEIGHT + 8, HEIGHT - 56
@@ -17,6 +17,7 @@ _INSET = 30
 _STEPS = (10, 25, 50, 100, 250, 500, 1000)
 _MOST_STEPS = 5
 _MOST_DOTS = 40
+_ZOOM = 2
 
 
 class _Axes(NamedTuple):
@@ -67,13 +68,12 @@ def _draw_grid(canvas: Image.Image, axes: _Axes, days: Sequence[date]) -> None:
 
 
 def _draw_line(canvas: Image.Image, axes: _Axes, ratings: Sequence[int]) -> None:
-    sketch = Sketch(WIDTH, HEIGHT, 1, zoom=2)
-    points = [
-        (axes.x(game) - WIDTH / 2, axes.y(rating) - HEIGHT / 2)
-        for game, rating in enumerate(ratings)
-    ]
+    """Through a mask, which takes a quarter of the work of a sketch of this size."""
+    mask = Image.new("L", (WIDTH * _ZOOM, HEIGHT * _ZOOM))
+    draw = ImageDraw.Draw(mask)
+    points = [(axes.x(game) * _ZOOM, axes.y(each) * _ZOOM) for game, each in enumerate(ratings)]
     has_dots = len(points) <= _MOST_DOTS
-    sketch.line(points, 7 if has_dots else 4, GOLD)
+    draw.line(points, 255, (7 if has_dots else 4) * _ZOOM)
     for point in points if has_dots else points[-1:]:
-        sketch.disc(point, 10, GOLD)
-    stamp(canvas, sketch.finish(), (WIDTH / 2, HEIGHT / 2))
+        draw.circle(point, 10 * _ZOOM, 255)
+    canvas.paste(GOLD, mask=mask.reduce(_ZOOM))

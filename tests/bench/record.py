@@ -8,13 +8,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from random import Random
-from time import perf_counter, process_time
+from time import perf_counter, process_time, thread_time
 
 from bot.chat.identity import FRONT
 from bot.club.record import choosing, listing, stats
 from bot.club.record.controls import Stage
+from bot.club.record.model.ratings import Ratings
 from bot.club.record.periods import Period
-from bot.club.record.ratings import Ratings
 from bot.storage.database import Database
 from bot.table.messages.people import Caller, Channel, Newcomer, Person
 from bot.table.messages.sight import Sight
@@ -80,14 +80,14 @@ async def record(_turns, folder):
             for figure in await watch.often("/stats just after an ending", after_each_ending()):
                 yield figure
             set_status(file, 10, "RUNNING")
-            name = "the first /stats after one of the oldest endings is undone"
+            name = "the first /stats after an old ending is undone"
             for figure in await watch.once(name, overview(callers[0])):
                 yield figure
         yield Figure("the longest that these held the event loop", watch.longest_hold, "ms")
 
 
 class Watch:
-    """It times requests, by the clock and by the processor, and notes how late the loop runs."""
+    """It times requests, by the clock and by the processor, and notes how long the loop is held."""
 
     def __enter__(self):
         self.longest_hold = 0
@@ -116,9 +116,9 @@ class Watch:
 
     async def _watch(self):
         while True:
-            before = perf_counter()
-            await asyncio.sleep(0.005)
-            self.longest_hold = max(self.longest_hold, (perf_counter() - before) * 1000 - 5)
+            before = thread_time()
+            await asyncio.sleep(0.002)
+            self.longest_hold = max(self.longest_hold, (thread_time() - before) * 1000)
 
 
 def name_of(number):

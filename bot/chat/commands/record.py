@@ -13,8 +13,8 @@ from bot.chat.interactions import Interactions
 from bot.club.record import choosing, listing, stats
 from bot.club.record.choosing import about
 from bot.club.record.controls import Stage
+from bot.club.record.model.ratings import Ratings
 from bot.club.record.periods import Period
-from bot.club.record.ratings import Ratings
 from bot.table.messages.people import Newcomer
 from bot.table.requests.games import exports
 from bot.table.requests.questions import past, position

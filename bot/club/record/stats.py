@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.club.record.model.careers import Careers
+from bot.club.record.model.ratings import GAMES_TO_SETTLE, Ratings
 from bot.club.record.periods import Period
-from bot.club.record.ratings import GAMES_TO_SETTLE, Ratings
 from bot.club.record.views import stats as view
 from bot.table.cooldowns import Effort
 from bot.table.messages.message import Message
@@ -44,7 +44,7 @@ async def of_person(
     table.spend(caller, Effort.RECORD)
     person, name = who.person, Name(tidy_name(who.name), who.person)
     since = period.start(table.clock())
-    history = (await ratings.histories(table.database, caller)).get(person, [])
+    history = (await ratings.histories(table.database, caller, person))[person]
     async with table.database.reading() as session:
         record = Careers(session, caller, since)
         if (career := (await record.of(person)).get(person)) is None:

@@ -2,11 +2,13 @@
 
 from datetime import datetime, time
 
-from sqlalchemy import JSON, BigInteger, Index
+from sqlalchemy import JSON, BigInteger, Index, text
 from sqlmodel import Field, false
 
 from bot.storage.kinds import Decider, Pause, PinStage, PostKind, Status, StepKind
 from bot.storage.models.base import Row, Typed, word
+
+_HAS_ENDED = text("ending IS NOT NULL")
 
 
 class BoardRow(Row, table=True):
@@ -23,6 +25,13 @@ class GameRow(Row, table=True):
     __table_args__ = (
         Index("ix_game_server_id", "server_id", "status"),
         Index("ix_game_ending", "ending", "status"),
+        # Ratings check every finished game on each request, and this spares them the rows.
+        Index(
+            "ix_game_ended_at",
+            *("server_id", "status", "ended_at", "id", "revision", "ending"),
+            sqlite_where=_HAS_ENDED,
+            postgresql_where=_HAS_ENDED,
+        ),
     )
 
     id: int = Field(default=None, primary_key=True)

@@ -9,8 +9,8 @@ import pytest
 from bot.chat.identity import FRONT, channel, person
 from bot.club.record import jobs, listing, stats
 from bot.club.record.controls import Stage
+from bot.club.record.model.ratings import Ratings
 from bot.club.record.periods import Period
-from bot.club.record.ratings import Ratings
 from bot.storage.kinds import Decider
 from bot.table.messages.people import Caller, Newcomer
 from bot.table.messages.proposals import GameSettings
@@ -98,8 +98,10 @@ async def test_a_period_limits_the_counts_and_the_chart_but_not_the_rating(table
 async def test_remembered_ratings_follow_an_undone_ending_and_an_erasure(table):
     ratings = Ratings()
     await won_by(table, 1, ANN, BO)
+    await points(table, ratings)
     await won_by(table, 2, BO, CY, DI)
     first = await points(table, ratings)
+    assert first == await points(table)
 
     (moderator,) = at(1, MO)
     await undoing.undo(table, moderator, 0)

@@ -1,1 +1,1 @@
-"""Questions about many games, each answered only from those that the caller may see."""
+"""Questions about many games. What a caller is told comes only from those that they may see."""

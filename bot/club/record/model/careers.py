@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
-from sqlmodel import and_, col, func, not_, or_, select
+from sqlmodel import and_, col, exists, func, not_, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import Status
@@ -80,10 +80,11 @@ class Careers:
         """From each one's latest games."""
         newest = col(SeatRow.id).desc()
         recency = func.row_number().over(partition_by=SeatRow.person, order_by=newest)
+        # With a join, SQLite would start from all of the server's games.
+        is_counted = exists().where(col(GameRow.id) == SeatRow.game_id, self._counted)
         seats = (
             select(SeatRow.id, recency.label("recency"))
-            .join(GameRow)
-            .where(col(SeatRow.person).in_(map(str, people)), self._counted)
+            .where(col(SeatRow.person).in_(map(str, people)), is_counted)
             .subquery()
         )
         latest = col(SeatRow.id).in_(select(seats.c.id).where(seats.c.recency <= _GAMES_TIMED))

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement
-from sqlmodel import and_, col, extract, func, or_, select
+from sqlmodel import and_, col, exists, extract, func, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.club.record.controls import Stage
@@ -81,7 +81,7 @@ async def fitting(
     """Games that have started and fit every word: this channel's first, then the caller's."""
     theirs = select(SeatRow.game_id).where(SeatRow.person == str(caller.person))
     nearest = col(GameRow.channel_id) != caller.channel.id, col(GameRow.id).not_in(theirs), _NEWEST
-    query = select(GameRow.id).where(_STARTED, *map(_fits, words), visible_to(caller))
+    query = select(GameRow.id).where(_STARTED, visible_to(caller), *map(_fits, words))
     found = await session.exec(query.order_by(*nearest).limit(most))
     return await _summaries(session, found.all())
 
@@ -111,8 +111,8 @@ def _at(stage: Stage, now: datetime) -> ColumnElement[bool]:
 
 def _fits(word: str) -> ColumnElement[bool]:
     """As part of a title or a name, as a month, or as a game's number, a day or a year."""
-    in_a_name = select(SeatRow.game_id).where(_holds(SeatRow.name, word))
-    ways = [_holds(GameRow.title, word), col(GameRow.id).in_(in_a_name)]
+    in_a_name = exists().where(col(SeatRow.game_id) == GameRow.id, _holds(SeatRow.name, word))
+    ways = [_holds(GameRow.title, word), in_a_name]
     if (digits := word.removeprefix("#")).isdecimal() and len(digits) <= _MOST_DIGITS:
         ways.append(col(GameRow.id) == int(digits))
         if digits == word:

@@ -3,45 +3,66 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from sqlmodel import String, and_, cast, col, func, select
+from sqlmodel import and_, col, exists, func, select, true
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.storage.kinds import Status
 from bot.storage.models import GameRow, SeatRow
-from bot.table.messages.people import Caller
+from bot.table.messages.people import Caller, Person
 from bot.table.model.visibility import visible_to
 
-Version: TypeAlias = tuple[int, int, str, int]
-"""A finished game's id, then what differs whenever its result does."""
-
+_BY_ENDING = col(GameRow.ended_at), col(GameRow.id)
+_COMPLETE = and_(col(GameRow.ending).is_not(None), GameRow.status == Status.OVER)
 _INCOMPLETE = and_(col(GameRow.ending).is_(None), GameRow.status == Status.OVER)
+
+
+class Digest(NamedTuple):
+    """Of some finished games. It differs once any is added, undone or has a player erased."""
+
+    last_ended_at: datetime | None
+    games: int
+    sum_of_ids: int | None
+    sum_of_revisions: int | None
+    erased_seats: int
 
 
 class Result(NamedTuple):
     game: int
     ended_at: datetime
-    places: dict[str, int]
-    """Of the people who are rated for it, as they are stored."""
+    places: dict[Person, int]
+    """Of the people who are rated for it."""
 
 
-async def finished_games(session: AsyncSession, caller: Caller) -> tuple[list[Version], set[int]]:
-    """All of the server's, in the order that they ended, and which of them the caller may see."""
-    emptied = select(SeatRow.game_id, func.count()).where(
-        col(SeatRow.person).is_(None), col(SeatRow.is_rated)
-    )
-    erased = dict((await session.exec(emptied.group_by(col(SeatRow.game_id)))).all())
+async def digest(session: AsyncSession, server: int, until: datetime | None = None) -> Digest:
+    """Of all of a server's games, or of those that had ended by some time."""
     ended_at = col(GameRow.ended_at)
-    query = (
-        select(GameRow.id, GameRow.revision, cast(ended_at, String), visible_to(caller))
-        .where(GameRow.server_id == caller.server, GameRow.status == Status.OVER)
-        .where(ended_at.is_not(None), col(GameRow.ending).is_not(None))
-        .order_by(ended_at, col(GameRow.id))
+    ended = and_(GameRow.server_id == server, _COMPLETE, ended_at <= until if until else true())
+    sums = select(
+        func.max(ended_at), func.count(), func.sum(GameRow.id), func.sum(GameRow.revision)
     )
-    games = (await (await session.connection()).execute(query)).all()
-    versions = [(game, revision, at, erased.get(game, 0)) for game, revision, at, _ in games]
-    return versions, {game for game, _, _, is_seen in games if is_seen}
+    is_among_them = exists().where(col(GameRow.id) == SeatRow.game_id, ended)
+    erased = select(func.count()).where(
+        col(SeatRow.person).is_(None), col(SeatRow.is_rated), is_among_them
+    )
+    latest, games, ids, revisions = (await session.exec(sums.where(ended))).one()
+    return Digest(latest, games, ids, revisions, (await session.exec(erased)).one())
+
+
+async def ended_after(session: AsyncSession, server: int, time: datetime | None) -> Sequence[int]:
+    """In the order that they ended."""
+    is_later = col(GameRow.ended_at) > time if time else true()
+    query = select(GameRow.id).where(GameRow.server_id == server, _COMPLETE, is_later)
+    return (await session.exec(query.order_by(*_BY_ENDING))).all()
+
+
+async def seen_by(session: AsyncSession, caller: Caller, player: Person | None) -> set[int]:
+    """The games that the caller may see: all of them, or one player's."""
+    query = select(GameRow.id).where(visible_to(caller))
+    if player:
+        query = query.join(SeatRow).where(SeatRow.person == str(player))
+    return set((await (await session.connection()).scalars(query)).all())
 
 
 async def results_of(session: AsyncSession, games: Sequence[int]) -> list[Result]:
@@ -50,14 +71,14 @@ async def results_of(session: AsyncSession, games: Sequence[int]) -> list[Result
         select(GameRow.id, GameRow.ended_at, SeatRow.person, SeatRow.place)
         .join(SeatRow)
         .where(col(GameRow.id).in_(games), col(SeatRow.is_rated))
-        .order_by(col(GameRow.ended_at), col(GameRow.id), col(SeatRow.id))
+        .order_by(*_BY_ENDING, col(SeatRow.id))
     )
-    results = (
-        Result(game, at, {person: place for _, _, person, place in seats if person and place})
-        for (game, at), seats in groupby(await session.exec(query), lambda row: (row[0], row[1]))
-        if at
-    )
-    return [result for result in results if len(result.places) > 1]
+    results = []
+    for (game, at), seats in groupby(await session.exec(query), lambda row: (row[0], row[1])):
+        places = {Person.stored_as(who): place for _, _, who, place in seats if who and place}
+        if at and len(places) > 1:
+            results.append(Result(game, at, places))
+    return results
 
 
 async def servers_with_incomplete_results(session: AsyncSession, front: str) -> list[int]:

@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from bot.club.record.model.careers import Career, Manner, Rivalry, Totals
+from bot.club.record.model.ratings import GAMES_TO_SETTLE, Rating
 from bot.club.record.periods import Period
-from bot.club.record.ratings import GAMES_TO_SETTLE, Rating
 from bot.table.messages.message import Message
 from bot.table.messages.spans import Command, Name, Strong, Words, item, lines, note
 from bot.table.times import spoken
