@@ -7,7 +7,10 @@ import pytest
 
 from bot.club.record.controls import JoinListed, ShowGames, ShowListed, Stage
 from bot.table.messages.controls import read_control
+from bot.table.model.steps import begin
+from tests.bot.chat.test_review import page_of, ruined
 from tests.bot.club import labels_of
+from tests.bot.storage.helpers import execute
 from tests.promises.test_controls import press
 
 NOT_FOUND = "I cannot find that game."
@@ -164,3 +167,41 @@ async def test_manage_threads_shows_a_private_thread_and_anyone_sees_a_public_on
 
     assert labels_of(await club.say(warden, "games"))[:2] == ["Join #2", "Join #1"]
     assert labels_of(await club.say(outsider, "games"))[:2] == ["Join #1", "Running (0)"]
+
+
+async def test_a_thread_from_the_first_release_is_public_only_if_the_cache_says_so(club):
+    outsider, lounge = club.member("Olly"), club.channel
+    for is_private in (False, True):
+        await club.thread(is_private=is_private)
+        await club.mention_bot()
+        await club.say(club.people[0], "game new")
+        club.channel = lounge
+    await execute(club.file, "UPDATE game SET top_channel_id = NULL, is_private = NULL")
+
+    assert labels_of(await club.say(outsider, "games"))[:2] == ["Join #1", "Running (0)"]
+    assert "Game \\#2" in (await club.say(club.people[0], "games")).content
+
+
+async def test_a_review_and_its_sandbox_keep_to_a_game_in_another_channel(club):
+    loser, sam = await ruined(club), club.spectator
+    move_to_a_new_channel(club)
+    await club.say(sam, "game new")
+
+    page = await page_of(club, sam, await club.say(sam, "game review", game="#1"), loser)
+    sandbox = await club.tap(sam, await club.tap(sam, page, "Try 1"), "Better move")
+    again = await club.tap(sam, sandbox, "Review")
+
+    assert again.content.startswith("-# Game \\#1, in ")
+    assert "Try 1: turn 1" in labels_of(again)
+
+
+async def test_a_second_secret_is_not_taken_for_an_undone_ending(club):
+    await club.say(club.people[0], "game new")
+    await club.say(club.people[1], "game join")
+    async with club.table.open(club.caller()) as game:
+        begin(game, None, set_up="shared")
+        await club.table.save(game)
+
+    answer = await club.say(club.spectator, "game review")
+
+    assert answer.content.startswith("I can review this game once it is over. For another game")

@@ -1,22 +1,25 @@
 """Ratings and statistics follow from the stored results, whoever changed those."""
 
+import asyncio
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from bot.chat.identity import FRONT, channel, person
-from bot.club.record import jobs, listing, stats
+from bot.club.record import choosing, jobs, listing, stats
 from bot.club.record.controls import Stage
 from bot.club.record.model.ratings import Ratings
 from bot.club.record.periods import Period
 from bot.storage.kinds import Decider
+from bot.table.messages.message import Typing, Upload
 from bot.table.messages.people import Caller, Newcomer
 from bot.table.messages.proposals import GameSettings
 from bot.table.messages.sight import Sight
 from bot.table.model.steps import act
-from bot.table.requests.games import lobby, seats, stopping
+from bot.table.requests.games import exports, lobby, seats, stopping
 from bot.table.requests.moves import undoing
 from bot.table.requests.people import erasing
 from engine.computer import Level, cautious_move
@@ -234,3 +237,32 @@ async def test_a_damaged_earlier_game_is_passed_over(table, address):
 
     assert await work_out_earlier_results(table) == []
     assert {*await points(table)} == {"Cy", "Di"}
+
+
+async def test_an_imported_game_is_unrated(table):
+    await started(table)
+    data = (await exports.export(table, ANN)).attachment.data
+    moderator, bo = at(2, MO, BO)
+    file = Upload("game.json", len(data), partial(asyncio.sleep, 0, data))
+    people = [Newcomer(each.person, each.name) for each in (ANN, BO)]
+    await exports.import_game(table, moderator, file, people)
+
+    await seats.resign(table, bo)
+
+    assert await points(table) == {}
+    assert "Came first once." in str(await page_of(table, ANN))
+
+
+async def test_games_are_suggested_by_player_and_date_with_this_channels_first(table):
+    table.clock = lambda: datetime(2027, 3, 9, 12, tzinfo=UTC)
+    await won_by(table, 1, ANN, BO)
+    await won_by(table, 2, BO, CY)
+    (viewer,) = at(1, ALL_SEEING)
+
+    async def offered(text):
+        found = await choosing.suggestions(table, viewer, Typing(text, 25, 100))
+        return [value for _, value in found]
+
+    assert await offered("BO 9 mar 2027") == ["#1", "#2"]
+    assert await offered("cy") == ["#2"]
+    assert await offered("april") == await offered("\0_") == await offered("9" * 9) == []
