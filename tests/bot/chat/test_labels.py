@@ -73,6 +73,7 @@ async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     survey, moderator, anyone = Survey(club), club.moderator, club.people[0]
     club.table.cooldowns.enabled = False
     await survey.check(anyone, "game new", "board")
+    await survey.check(moderator, "league new", "board", title="Spring")
     await survey.check(anyone, "rules", "topic")
     for typed in ("", "london"):
         await survey.check(anyone, "remind", "zone", typed)
