@@ -6,7 +6,7 @@ import discord
 
 from bot.chat.threads import DiscordThreads
 from bot.chat.transport import faults_sorted
-from bot.club.gathering.places import TAGS, NoTag
+from bot.club.places import TAGS, NoTag
 from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
 from bot.table.messages.people import Channel, Person
 from bot.table.messages.spans import Strong

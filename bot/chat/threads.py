@@ -8,7 +8,8 @@ import discord
 
 from bot.chat import identity
 from bot.chat.transport import DiscordTransport, faults_sorted
-from bot.club.threads import NoThread
+from bot.club.places import TAGS, NoThread
+from bot.storage.kinds import Status
 from bot.table.jobs.transport import Blocked, Gone, Rejected, TryLater
 from bot.table.messages.people import Channel
 from bot.table.messages.spans import Strong, Where, joined
@@ -99,4 +100,4 @@ def _is_forum(place: discord.TextChannel | discord.ForumChannel) -> bool:
 
 
 def _tags(forum: discord.ForumChannel) -> list[discord.ForumTag]:
-    return [tag for tag in forum.available_tags if tag.name.casefold() == "open"]
+    return [tag for tag in forum.available_tags if tag.name.casefold() == TAGS[Status.LOBBY]]

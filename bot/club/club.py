@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.club.threads import Threads
+from bot.club.places import Places
 from bot.table.jobs.jobs import Jobs
 from bot.table.messages.people import Caller, Channel
 from bot.table.model import finding
@@ -15,8 +15,8 @@ from bot.table.table import Table
 
 
 class Club:
-    def __init__(self, table: Table, jobs: Jobs, threads: Threads) -> None:
-        self.table, self.threads = table, threads
+    def __init__(self, table: Table, jobs: Jobs, places: Places) -> None:
+        self.table, self.places = table, places
         self.deliver = jobs.deliver
         self.duties: dict[str, Callable[[int], None]] = {}
         self._opening: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -35,12 +35,12 @@ class Club:
         """
         server, table = caller.server, self.table
         parent = Channel(caller.channel.front, caller.top_channel_id or caller.channel.id)
-        self.threads.require_allowed(server, parent)
+        self.places.require_allowed(server, parent)
         async with self._opening[server]:
             async with table.database.reading() as session:
                 await require_room(session, server, table.settings.games_per_server)
-            unused = await self._unused(await self.threads.opened_as(server, parent, name))
-            thread = unused or await self.threads.open(server, parent, name)
+            unused = await self._unused(await self.places.opened_as(server, parent, name))
+            thread = unused or await self.places.open(server, parent, name)
             yield replace(
                 caller, channel=thread, top_channel_id=parent.id, is_private=False, stamp=None
             )

@@ -39,8 +39,8 @@ class ClubJobs:
             await tasks.cancel()
 
     def _follow_up(self, game: Game, _: list[Post]) -> None:
-        threads = self._club.threads
-        if game.channel.front == threads.front and threads.serves(game.server):
+        places = self._club.places
+        if game.channel.front == places.front and places.serves(game.server):
             for duty, tasks in self._tasks.items():
                 if (key := duty.set_off_by(game)) is not None:
                     tasks.start(key)

@@ -192,7 +192,7 @@ async def _looking_back(table, number):
         "/replay": partial(past.replay, table, caller),
         "export": partial(exports.export, table, caller),
         "import": partial(exports.import_game, table, elsewhere, _upload(record), people),
-        "a board file": partial(boards.new_game, table, anew, None, None, board),
+        "a board file": partial(boards.chosen, table, anew, None, board),
         "undo points": partial(undoing.undo_points, table, caller, typing("no such move")),
         "an undo's preview": partial(undoing.preview_undo, table, caller, 1000),
         "an undo": partial(undoing.undo, table, caller, 1000),

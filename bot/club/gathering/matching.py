@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 from bot.club.club import Club
 from bot.club.gathering import views
 from bot.club.gathering.model import queue
-from bot.club.gathering.places import Places
 from bot.club.gathering.wishes import DEADLINES, Entry, Match, best_match
-from bot.club.threads import NoThread
+from bot.club.places import NoThread
 from bot.storage.kinds import Status
 from bot.table.messages.people import Caller
 from bot.table.messages.proposals import GameSettings
@@ -37,11 +36,12 @@ class Matching:
     """Its ids are those of servers."""
 
     club: Club
-    places: Places
 
     async def find(self) -> Iterable[int]:
         async with self.club.table.database.reading() as session:
-            return filter(self.places.serves, await queue.servers(session, self.places.front))
+            return filter(
+                self.club.places.serves, await queue.servers(session, self.club.places.front)
+            )
 
     def set_off_by(self, game: Game) -> int | None:
         """A game that ends makes room."""
@@ -77,7 +77,7 @@ class Matching:
         async with table.database.reading() as session:
             await require_room(session, first.caller.server, table.settings.games_per_server)
         try:
-            self.places.require_allowed(first.caller.server, first.home)
+            self.club.places.require_allowed(first.caller.server, first.home)
             await self._require_sight(match)
             async with self.club.new_thread(first.caller, views.thread_name(match)) as there:
                 await self._seat(match, there)
@@ -102,7 +102,7 @@ class Matching:
         """Whoever has lost it is dropped without a word, as they could read none there."""
         for entry in match.entries:
             caller = entry.caller
-            if not await self.places.is_seen_by(caller.server, entry.home, caller.person):
+            if not await self.club.places.is_seen_by(caller.server, entry.home, caller.person):
                 async with self.club.table.database.writing() as session:
                     await queue.take(session, entry)
                 raise _QueueChanged

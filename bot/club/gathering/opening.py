@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.club.club import Club
 from bot.club.gathering import views
-from bot.club.threads import NoThread
+from bot.club.places import NoThread
 from bot.table.messages.message import Message, Upload
 from bot.table.messages.people import Caller, Newcomer, tidy_name
 from bot.table.messages.proposals import GameSettings

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from bot.club.club import Club
 from bot.club.gathering import views
 from bot.club.gathering.model import rematches
-from bot.club.threads import NoThread
+from bot.club.places import NoThread
 from bot.storage.kinds import Status
 from bot.table.cooldowns import Effort
 from bot.table.messages.message import Message

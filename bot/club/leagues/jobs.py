@@ -12,7 +12,7 @@ LEAGUES = "leagues"
 def duties(club: Club) -> list[Duty]:
     async def running() -> list[model.Listed]:
         async with club.table.database.reading() as session:
-            return await model.running_leagues(session, club.threads.front)
+            return await model.running_leagues(session, club.places.front)
 
     async def advance_leagues(server: int) -> None:
         for league in reversed(await running()):  # The oldest has first call on room for games.
@@ -20,7 +20,7 @@ def duties(club: Club) -> list[Duty]:
                 await rounds.advance(club, league.id)
 
     async def servers() -> set[int]:
-        return {league.server for league in await running() if club.threads.serves(league.server)}
+        return {league.server for league in await running() if club.places.serves(league.server)}
 
     return [Duty(advance_leagues, servers, _server_if_ended, LEAGUES)]
 

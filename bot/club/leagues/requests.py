@@ -44,7 +44,7 @@ async def new(
     table.spend(caller, Effort.NEW_GAME)
     allowed = read_seconds(deadline) if deadline else 0
     terms = Terms(read_title(title), await board_named(table, board), rounds, allowed)
-    club.threads.require_allowed(caller.server, home)
+    club.places.require_allowed(caller.server, home)
     async with table.database.writing(NEW_GAMES, caller.receipt) as session:
         others = await model.leagues_on(session, home.front, caller.server)
         if any(other.home == home and other.status in _UNFINISHED for other in others):
@@ -105,7 +105,7 @@ async def start(club: Club, caller: Caller) -> Message:
                 f"A league needs {FEWEST_MEMBERS} players, and this has {len(players)}. ",
                 ("People can ", Command("league join"), "."),
             )
-        club.threads.require_allowed(caller.server, league.home)
+        club.places.require_allowed(caller.server, league.home)
         league.begin_round(groups := draw(players, [], Random()))
     club.call_for(LEAGUES, caller.server)
     tables = counted(sum(len(group) > 1 for group in groups), "table")

@@ -12,7 +12,7 @@ from bot.club.leagues import views
 from bot.club.leagues.facts import Match
 from bot.club.leagues.model import League
 from bot.club.leagues.seating import draw
-from bot.club.threads import NoThread
+from bot.club.places import NoThread
 from bot.storage.database import Receipt
 from bot.storage.kinds import Status
 from bot.table.messages.people import Caller

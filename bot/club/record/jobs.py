@@ -15,7 +15,7 @@ def duties(club: Club) -> list[Duty]:
 
 class _EarlierResults:
     def __init__(self, club: Club) -> None:
-        self._table, self._threads = club.table, club.threads
+        self._table, self._threads = club.table, club.places
         self._done: set[int] = set()
         """So that a server's damaged games are tried only once."""
 

@@ -6,24 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 
 from bot.table.cooldowns import Effort
-from bot.table.messages.message import Message, Suggestion, Typing, Upload
+from bot.table.messages.message import Suggestion, Typing, Upload
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal, refusing_if_illegal
 from bot.table.messages.spans import Code, Words, clipped, item
-from bot.table.requests.games import lobby
 from bot.table.table import Table
 from engine import Board, BoardError, read_board, shipped_board
 from engine.boards import MOST_BYTES, shipped_names
 from engine.text import matches, pick
-from render import SeatColour
 
 _MOST_PROBLEMS = 12
-
-
-async def new_game(
-    table: Table, caller: Caller, colour: SeatColour | None, name: str | None, file: Upload | None
-) -> Message:
-    return await lobby.new(table, caller, colour, await chosen(table, caller, name, file))
 
 
 async def chosen(table: Table, caller: Caller, name: str | None, file: Upload | None) -> Board:

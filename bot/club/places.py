@@ -1,16 +1,23 @@
-"""What a front must provide for games to get threads of their own."""
+"""What a front must provide for the club: threads, forums' tags, and who sees what."""
 
 from typing import Protocol
 
-from bot.table.messages.people import Channel
+from bot.storage.kinds import Status
+from bot.table.messages.people import Channel, Person
 from bot.table.messages.refusals import Refusal
+
+TAGS = {Status.LOBBY: "open", Status.RUNNING: "running", Status.OVER: "over"}
 
 
 class NoThread(Refusal):
     """None can be opened there. Its words say what to put right."""
 
 
-class Threads(Protocol):
+class NoTag(Refusal):
+    """Its words say what to put right."""
+
+
+class Places(Protocol):
     """A thread may be a forum's post. A passing fault raises `TryLater`."""
 
     front: str
@@ -26,3 +33,12 @@ class Threads(Protocol):
 
     async def open(self, server: int, parent: Channel, name: str) -> Channel:
         """Everyone who can see the parent can see it."""
+
+    async def is_seen_by(self, server: int, channel: Channel, person: Person) -> bool:
+        """Now. The channel is not a thread."""
+
+    def has_tags(self, server: int, forum: Channel) -> bool:
+        """Whether it is a forum with any of `TAGS`, as far as is known without asking."""
+
+    async def tag(self, post: Channel, name: str) -> None:
+        """In place of the others of `TAGS`. Raises `NoTag`."""
