@@ -15,14 +15,14 @@ def duties(club: Club) -> list[Duty]:
 
 class _EarlierResults:
     def __init__(self, club: Club) -> None:
-        self._table, self._threads = club.table, club.places
+        self._table, self._places = club.table, club.places
         self._done: set[int] = set()
         """So that a server's damaged games are tried only once."""
 
     async def servers(self) -> list[int]:
         async with self._table.database.reading() as session:
-            found = await results.servers_with_incomplete_results(session, self._threads.front)
-        return [each for each in found if self._threads.serves(each) and each not in self._done]
+            found = await results.servers_with_incomplete_results(session, self._places.front)
+        return [each for each in found if self._places.serves(each) and each not in self._done]
 
     async def complete(self, server: int) -> None:
         """One game to a transaction, so that it holds up no move and a kill loses nothing."""
