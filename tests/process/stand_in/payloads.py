@@ -56,7 +56,7 @@ def guild(guild_id, channels):
 
 
 def channel(place):
-    common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": "everest"}
+    common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": place.name}
     if not place.is_thread:
         granted = {"id": str(BOT.id), "type": 1, "allow": str(place.permissions.value), "deny": "0"}
         return common | {"type": 0, "position": 0, "permission_overwrites": [granted]}

@@ -61,6 +61,9 @@ class StandIn:
         """The channel of somebody's direct messages."""
         return self._channels.setdefault(user.id, Channel(user.id, guild_id=None))
 
+    def threads_of(self, parent):
+        return [each for each in self._channels.values() if each.parent_id == parent.id]
+
     def inject(self, fault):
         self.faults.append(fault)
         return fault
@@ -121,6 +124,8 @@ class StandIn:
             web.get(commands, self._list_commands),
             web.put(commands, self._replace_commands),
             web.post("/users/@me/channels", self._open_inbox),
+            web.post("/channels/{channel_id}/threads", self._open_thread),
+            web.get("/guilds/{guild_id}/threads/active", self._list_threads),
             web.post(messages, self._post),
             web.patch(messages + "/{message_id}", self._on_a_post(self._edit)),
             web.delete(messages + "/{message_id}", self._on_a_post(_delete)),
@@ -186,6 +191,19 @@ class StandIn:
         user = self._users[int(request[_BODY]["recipient_id"])]
         inbox = self.inbox(user)
         return reply({"id": str(inbox.id), "type": 1, "recipients": [payloads.user(user)]})
+
+    async def _open_thread(self, request):
+        parent = self._channels[int(request.match_info["channel_id"])]
+        traits = {"guild_id": parent.guild_id, "parent_id": parent.id}
+        thread = self.channel(name=request[_BODY]["name"], is_thread=True, **traits)
+        await self.gateway.announce(thread)
+        return reply(payloads.channel(thread))
+
+    async def _list_threads(self, request):
+        guild_id = int(request.match_info["guild_id"])
+        threads = (c for c in self._channels.values() if c.is_thread and c.guild_id == guild_id)
+        active = (each for each in threads if not (each.is_archived or each.is_deleted))
+        return reply({"threads": list(map(payloads.channel, active)), "members": []})
 
     async def _post(self, request):
         channel = self._channels[int(request.match_info["channel_id"])]

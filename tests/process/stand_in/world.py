@@ -90,6 +90,7 @@ class Message:
 class Channel:
     id: int
     guild_id: int | None
+    name: str = "everest"
     is_thread: bool = False
     is_private: bool = False
     """Of a thread. The bot is not in it until somebody mentions it there."""
