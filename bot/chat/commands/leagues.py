@@ -1,10 +1,12 @@
 """/league: rounds of games that open and score themselves."""
 
-from discord import Interaction, app_commands
+from discord import Interaction, User, app_commands
 from discord.app_commands import Choice, describe
 
+from bot.chat import identity
 from bot.chat.interactions import Interactions
 from bot.club.leagues import requests
+from bot.table.messages.people import Newcomer
 from bot.table.requests.games import boards
 
 
@@ -38,9 +40,14 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         await front.answer_for_club(interaction, requests.join)
 
     @group.command()
-    async def leave(interaction: Interaction) -> None:
+    @describe(person="Somebody else to take out. For moderators.")
+    async def leave(interaction: Interaction, person: User | None = None) -> None:
         """Play no further rounds."""
-        await front.answer_for_club(interaction, requests.leave)
+        if person:
+            who = Newcomer(identity.person(person.id), person.display_name)
+            await front.answer_for_club(interaction, requests.remove, who)
+        else:
+            await front.answer_for_club(interaction, requests.leave)
 
     @group.command()
     async def start(interaction: Interaction) -> None:

@@ -4,7 +4,7 @@ Entries leave the queue in the transaction that creates their game, so a kill lo
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.club.club import Club
@@ -13,6 +13,7 @@ from bot.club.gathering.model import queue
 from bot.club.gathering.wishes import DEADLINES, Entry, Match, best_match
 from bot.club.places import NoThread
 from bot.storage.kinds import Status
+from bot.table.messages.message import Button
 from bot.table.messages.people import Caller
 from bot.table.messages.proposals import GameSettings
 from bot.table.messages.refusals import Refusal
@@ -61,15 +62,18 @@ class Matching:
             entries = [entry for entry in entries if entry not in match.entries]
 
     async def _current_entries(self, server: int) -> list[Entry]:
-        database, now = self.club.table.database, self.club.table.clock()
-        async with database.reading() as session:
+        now = self.club.table.clock()
+        async with self.club.table.database.reading() as session:
             entries = await queue.entries(session, server)
         for entry in (entry for entry in entries if entry.lapses_at <= now):
-            async with database.writing() as session:
-                if await queue.take(session, entry):
-                    await posts.announce(session, _address(entry), *views.lapsed(entry))
-            self.club.deliver(_address(entry))
+            await self._drop(entry, *views.lapsed(entry))
         return [entry for entry in entries if entry.lapses_at > now]
+
+    async def _drop(self, entry: Entry, notice: Words, buttons: Sequence[Button] = ()) -> None:
+        async with self.club.table.database.writing() as session:
+            if await queue.take(session, entry):
+                await posts.announce(session, _address(entry), notice, buttons)
+        self.club.deliver(_address(entry))
 
     async def _open_table(self, match: Match) -> None:
         """What needs no word with the front is checked first, as a table may wait for days."""
@@ -99,12 +103,10 @@ class Matching:
         return None
 
     async def _require_sight(self, match: Match) -> None:
-        """Whoever has lost it is dropped without a word, as they could read none there."""
         for entry in match.entries:
             caller = entry.caller
             if not await self.club.places.is_seen_by(caller.server, entry.home, caller.person):
-                async with self.club.table.database.writing() as session:
-                    await queue.take(session, entry)
+                await self._drop(entry, views.out_of_sight(entry))
                 raise _QueueChanged
 
     async def _seat(self, match: Match, creator: Caller, remark: Words = ()) -> None:

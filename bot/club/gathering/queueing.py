@@ -40,10 +40,14 @@ async def join(club: Club, caller: Caller, wishes: Wishes) -> Message:
     table.spend(caller, Effort.NEW_GAME)
     entry = Entry(caller, wishes, table.clock())
     async with table.database.writing(queue=caller.server, receipt=caller.receipt) as session:
+        earlier = await queue.entry_of(session, caller)
         await queue.put(session, entry)
         everyone = await queue.entries(session, caller.server)
     club.call_for(DUTY, caller.server)
-    return views.waiting(entry, everyone)
+    answer = views.waiting(entry, everyone)
+    if earlier and earlier.home != entry.home:
+        return answer.followed_by(views.moved_from(earlier))
+    return answer
 
 
 async def leave(club: Club, caller: Caller) -> Message:

@@ -33,12 +33,14 @@ async def rematch(club: Club, caller: Caller) -> Message:
     async with _turns.setdefault(game.id, asyncio.Lock()):
         async with table.database.reading() as session:
             existing = await rematches.rematch_of(session, game.id)
+            # Its title would pass the rematch off as a table of the league.
+            title = None if await rematches.is_in_a_league(session, game.id) else game.title
         if existing:
             return await _go_to(table, caller, existing)
         table.spend(caller, Effort.NEW_GAME)
         with suppress(ChannelTaken):
-            return await _open(table, caller, game)
-        return await _open_in_a_thread(club, caller, game)
+            return await _open(table, caller, game, title)
+        return await _open_in_a_thread(club, caller, game, title)
 
 
 def _require_allowed(game: Game, caller: Caller) -> None:
@@ -53,27 +55,29 @@ def _require_allowed(game: Game, caller: Caller) -> None:
         )
 
 
-async def _open_in_a_thread(club: Club, caller: Caller, earlier: Game) -> Message:
+async def _open_in_a_thread(
+    club: Club, caller: Caller, earlier: Game, title: str | None
+) -> Message:
     if caller.is_private:
         raise Refusal(
             "This private thread has another game now, and a new thread would be public. ",
             "Tap Rematch again once that game is over.",
         )
     try:
-        name = earlier.title or f"{tidy_name(caller.name)}'s rematch"
+        name = title or f"{tidy_name(caller.name)}'s rematch"
         async with club.new_thread(caller, name) as there:
-            answer = await _open(club.table, there, earlier)
+            answer = await _open(club.table, there, earlier, title)
     except NoThread as no_thread:
         raise Refusal(no_thread.words, " ", views.NOR_HERE) from None
     return answer.followed_by("\nThis channel has a game, so it is in ", Where(there.channel), ".")
 
 
-async def _open(table: Table, caller: Caller, earlier: Game) -> Message:
+async def _open(table: Table, caller: Caller, earlier: Game, title: str | None) -> Message:
     own = next((seat for seat in earlier.seats if seat.person == caller.person), None)
     others = [Newcomer(s.person, s.name) for s in earlier.seats if s.person and s != own]
     if not (own or others):
         raise Refusal("That game has no people left to invite. Use ", Command("game new"), ".")
-    terms = Terms(earlier.title, others, earlier.settings, len(earlier.seats), own is not None)
+    terms = Terms(title, others, earlier.settings, len(earlier.seats), own is not None)
     async with table.create(caller, earlier.board) as game:
         await rematches.record(game.session, earlier.id, game.id)
         lobby.set_up(game, caller, own.colour if own else None, terms)

@@ -7,6 +7,7 @@ from bot.club.gathering.wishes import DEADLINES, LIFETIME, Entry, Match, Pace, W
 from bot.table.messages.message import Button, Message, Tone
 from bot.table.messages.spans import (
     Mention,
+    Name,
     Strong,
     When,
     Where,
@@ -64,6 +65,15 @@ def lapsed(entry: Entry) -> tuple[Words, list[Button]]:
         f": I found you no game in {spoken(LIFETIME)}, so your entry has lapsed.",
     )
     return words, [Button("Queue again", ShowQueueForm(write_wishes(entry.wishes)))]
+
+
+def out_of_sight(entry: Entry) -> Words:
+    name = Name(entry.caller.name, entry.caller.person)
+    return name, " can no longer see ", Where(entry.home), ", so I have taken them off its queue."
+
+
+def moved_from(earlier: Entry) -> Words:
+    return note("This replaces your entry in ", Where(earlier.home), ".")
 
 
 def held_up(entries: Iterable[Entry], why: Words) -> tuple[Words, list[Button]]:

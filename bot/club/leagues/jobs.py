@@ -3,7 +3,6 @@
 from bot.club.club import Club
 from bot.club.duty import Duty
 from bot.club.leagues import model, rounds
-from bot.storage.kinds import Status
 from bot.table.model.game import Game
 
 LEAGUES = "leagues"
@@ -22,9 +21,9 @@ def duties(club: Club) -> list[Duty]:
     async def servers() -> set[int]:
         return {league.server for league in await running() if club.places.serves(league.server)}
 
-    return [Duty(advance_leagues, servers, _server_if_ended, LEAGUES)]
+    return [Duty(advance_leagues, servers, _server_if_status_changed, LEAGUES)]
 
 
-def _server_if_ended(game: Game) -> int | None:
-    """Any ending may complete a round, or make room for a table that is waiting."""
-    return game.server if game.status in (Status.OVER, Status.CANCELLED) else None
+def _server_if_status_changed(game: Game) -> int | None:
+    """An ending may complete a round or make room for a table, and its undoing reopen a league."""
+    return game.server if game.has_new_status else None

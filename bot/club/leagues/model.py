@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 from msgspec import json
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement
+from sqlmodel import and_, col, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.club.leagues.facts import Match, Member
@@ -16,6 +17,7 @@ from bot.storage.models import GameRow, SeatRow
 from bot.storage.models.leagues import LeagueRow, LeagueTableRow, MemberRow
 from bot.storage.packing import pack
 from bot.table.messages.people import Caller, Channel, Person, tidy_name
+from bot.table.model.finding import UNFINISHED
 from bot.table.model.history import decoded
 from bot.table.model.posts import Address
 from bot.table.model.timeline import new_secret
@@ -39,17 +41,20 @@ class Listed(NamedTuple):
 
 async def leagues_on(session: AsyncSession, front: str, server: int) -> list[Listed]:
     """The latest first."""
-    return await _listed(session, front=front, server_id=server)
+    return await _listed(session, front, col(LeagueRow.server_id) == server)
 
 
 async def running_leagues(session: AsyncSession, front: str) -> list[Listed]:
-    return await _listed(session, front=front, status=Status.RUNNING)
+    """With those that are over, but in which an ending has since been undone."""
+    in_play = select(LeagueTableRow.league_id).join(GameRow).where(UNFINISHED)
+    is_revived = and_(LeagueRow.status == Status.OVER, col(LeagueRow.id).in_(in_play))
+    return await _listed(session, front, or_(LeagueRow.status == Status.RUNNING, is_revived))
 
 
-async def _listed(session: AsyncSession, **columns: object) -> list[Listed]:
+async def _listed(session: AsyncSession, front: str, which: ColumnElement[bool]) -> list[Listed]:
     wanted = select(LeagueRow.id, LeagueRow.server_id, LeagueRow.top_channel_id, LeagueRow.status)
-    rows = await session.exec(wanted.filter_by(**columns).order_by(col(LeagueRow.id).desc()))
-    front = str(columns["front"])
+    query = wanted.where(LeagueRow.front == front, which).order_by(col(LeagueRow.id).desc())
+    rows = await session.exec(query)
     return [Listed(id_, server, Channel(front, top), Status(s)) for id_, server, top, s in rows]
 
 
@@ -115,6 +120,10 @@ class League:
         return self._row.rounds
 
     @property
+    def is_in_last_round(self) -> bool:
+        return self.round == self.rounds
+
+    @property
     def set_up(self) -> str | None:
         return self._row.set_up
 
@@ -155,12 +164,12 @@ class League:
         row.name, row.has_left = tidy_name(name), False
         await self.session.flush()
 
-    async def release(self, person: Person) -> None:
-        if row := self._row_of(person):
-            row.has_left = True
-            if not any(row.id in table.members for table in self._tables):
-                self._members.remove(row)
-                await self.session.delete(row)
+    async def release(self, member: Member) -> None:
+        row = next(row for row in self._members if row.id == member.id)
+        row.has_left = True
+        if not any(row.id in table.members for table in self._tables):
+            self._members.remove(row)
+            await self.session.delete(row)
 
     def begin_round(self, groups: Sequence[Group]) -> None:
         row = self._row
@@ -194,6 +203,12 @@ class League:
         for table in map(self._table_of, self.pending):
             self._tables.remove(table)
             await self.session.delete(table)
+
+    def reopen(self) -> None:
+        """Only for its games that are not over. No further round is drawn."""
+        self._row.status = Status.RUNNING
+        self.note_round_announced()
+        self.end_after_this_round()
 
     def _row_of(self, person: Person) -> MemberRow | None:
         return next((row for row in self._members if row.person == str(person)), None)

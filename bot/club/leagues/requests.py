@@ -13,9 +13,9 @@ from bot.club.leagues.seating import draw
 from bot.storage.kinds import Status
 from bot.table.cooldowns import Effort
 from bot.table.messages.message import Message
-from bot.table.messages.people import Caller, Channel
+from bot.table.messages.people import Caller, Channel, Newcomer, Person, tidy_name
 from bot.table.messages.refusals import Refusal, require_moderator
-from bot.table.messages.spans import Command, Strong, Where, Words, joined, moderator, name_of
+from bot.table.messages.spans import Command, Name, Strong, Where, Words, joined, moderator, name_of
 from bot.table.messages.titles import read_title
 from bot.table.model.creating import NEW_GAMES
 from bot.table.requests.games.boards import board_named
@@ -67,7 +67,7 @@ async def join(club: Club, caller: Caller, named: int | None = None) -> Message:
         member = league.member(caller.person)
         if member and not member.has_left:
             raise Refusal("You are already in ", Strong(league.title), ".")
-        if league.round == league.rounds:
+        if league.is_in_last_round:
             raise Refusal(Strong(league.title), " is in its last round, so it is too late to join.")
         if len(league.playing) >= MOST_MEMBERS:
             raise Refusal(Strong(league.title), f" is full, with {MOST_MEMBERS} players.")
@@ -84,13 +84,34 @@ async def leave(club: Club, caller: Caller, named: int | None = None) -> Message
         if member is None or member.has_left:
             joining = Command("league join")
             raise Refusal("You are not in ", Strong(league.title), ". You can ", joining, ".")
-        await league.release(caller.person)
-    games = [Where(m.channel) for m in league.pending if m.channel and caller.person in m.holders]
+        await league.release(member)
+    games = _games_of(league, caller.person)
     unfinished: Words = (
         (" You still have a seat in ", joined(games), ": play on, "),
         (Command("game resign"), " there, or ask a moderator to replace you."),
     )
     return Message(("✓ You have left ", Strong(league.title), ".", unfinished if games else ()))
+
+
+async def remove(club: Club, caller: Caller, who: Newcomer) -> Message:
+    if who.person == caller.person:
+        return await leave(club, caller)
+    require_moderator(caller)
+    name = Name(tidy_name(who.name), who.person)
+    async with changing(club, await _meant(club, caller), caller.receipt) as league:
+        _require_unfinished(league)
+        member = league.member(who.person)
+        if member is None or member.has_left:
+            showing = Command("league standings")
+            raise Refusal(name, " is not in ", Strong(league.title), ". See ", showing, ".")
+        await league.release(member)
+        await announce(league, views.removed(league, member, moderator(caller)))
+    games = _games_of(league, who.person)
+    unfinished: Words = (
+        (" They still have a seat in ", joined(games), ": use ", Command("admin replace")),
+        (" or ", Command("admin remove"), " there."),
+    )
+    return Message(("✓ ", name, " is out of the league.", unfinished if games else ()))
 
 
 async def start(club: Club, caller: Caller) -> Message:
@@ -117,6 +138,8 @@ async def standings(club: Club, caller: Caller, named: int | None = None) -> Mes
     if not league.round:
         _require_unfinished(league)
         return views.entrants(league)
+    if not any(match.is_over for match in league.matches):
+        return views.no_results(league)
     club.table.spend(caller, Effort.PICTURE)
     ranked = ranking(league.members, league.matches)
     drawing = club.table.workers.draw_ranking
@@ -143,7 +166,7 @@ async def end_after_round(club: Club, caller: Caller, named: int) -> Message:
     require_moderator(caller)
     async with changing(club, await _meant(club, caller, named), caller.receipt) as league:
         _require_unfinished(league)
-        if league.rounds != league.round:
+        if not league.is_in_last_round:
             league.end_after_this_round()
             last = f" makes round {league.round} the last of "
             await announce(league, ("🏆 ", moderator(caller), last, Strong(league.title), "."))
@@ -175,6 +198,10 @@ async def _meant(club: Club, caller: Caller, named: int | None = None) -> int:
         places = joined((Where(each.home) for each in fitting), "or")
         raise Refusal("Several leagues are on. Ask in the one that you mean: ", places, ".")
     return fitting[0].id
+
+
+def _games_of(league: League, person: Person) -> list[Where]:
+    return [Where(m.channel) for m in league.pending if m.channel and person in m.holders]
 
 
 def _home(caller: Caller) -> Channel:

@@ -9,7 +9,7 @@ from random import Random
 
 from bot.club.club import Club
 from bot.club.leagues import views
-from bot.club.leagues.facts import Match
+from bot.club.leagues.facts import Match, Member
 from bot.club.leagues.model import League
 from bot.club.leagues.seating import draw
 from bot.club.places import NoThread
@@ -52,6 +52,7 @@ async def close(league: League, why: Words = ()) -> None:
 
 async def advance(club: Club, league_id: int) -> None:
     """As far as it can go. Only one may run at a time for a league, or threads would be doubled."""
+    await _reopen_if_undone(club, league_id)
     while (league := await look(club, league_id)).status is Status.RUNNING:
         if match := next((each for each in league.matches if each.is_unopened), None):
             try:
@@ -71,22 +72,53 @@ async def advance(club: Club, league_id: int) -> None:
             await _after_round(club, league)
 
 
+async def _reopen_if_undone(club: Club, league_id: int) -> None:
+    """Its champion may change, so it must close again."""
+    if (await look(club, league_id)).status is Status.OVER:
+        async with changing(club, league_id) as league:
+            if league.status is Status.OVER and league.pending:
+                league.reopen()
+                await announce(league, views.reopened(league))
+
+
 async def _after_round(club: Club, seen: League) -> None:
-    """The draw is a search, so it is made before the league is locked."""
-    is_last, groups = seen.round == seen.rounds, []
-    if not is_last and len(seen.playing) >= FEWEST_MEMBERS:
+    """Asking the front and searching for a draw are slow, so they come before the lock."""
+    gone = [] if seen.is_in_last_round else await _out_of_sight(club, seen)
+    staying = [id_ for id_ in seen.playing if seen.members[id_] not in gone]
+    groups = []
+    if not seen.is_in_last_round and len(staying) >= FEWEST_MEMBERS:
         earlier = [match.members for match in seen.matches]
         search = club.table.workers.search
-        groups = await search(seen.address.server, draw, seen.playing, earlier, Random())
+        groups = await search(seen.address.server, draw, staying, earlier, Random())
     async with changing(club, seen.id) as league:
         if _situation(league) != _situation(seen):
             return
+        for member in gone:
+            await league.release(member)
+        if gone:
+            await announce(league, views.dropped(league, gone))
         if groups:
             league.begin_round(groups)
+        elif league.is_in_last_round:
+            await close(league)
         else:
-            await close(
-                league, "" if is_last else f" Fewer than {FEWEST_MEMBERS} players are left."
-            )
+            await close(league, f" Fewer than {FEWEST_MEMBERS} players are left.")
+
+
+async def _out_of_sight(club: Club, league: League) -> list[Member]:
+    """Those who would hold up a table for good. Nobody is judged while the bot is shut out too."""
+    places, server = club.places, league.address.server
+    try:
+        places.require_allowed(server, league.home)
+    except NoThread:
+        return []
+    return [
+        member
+        for member in league.members.values()
+        if member.person
+        and not member.has_left
+        and not await places.is_seen_by(server, league.home, member.person)
+    ]
 
 
 async def _open(club: Club, seen: League, match: Match) -> None:

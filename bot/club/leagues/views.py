@@ -40,6 +40,8 @@ def buttons(league: League) -> list[Button]:
     showing = Button(label, controls.ShowStandings(league.id))
     if league.status in (Status.OVER, Status.CANCELLED):
         return [showing] if league.round else []
+    if league.is_in_last_round:
+        return [showing]
     joining = Button("Join", controls.JoinLeague(league.id), Tone.MAIN)
     return [joining, Button("Leave", controls.LeaveLeague(league.id)), showing]
 
@@ -72,6 +74,25 @@ def held_up(league: League, reason: Words) -> Words:
     )
 
 
+def removed(league: League, member: Member, by: Words) -> Words:
+    return by, " takes ", _mention(member), " out of ", Strong(league.title), "."
+
+
+def dropped(league: League, members: Sequence[Member]) -> Words:
+    return (
+        (joined(map(_name, members)), " can no longer see ", Where(league.home), ", so I have "),
+        ("taken them out of ", Strong(league.title), "."),
+    )
+
+
+def reopened(league: League) -> Words:
+    return (
+        ("🏆 ", Strong(league.title), " is not over after all, as an ending was undone. "),
+        "I will give the final standings again after:",
+        [_table(league, match) for match in league.pending],
+    )
+
+
 def closing(league: League, why: Words = ()) -> Words:
     ranked = standings(league.members, league.matches)
     if not any(standing.games for standing in ranked):
@@ -90,17 +111,22 @@ def entrants(league: League) -> Message:
     return Message((Strong(league.title), " has not started. ", who), [buttons(league)])
 
 
+def no_results(league: League) -> Message:
+    stage = "closed" if league.status is Status.OVER else _round(league)
+    heading = Strong(league.title), f": {stage}. No game has finished, so nobody has points.\n"
+    return Message((heading, _still_being_played(league), _SCORING), [buttons(league)])
+
+
 def table_of(league: League, ranked: Sequence[Standing], reader: Member | None) -> Message:
-    """The picture has everyone, and the words the leaders and the reader."""
+    """The leaders and the reader in full. All are named, as a picture cannot show every script."""
     stage = "final standings" if league.status is Status.OVER else _round(league)
-    named = [s for n, s in enumerate(ranked) if n < _LEADERS_NAMED or s.member == reader]
-    rest = f"The picture has all {len(ranked)}.\n" if len(named) < len(ranked) else ""
-    pending = [_table(league, match) for match in league.pending]
-    words = (
-        (Strong(league.title), f": {stage}.", list(map(_standing, named)), rest),
-        (Strong("Still being played"), pending) if pending else (),
-        _SCORING,
-    )
+    entries = [
+        _standing(each)
+        if index < _LEADERS_NAMED or each.member == reader
+        else item(_placed(each), f": {_points(each)}")
+        for index, each in enumerate(ranked)
+    ]
+    words = Strong(league.title), f": {stage}.", entries, _still_being_played(league), _SCORING
     return Message(words, [buttons(league)])
 
 
@@ -134,6 +160,11 @@ def _leaders(league: League) -> Words:
     return " ", joined(_name(each.member) for each in leaders), lead
 
 
+def _still_being_played(league: League) -> Words:
+    pending = [_table(league, match) for match in league.pending]
+    return (Strong("Still being played"), pending) if pending else ()
+
+
 def _table(league: League, match: Match) -> Item:
     members = [league.members[id_] for id_ in match.members]
     if match.is_bye:
@@ -144,13 +175,17 @@ def _table(league: League, match: Match) -> Item:
 
 
 def _standing(standing: Standing) -> Item:
-    """Its place is spelled out, as a front would renumber a list in which two tie."""
     _, wins, opposition, score = standing.merit
     record = f"from {counted(standing.games, 'game')} ({counted(wins, 'win')}"
     return item(
-        (f"#{standing.place} ", _name(standing.member), " (left)" * standing.member.has_left),
+        _placed(standing),
         f": {_points(standing)} {record}, opponents {_figure(opposition)}, score {score})",
     )
+
+
+def _placed(standing: Standing) -> Words:
+    """The place is spelled out, as a front would renumber a list in which two tie."""
+    return f"#{standing.place} ", _name(standing.member), " (left)" * standing.member.has_left
 
 
 def _points(standing: Standing) -> str:

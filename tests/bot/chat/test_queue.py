@@ -115,10 +115,22 @@ async def test_nobody_is_seated_where_they_can_no_longer_see(club):
 
     await queue_up(club, bo)
     assert not club.channel.threads
+    assert "**Ann** can no longer see" in club.story
     await queue_up(club, cy)
 
     [club.channel] = club.channel.threads
     assert sorted(await club.names()) == ["Bo", "Cy"]
+
+
+async def test_an_entry_elsewhere_says_which_it_replaces(club):
+    ann, first = club.people[0], club.channel
+    await queue_up(club, ann)
+    assert "replaces" not in (await club.say(ann, "queue", players="3")).content
+
+    club.channel = club.guild.create_text_channel("other")
+    answer = await club.say(ann, "queue", players="3")
+
+    assert f"This replaces your entry in <#{first.id}>." in answer.content
 
 
 async def test_a_stop_between_the_thread_and_its_game_doubles_neither(club):

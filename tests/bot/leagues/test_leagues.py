@@ -5,6 +5,7 @@ import json
 import re
 from unittest.mock import patch
 
+import discord
 import pytest
 
 from bot.chat import identity
@@ -142,6 +143,77 @@ async def test_a_leaver_is_not_seated_and_too_few_end_it(club):
     assert "**Ann** (left)" in await standings(club)
 
 
+async def test_a_moderator_takes_an_absentee_out(club):
+    await started(club, 4)
+    mo, (ann, bo, *_) = club.moderator, club.people
+    assert "for moderators" in (await club.say(bo, "league leave", person=ann)).content
+
+    assert "still have a seat in" in (await club.say(mo, "league leave", person=ann)).content
+    assert "**Ann** is not in" in (await club.say(mo, "league leave", person=ann)).content
+    await called_off(club, 1, 1)
+
+    assert f"Moderator **Mo** takes <@{ann.id}> out of **Winter**." in club.story
+    with at(club, 2, 1):
+        assert sorted(await club.names()) == ["Bo", "Cy", "Di"]
+
+
+async def test_nobody_is_seated_again_who_has_left_the_server_or_lost_sight_of_the_channel(club):
+    role = club.guild.create_role("Shut out")
+    overwrites = {role: discord.PermissionOverwrite(view_channel=False)}
+    club.channel = club.guild.create_text_channel("league", overwrites=overwrites)
+    await started(club, 5)
+    ann, bo, *_ = club.people
+    club.env.backend.get_member(club.guild.id, ann.id).role_ids.append(role.id)
+    club.guild.remove_member(bo)
+
+    await called_off(club, 1, 1)
+
+    assert club.story.count("**Ann** and **Bo** can no longer see") == 1
+    with at(club, 2, 1):
+        assert sorted(await club.names()) == ["Cy", "Di", "Ed"]
+
+
+async def test_an_ending_undone_after_the_close_reopens_it_for_that_game_alone(club):
+    await started(club, 3)
+    await won_by_the_first_seat(club, 1, 1)
+    await club.tap(club.moderator, await club.say(club.moderator, "league end"), "Close it now")
+    with at(club, 1, 1):
+        await club.undo()
+        await club.finish()
+    assert "is not over after all" in club.prompt.content
+    assert labels_of(club.prompt) == ["Standings"]
+    assert "No game has finished" in await standings(club)
+
+    with at(club, 1, 1):
+        game = await club.game()
+        loser, champion = (club.person(game, seat) for seat in sorted(game.state.order))
+        await club.tap(loser, await club.say(loser, "game resign"), "Resign")
+        await club.finish()
+
+    assert f"is over. <@{champion.id}> wins!" in club.prompt.content
+    assert "final standings" in await standings(club)
+    assert len(names(club)) == 2
+
+
+async def test_a_rematch_does_not_pass_for_one_of_its_tables(club):
+    await started(club, 3, rounds=1)
+    await called_off(club, 1, 1)
+    with at(club, 1, 1):
+        await club.say(club.people[0], "game rematch")
+        assert (await club.game()).title is None
+
+
+async def test_suggestions_tell_its_tables_apart_whatever_its_title(club):
+    await club.say(club.moderator, "league new", title="The Winter League of the Sherpa Society")
+    for person in club.people:
+        await club.say(person, "league join")
+    await club.say(club.moderator, "league start")
+    await club.finish()
+
+    [label] = await club.offers(club.spectator, "log", "game")
+    assert label.startswith("#1 · The Winter Leagu…y: round 1, table 1 · ")
+
+
 async def test_a_deleted_thread_is_a_draw_and_the_last_round_can_be_named(club):
     await started(club, 5)
     assert "sits this round out, for 3 points" in club.prompt.content
@@ -160,11 +232,13 @@ async def test_a_deleted_thread_is_a_draw_and_the_last_round_can_be_named(club):
 
 
 async def test_erasure_reaches_a_league(club):
-    await started(club, 4)
+    await started(club, 4, rounds=1)
     ann = identity.person(club.people[0].id)
 
     await erasing.erase(club.table, ann)
 
+    assert "Ann" not in await standings(club)
+    await called_off(club, 1, 1)
     assert "Ann" not in await standings(club)
     assert not any(await erasing.traces_of(club.table, ann))
     await erasing.erase_server(club.table, club.guild.id)
@@ -180,10 +254,7 @@ async def test_three_rounds_of_eleven_with_a_restart_a_replacement_and_an_undone
         return {name: float(n) for name, n in re.findall(r"\*\*(\w+)\*\*: ([\d.]+) point", text)}
 
     async def all_points():
-        found = {}
-        for person in club.people:
-            found |= points(await standings(club, person))
-        return found
+        return points(await standings(club))
 
     with at(club, 1, 1):
         game = await club.game()

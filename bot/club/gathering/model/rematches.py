@@ -6,6 +6,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.kinds import Status
 from bot.storage.models import GameRow
 from bot.storage.models.gathering import RematchRow
+from bot.storage.models.leagues import LeagueTableRow
 
 
 async def rematch_of(session: AsyncSession, game_id: int) -> int | None:
@@ -16,6 +17,10 @@ async def rematch_of(session: AsyncSession, game_id: int) -> int | None:
         .where(RematchRow.game_id == game_id, GameRow.status != Status.CANCELLED)
     )
     return (await session.exec(query)).first()
+
+
+async def is_in_a_league(session: AsyncSession, game_id: int) -> bool:
+    return await session.scalar(select(LeagueTableRow).filter_by(game_id=game_id)) is not None
 
 
 async def record(session: AsyncSession, game_id: int, rematch_id: int) -> None:

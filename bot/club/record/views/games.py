@@ -25,7 +25,7 @@ from engine.text import counted
 
 SEPARATOR = " · "
 
-_TITLE_IN_A_LABEL = 36
+_TITLE_START, _TITLE_END = 16, 19
 _NONE: Mapping[Stage, Words] = {
     Stage.OPEN: ("No game is looking for players. Open one with ", Command("game new"), "."),
     Stage.RUNNING: "No game is under way.",
@@ -78,9 +78,15 @@ def heading(game: Summary) -> Words:
 
 def label(game: Summary, length: int) -> str:
     """It starts with the game's number, which alone says what it means."""
-    start = [f"#{game.id}", *([clipped(game.title, _TITLE_IN_A_LABEL)] if game.title else [])]
+    start = [f"#{game.id}", *([_abridged(game.title)] if game.title else [])]
     room = length - len(SEPARATOR.join([*start, "", _dated(game)]))
     return SEPARATOR.join([*start, clipped(_players(game), room), _dated(game)])
+
+
+def _abridged(title: str) -> str:
+    """The end is kept, as that tells a league's games apart."""
+    start, end = title[:_TITLE_START], title[-_TITLE_END:]
+    return min(title, f"{start}…{end}", key=len)
 
 
 def _named(game: Summary) -> Words:
@@ -95,7 +101,9 @@ def _standing(game: Summary) -> Words:
     players = plain(joined(game.players))
     if game.status is Status.LOBBY:
         room = counted(game.free_seats, "seat") if game.free_seats > 0 else "no seat"
-        return f"{players or 'Nobody'} so far, with {room} free. Opened ", When(game.date), "."
+        kept = f" and {len(game.invited)} kept by invitation" if game.invited else ""
+        seats = f"{players or 'Nobody'} so far, with {room} free{kept}."
+        return seats, " Opened ", When(game.date), "."
     if game.status is Status.OVER:
         outcome = (game.winner.text, " won ") if game.winner else "Ended with no winner "
         return players, ". ", outcome, When(game.date), "."
