@@ -174,6 +174,7 @@ class League:
     def begin_round(self, groups: Sequence[Group]) -> None:
         row = self._row
         row.status, row.round, row.set_up = Status.RUNNING, row.round + 1, new_secret()
+        row.holdup = None
         self.session.add_all(
             LeagueTableRow(league_id=self.id, round=row.round, number=n, members=list(group))
             for n, group in enumerate(groups, start=1)
@@ -182,7 +183,7 @@ class League:
     async def seat(self, match: Match, members: Sequence[int], game_id: int | None) -> None:
         """Those who are still in the league. Without a game, one is left with a bye, or none."""
         table = self._table_of(match)
-        table.members, table.game_id, self._row.holdup = list(members), game_id, None
+        table.members, table.game_id = list(members), game_id
         if not members:
             await self.session.delete(table)
 
@@ -190,7 +191,7 @@ class League:
         self._row.round_announced = self.round
 
     def note_holdup(self, reason: str) -> bool:
-        """Whether it is news."""
+        """Whether it is news in this round."""
         is_news, self._row.holdup = reason != self._row.holdup, reason
         return is_news
 

@@ -140,10 +140,13 @@ def rows(ranked: Sequence[Standing]) -> list[list[str]]:
 def asking_to_end(league: League) -> Message:
     choices = [Button("Close it now", controls.EndLeague(league.id, "now"), Tone.DANGER)]
     words: Words = "Close ", Strong(league.title), "? That cannot be undone."
-    if games := len(league.pending):
+    if league.pending:
         choices.insert(0, Button("After this round", controls.EndLeague(league.id, "later")))
+    if games := sum(not match.is_unopened for match in league.pending):
         unfinished = f"its {counted(games, 'unfinished game')} will not count"
         words = words, f" If you close it now, {unfinished}, but can be played on."
+    if tables := sum(match.is_unopened for match in league.pending):
+        words = words, f" Closing it now cancels {counted(tables, 'table')} still waiting to open."
     return Message(words, [[*choices, Button("Keep it", Dismiss())]], is_question=True)
 
 

@@ -207,3 +207,12 @@ async def test_erasing_a_guest_frees_their_seat(club):
 
     assert "Bo" not in club.prompt.content
     assert "You are in" in (await club.say(cy, "game join")).content
+
+
+async def test_the_list_of_open_games_counts_the_seats_that_are_kept(club):
+    ann, bo, *_ = club.people
+    await club.say(ann, "game new", invite=bo, seats=2)
+
+    listed = await club.say(bo, "games")
+
+    assert "Ann so far, with no seat free and 1 kept by invitation." in listed.content

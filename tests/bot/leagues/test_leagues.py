@@ -131,6 +131,18 @@ async def test_tables_wait_for_room_and_for_a_permission_and_say_so_once(club):
     assert names(club) == ["round 1, table 1", "round 1, table 2"]
 
 
+async def test_a_table_that_opens_is_no_cause_to_say_again_that_others_wait(club):
+    await club.restart(games_per_server=1)
+    await started(club, 9)
+    await called_off(club, 1, 1)
+
+    assert names(club) == ["round 1, table 1", "round 1, table 2"]
+    assert club.story.count("must wait") == 1
+    question = (await club.say(club.moderator, "league end")).content
+    assert "its 1 unfinished game will not count" in question
+    assert "cancels 1 table still waiting" in question
+
+
 async def test_a_leaver_is_not_seated_and_too_few_end_it(club):
     await started(club, 3)
     ann = club.people[0]
@@ -229,6 +241,7 @@ async def test_a_deleted_thread_is_a_draw_and_the_last_round_can_be_named(club):
 
     assert "share the title!" in club.prompt.content
     assert (await standings(club)).count(": 3 points") == 5
+    assert "with 0 under way" in (await club.say(club.people[0], "stats")).content
 
 
 async def test_erasure_reaches_a_league(club):

@@ -13,6 +13,7 @@ from bot.storage.kinds import Status
 from bot.storage.models import GameRow, SeatRow
 from bot.table.messages.people import Caller, Person
 from bot.table.messages.spans import Name
+from bot.table.model.finding import UNFINISHED
 from bot.table.model.visibility import visible_to
 from engine import Ending
 
@@ -61,7 +62,7 @@ class Careers:
     async def totals(self) -> Totals:
         is_over = col(GameRow.status) == Status.OVER
         is_incomplete = and_(is_over, col(GameRow.ending).is_(None))
-        query = select(_count(is_over), _count(not_(is_over)), _count(is_incomplete))
+        query = select(_count(is_over), _count(UNFINISHED), _count(is_incomplete))
         return Totals(*(await self._session.exec(query.where(self._counted))).one())
 
     async def of(self, person: Person | None = None) -> dict[Person, Career]:
