@@ -48,6 +48,8 @@ class Settings(BaseSettings):
     games_per_server: int = Field(100, ge=1)
     shard_count: int = Field(0, ge=0)
     shards: Annotated[frozenset[int], NoDecode] = frozenset()
+    mail_address: str = ""
+    mail_organisers: frozenset[str] = frozenset()
     log_level: LogLevel = "info"
 
     @field_validator("token", "contact", "privacy_policy", "log_level", mode="before")

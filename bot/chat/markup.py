@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from bot.chat.identity import FRONT
 from bot.table.messages import spans
 from bot.table.messages.spans import Span, Words, flat
 
@@ -47,8 +48,8 @@ def _written(span: Span, small_print: str) -> str:
             return f"**{escape(text)}**"
         case spans.Code(text):
             return f"`{text}`"
-        case spans.Mention(_, person):
-            return f"<@{person.id}>"
+        case spans.Mention(text, person):
+            return f"<@{person.id}>" if person.front == FRONT else markdown(spans.Name(text))
         case spans.When(time, is_relative):
             return f"<t:{int(time.timestamp())}:{'R' if is_relative else 'f'}>"
         case spans.Where(channel):

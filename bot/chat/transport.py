@@ -113,7 +113,7 @@ class DiscordTransport:
     async def _post(
         self, channel_id: int, text: str, message: Message, nonce: str, *, is_direct: bool = False
     ) -> int | None:
-        mentions = [span for span in message.spans if isinstance(span, Mention)]
+        mentions = [s for s in message.spans if isinstance(s, Mention) and s.person.front == FRONT]
         allowed = discord.AllowedMentions.none()
         allowed.users = [discord.Object(mention.person.id) for mention in mentions]
         # A partial channel reaches archived threads too, which the cache forgets.

@@ -1,7 +1,7 @@
 """The transactions that games are played in."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Self
@@ -22,6 +22,8 @@ class Receipt:
     """Whether a request may have saved anything, so that an error can say so truthfully."""
 
     may_be_saved: bool = False
+    along_with: Callable[[AsyncSession], None] | None = None
+    """Adds a front's own record of the request to the first transaction that it commits."""
 
 
 class Database:
@@ -70,6 +72,8 @@ class Database:
 
     async def commit(self, session: AsyncSession, receipt: Receipt | None = None) -> None:
         receipt = receipt or Receipt()
+        if receipt.along_with and not receipt.may_be_saved:
+            receipt.along_with(session)
         if not self.file:
             await session.flush()
             receipt.may_be_saved = True  # The server may commit, and its answer be lost.

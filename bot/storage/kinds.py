@@ -53,3 +53,7 @@ class PostKind(StrEnum):
     """A direct message that it is somebody's turn, or else a prompt that pings them."""
     ALERT = "alert"
     """Other news by direct message, or else in the channel."""
+    HELD = "held"
+    """Part of the story, kept for a person's next letter."""
+    LETTER = "letter"
+    """One message to somebody who plays by post: all that is held, and how the game stands."""

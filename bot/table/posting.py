@@ -2,6 +2,8 @@
 
 Each person gets at most one alert: a mention in the channel or, by their own choice, a direct
 message. For the player who is due, the prompt is that alert. Every other post is silent.
+
+For somebody who plays by post, the story is held, and an alert is a letter that brings it along.
 """
 
 from collections import defaultdict
@@ -23,8 +25,14 @@ from bot.table.views.story import chapters
 async def posts_about(game: Game) -> list[Post]:
     game.note_new_names()
     news = who_hears_what(game)
+    letters = _letters(game, news)
     prompts = await _prompts(game, news)
-    return [*_story(game), *await _lessons(game), *await _alerts(game, news), *prompts]
+    posts = [*_story(game), *await _lessons(game), *await _alerts(game, news), *prompts, *letters]
+    return [
+        post
+        for post in posts
+        if isinstance(post.destination, Person) or not game.channel.is_by_post
+    ]
 
 
 def _story(game: Game) -> Iterator[Post]:
@@ -34,7 +42,27 @@ def _story(game: Game) -> Iterator[Post]:
             since = game.timeline.last_pictured if pictured.shows_changes else None
             picture = PendingPicture(pictured.occasion, pictured.moment, since)
             game.timeline.note_pictured(pictured.moment)
-        yield from (Post(each, PostKind.STORY, words, picture) for each in game.destinations)
+        yield Post(game.channel, PostKind.STORY, words, picture)
+        yield from (Post(each, PostKind.HELD, words) for each in _by_post(game) if words)
+
+
+def _by_post(game: Game) -> list[Person]:
+    return [person for person in game.seats.people if person.is_by_post]
+
+
+def _letters(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
+    """This takes their news. Whoever asked for the change is about to be answered anyway."""
+    told = {person: alert(game, news.pop(person)) for person in list(news) if person.is_by_post}
+    if game.journal.alerts_who_is_due and (due := game.due_person) and due.is_by_post:
+        told.setdefault(due, ())
+    has_changed = game.prompt_facts != game.prompt_facts_when_opened
+    if game.channel.is_by_post and not game.position and has_changed and game.seats.creator:
+        told.setdefault(game.seats.creator, ())
+    return [
+        Post(person, PostKind.HELD if person == game.asker else PostKind.LETTER, words)
+        for person, words in told.items()
+        if words or person != game.asker
+    ]
 
 
 async def _lessons(game: Game) -> list[Post]:
@@ -60,7 +88,7 @@ async def _prompts(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
     if not game.journal.needs_prompt and game.prompt_facts == game.prompt_facts_when_opened:
         return []
     prompt, due = Post(game.channel, PostKind.PROMPT), game.due_person
-    if due is None:
+    if due is None or due.is_by_post:
         return [prompt]
     wishes = await game.preferences(due)
     if game.journal.alerts_who_is_due or due in news:

@@ -3,17 +3,17 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import replace
 
-from bot.table.messages.controls import AllChoices, Play, PlayLine, ShowRace, Sure
+from bot.table.messages.controls import Play, PlayLine, Sure
 from bot.table.messages.message import Button, Menu, Message
 from bot.table.messages.people import Caller
 from bot.table.messages.refusals import Refusal
-from bot.table.messages.spans import Code, Command, Note, Words, item, joined, note
+from bot.table.messages.spans import Command, Note, Words, item, note
+from bot.table.requests import typed
 from bot.table.requests.games import hot_seat, seats, stopping
 from bot.table.requests.moves import trying
 from bot.table.requests.moves.playing import play
-from bot.table.requests.questions import manual, past, position, race, turn
+from bot.table.requests.questions import position
 from bot.table.table import Table
-from engine import Side
 
 HELP = (
     "Type a move, such as: shares 2, bid 3, drop, action sherpa, climber Khumbu, "
@@ -25,14 +25,6 @@ HELP = (
 )
 
 _ONE_WORD: Mapping[str, Callable[[Table, Caller], Awaitable[Message | None]]] = {
-    "board": position.board,
-    "status": position.status,
-    "moves": position.moves,
-    "turn": turn.catch_up,
-    "race": race.race,
-    "goods": position.goods,
-    "tiles": position.tiles,
-    "log": past.log,
     "undo": hot_seat.undo,
     "redo": hot_seat.redo,
     "resume": stopping.resume,
@@ -51,19 +43,17 @@ async def answer(table: Table, caller: Caller, line: str) -> Message | None:
             return await _hint(table, caller)
         case [word] if word in _ONE_WORD:
             return await _ONE_WORD[word](table, caller)
-        case ["board", side] if side in list(Side):
-            return await position.board(table, caller, Side(side))
-        case ["log", page] if page.isdecimal():
-            return await past.log(table, caller, int(page))
-        case ["board" | "log", *_]:
-            forms = map(Code, ("board", "board nepal", "board tibet", "log", "log 2"))
-            raise Refusal("Type ", joined(forms, "or"), ".")
-        case ["rules", *topic]:
-            return await manual.rules(table, caller, " ".join(topic))
-        case ["try", *_]:
-            return await _trying(table, caller, line[len("try") :].strip())
+        case ["try", "play"]:
+            proposal = await trying.ask(table, caller, PlayLine())
+            return proposal.followed_by(note("To go ahead, type ", Command("try play!")))
+        case ["try", "play!"]:
+            return await trying.ask(table, caller, Sure(PlayLine()))
         case ["resign"]:
             return await seats.resign(table, replace(caller, is_sure=True))
+    if asking := typed.question(table, caller, line):
+        if (page := await asking).is_question:
+            raise Refusal(page.words)
+        return page
     move = line.removeprefix("move ").removesuffix("!")
     reply = await play(table, replace(caller, is_sure=line.endswith("!")), move)
     if reply.is_question:
@@ -77,31 +67,12 @@ async def _hint(table: Table, caller: Caller) -> Message:
     return hint.followed_by(note("To play it, type ", Command(move)) for move in moves)
 
 
-async def _trying(table: Table, caller: Caller, text: str) -> Message:
-    match text.lower():
-        case "play":
-            proposal = await trying.ask(table, caller, PlayLine())
-            return proposal.followed_by(note("To go ahead, type ", Command("try play!")))
-        case "play!":
-            return await trying.ask(table, caller, Sure(PlayLine()))
-        case "race":
-            return await trying.ask(table, caller, ShowRace())
-        case "moves":
-            answer = await trying.ask(table, caller, AllChoices())
-            menus = (row for row in answer.controls if isinstance(row, Menu))
-            return Message((answer.words, [item(o.label) for m in menus for o in m.options]))
-    page = await trying.try_moves(table, caller, text)
-    if page.is_question:
-        raise Refusal(page.words)
-    return page
-
-
-def _what_to_type(question: Message, typed: str) -> Iterator[Words]:
+def _what_to_type(question: Message, move_text: str) -> Iterator[Words]:
     """In place of the buttons that a terminal does not have."""
     for button in _buttons(question):
         match button.control:
             case Sure():
-                yield note("To do it anyway, type ", Command(f"{typed}!"))
+                yield note("To do it anyway, type ", Command(f"{move_text}!"))
             case Play(move):
                 yield item("Type ", Command(move), f" for: {button.label}")
 

@@ -9,8 +9,7 @@ from bot.storage.address import database_url
 from bot.storage.claim import claimed
 from bot.storage.database import Database
 from bot.table.jobs.jobs import Jobs
-from bot.table.jobs.transport import Transport
-from bot.table.messages.message import Message
+from bot.table.jobs.transport import Transport, WithoutPins
 from bot.table.messages.people import Caller, Channel, Person
 from bot.table.messages.refusals import Refusal
 from bot.table.requests.games.hot_seat import is_shared_with_another_front
@@ -20,24 +19,13 @@ FRONT = "terminal"
 HOST = Caller(Person(FRONT, "0"), "Host", server=0, channel=Channel(FRONT, 0), is_moderator=True)
 
 
-class LocalTransport:
-    """Nothing local is shared, pinned or taken back, so a subclass needs only `send`."""
+class LocalTransport(WithoutPins):
+    """A subclass needs only `send`."""
 
     front = FRONT
 
     def serves(self, server: int) -> bool:
         return True
-
-    async def retract(self, channel: Channel, message_id: int) -> None:
-        pass
-
-    def may_pin(self, server: int, channel: Channel) -> bool:
-        return False
-
-    async def edit(self, channel: Channel, message_id: int, message: Message) -> None:
-        pass
-
-    pin = unpin = retract
 
 
 @asynccontextmanager

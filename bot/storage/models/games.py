@@ -116,6 +116,8 @@ class SeatRow(Row, table=True):
     """The level, if a computer plays this seat."""
     name: str = Field(sa_type=Typed)
     colour: str
+    tenure: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """It changes whenever the seat changes hands, to a number that no seat of its game has had."""
     waits: list[int] = Field(default_factory=list, sa_type=JSON)
     """The seconds that its latest answers took."""
     overtime_seconds: int = 0
@@ -171,6 +173,8 @@ class PostRow(Row, table=True):
     """Its words, as JSON. A prompt is worded when it is sent, and these only lead it."""
     buttons: list[list[str]] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     """Each is a label and a control."""
+    enclosure: bytes | None = None
+    """For a letter that answers a question, the rest of that answer."""
     picture: str | None = None
     """Which picture to draw, if any."""
     person: str | None = None

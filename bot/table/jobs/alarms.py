@@ -8,6 +8,7 @@ from bot.table.messages.refusals import DamagedGame
 from bot.table.messages.spans import Command, joined
 from bot.table.model.game import Game
 from bot.table.model.lobbies import UNTIL_CALLED_OFF, UNTIL_NUDGED
+from bot.table.model.mailbox import mail_last_down
 from bot.table.model.news import News
 from bot.table.model.posts import is_owed_a_prompt
 from bot.table.model.steps import act
@@ -48,7 +49,7 @@ class Alarms:
             return
         if not game.lobby.is_nudged:
             await _nudge(game)
-        elif grace := self._end_of_grace(game):
+        elif grace := await self._end_of_grace(game):
             game.lobby.put_off_until(grace)
         else:
             waited = spoken(UNTIL_NUDGED + UNTIL_CALLED_OFF)
@@ -59,8 +60,8 @@ class Alarms:
         clock, seat, wishes = game.clock, game.state.seat, await game.preferences(person)
         deadline = clock.deadline_for(game.seats[seat], wishes)
         if clock.has_come(deadline):
-            if (grace := self._end_of_grace(game)) is None:
-                await _enforce_deadline(game)
+            if (grace := await self._end_of_grace(game)) is None:
+                await _enforce_deadline(game, person)
                 return
             game.seats.charge_overtime(seat, clock.overtime)
             clock.run_out_at(grace)
@@ -75,9 +76,11 @@ class Alarms:
         game.journal.report(news, person)
         game.journal.prompt()
 
-    def _end_of_grace(self, game: Game) -> datetime | None:
+    async def _end_of_grace(self, game: Game) -> datetime | None:
         began = game.clock.waiting_since
         down = max(self._last_down.get(each, began) for each in (None, game.server, game.channel))
+        if game.due_person and game.due_person.is_by_post:
+            down = max(down, await mail_last_down(game))
         end = down + GRACE_AFTER_DOWNTIME
         return end if down > began and end > game.now else None
 
@@ -104,8 +107,8 @@ async def _remind_of_pause(game: Game) -> None:
         game.journal.prompt()
 
 
-async def _enforce_deadline(game: Game) -> None:
-    if await is_owed_a_prompt(game):
+async def _enforce_deadline(game: Game, person: Person) -> None:
+    if not person.is_by_post and await is_owed_a_prompt(game):
         game.stall()
         game.journal.say(
             "⏸️ A deadline came while I could not post here, so I have paused the game."

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from bot.storage.errors import Conflict, StorageError
+from bot.storage.kinds import PostKind
 from bot.table.jobs.alarms import Alarms
 from bot.table.jobs.computers import take_turns
 from bot.table.jobs.outbox import Outbox
@@ -102,7 +103,8 @@ class Jobs:
         return transport is not None and transport.serves(address.server)
 
     def _follow_up(self, game: Game, posts: list[Post]) -> None:
-        for address in dict.fromkeys(Address(game.server, post.destination) for post in posts):
+        due = (post for post in posts if post.kind is not PostKind.HELD)
+        for address in dict.fromkeys(Address(game.server, post.destination) for post in due):
             self.deliver(address)
         if game.due and game.due.computer and self._is_ours(Address(game.server, game.channel)):
             self._computers.start(game.id)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.storage.errors import StorageError
 from bot.storage.kinds import PostKind
+from bot.table.jobs import letters
 from bot.table.jobs.transport import Blocked, Gone, Rejected, Transport
 from bot.table.messages.controls import Rematch
 from bot.table.messages.message import Attachment, Button, Message
@@ -20,6 +21,7 @@ from bot.table.model.posts import Address, Bookkeeping, Owed, PendingPicture, Po
 from bot.table.model.steps import ALTITUDES
 from bot.table.table import Table
 from bot.table.views.alerts import addressed_to, as_direct_message
+from bot.table.views.codes import INVITE_BY_MAIL
 from bot.table.views.prompts import bare_prompt, direct_prompt, prompt
 from bot.table.views.review import REVIEW_BUTTON
 from bot.table.views.scenes import Scene, prompt_scene, seat_labels, story_scene
@@ -48,6 +50,8 @@ async def send(table: Table, transport: Transport, address: Address, owed: Owed)
                 return await sending.alert()
             case PostKind.PROMPT | PostKind.DIRECT:
                 return await sending.prompt()
+            case PostKind.LETTER | PostKind.HELD:
+                return await sending.letter()
     except (Rejected, DamagedGame) as reason:
         log.error("Game %s: a post is skipped: %s", owed.game_id, reason)
         return sending.done()
@@ -84,6 +88,14 @@ class _Sending:
         instead = Post(game.channel, PostKind.STORY, words)
         return await self._directly(Message(as_direct_message(game, post.words)), game, instead)
 
+    async def letter(self) -> FollowUp:
+        message, scene, parts = await letters.gather(self.table, self.owed)
+        if message and scene:
+            message = await _illustrated(message, self.table.workers.draw(self.server, scene))
+        if message:
+            await self._hand_over(message)
+        return FollowUp(list(map(posts.finished, parts)))
+
     async def prompt(self) -> FollowUp:
         """It is worded only now, and not at all if a later one will take its place."""
         post = self.owed.post
@@ -115,6 +127,8 @@ class _Sending:
         await self.table.priority.wait_for_commands()
         if message := await workers.search(self.server, _worded_prompt, game, mention):
             message = replace(message, words=_led_by(lead, message.words))
+            if game.position is None and self.table.settings.mail_address:
+                message = replace(message, controls=[*message.controls, [INVITE_BY_MAIL]])
             if scene:
                 message = await _illustrated(message, workers.draw(self.server, scene))
             sent = await self._hand_over(message)

@@ -46,3 +46,18 @@ class Transport(Protocol):
     async def pin(self, channel: Channel, message_id: int) -> None: ...
 
     async def unpin(self, channel: Channel, message_id: int) -> None: ...
+
+
+class WithoutPins:
+    """For a front whose messages cannot be changed once they are sent."""
+
+    async def retract(self, channel: Channel, message_id: int) -> None:
+        pass
+
+    def may_pin(self, server: int, channel: Channel) -> bool:
+        return False
+
+    async def edit(self, channel: Channel, message_id: int, message: Message) -> None:
+        pass
+
+    pin = unpin = retract

@@ -97,6 +97,10 @@ class RemoveComputer(Control, frozen=True):
     seats_seen: int
 
 
+class InviteByMail(Control, frozen=True):
+    form = "invite"
+
+
 class Decline(Control, frozen=True):
     form = "decline"
 

@@ -12,6 +12,8 @@ from bot.storage.database import Receipt
 from bot.table.messages.sight import Sight
 
 NAME_LENGTH = 32
+BY_POST = "mail"
+"""The front whose people read no channel, and so are sent letters."""
 
 _JOINER = "\u200d"  # Holds some emoji together.
 
@@ -24,6 +26,10 @@ class Person(Struct, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         return f"{self.front}@{self.id}"
+
+    @property
+    def is_by_post(self) -> bool:
+        return self.front == BY_POST
 
     @classmethod
     def stored_as(cls, text: str) -> Self:
@@ -38,6 +44,11 @@ class Channel(Struct, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         return f"{self.front}#{self.id}"
+
+    @property
+    def is_by_post(self) -> bool:
+        """If so it only names a game, and nothing is posted there."""
+        return self.front == BY_POST
 
 
 Destination: TypeAlias = Person | Channel

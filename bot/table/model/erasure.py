@@ -26,6 +26,7 @@ from bot.storage.models import (
 from bot.storage.models.drafts import DraftRow
 from bot.storage.models.gathering import InvitationRow, LobbyRow, QueueRow
 from bot.storage.models.leagues import LeagueRow, LeagueTableRow, MemberRow
+from bot.storage.models.mail import ContactRow
 from bot.table.messages.people import Person
 from bot.table.messages.spans import Item, Mention, Name, Note, Span, Strong
 from bot.table.model.clock import TurnClock
@@ -133,6 +134,9 @@ async def delete_rest_of_person(session: AsyncSession, person: Person) -> None:
     """A league keeps a nameless member, whom others have played against."""
     for row in (PersonRow, QueueRow):
         await session.exec(delete(row).filter_by(person=str(person)))
+    await session.exec(delete(PostRow).filter_by(destination=str(person)))
+    if person.is_by_post:
+        await session.exec(delete(ContactRow).filter_by(id=int(person.id)))
     members = update(MemberRow).filter_by(person=str(person))
     await session.exec(members.values(person=None, name=_SOMEONE, has_left=True))
 

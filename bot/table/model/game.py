@@ -8,7 +8,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.database import Receipt
 from bot.storage.kinds import Pause, Status
 from bot.storage.models import GameRow, SeatRow
-from bot.table.messages.people import Caller, Channel, Destination, Person, Stamp
+from bot.table.messages.people import Caller, Channel, Person, Stamp
 from bot.table.messages.proposals import GameSettings, Proposal
 from bot.table.messages.refusals import NotYourTurn, Refusal
 from bot.table.messages.spans import Command, Name, Words
@@ -118,11 +118,6 @@ class Game:
         return Stamp(self.id, self.timeline.revision)
 
     @property
-    def destinations(self) -> list[Destination]:
-        """Everywhere that its story is told."""
-        return [self.channel]
-
-    @property
     def prompt_message_id(self) -> int | None:
         return self._row.prompt_message_id
 
@@ -195,6 +190,8 @@ class Game:
         if self.pauses.reason is Pause.MODERATOR:
             resume = Command("admin resume")
             raise Refusal("The game is paused until a moderator uses ", resume, ".")
+        if self.pauses.reason in OUT_OF_REACH:
+            raise Refusal("The game is paused, as I can no longer reach its channel.")
         if self.is_stalled:
             resume = Command("game start")
             raise Refusal("The game is paused. Any player can tap Resume, or use ", resume, ".")
@@ -218,7 +215,7 @@ class Game:
             self._row.is_private = caller.is_private
         if (seat := self.seats.number_of(caller.person)) is not None:
             self.seats.rename(seat, caller.name)
-        if self.pauses.reason in OUT_OF_REACH:
+        if self.pauses.reason in OUT_OF_REACH and not caller.person.is_by_post:
             self.resume()
 
     def note_new_names(self) -> None:

@@ -35,6 +35,7 @@ class News(Enum):
     CORRECTION_UNDONE = auto()
     BANKRUPT = auto()
     REMOVED = auto()
+    OUT_OF_TOUCH = auto()
     UNSEATED = auto()
     SEATED = auto()
 

@@ -3,9 +3,10 @@
 import logging
 import secrets
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
-from msgspec import DecodeError, Struct, json, to_builtins
+from msgspec import DecodeError, Struct, json, msgpack, to_builtins
 from sqlalchemy import Delete, Update
 from sqlmodel import col, delete, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -13,7 +14,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from bot.storage.kinds import PostKind
 from bot.storage.models import GameRow, PostRow, insert_rows, storable
 from bot.table.messages.controls import read_control
-from bot.table.messages.message import Button
+from bot.table.messages.message import Attachment, Button
 from bot.table.messages.people import Destination, Person, destination_stored_as
 from bot.table.messages.spans import Span, Words, flat, note
 from bot.table.model.game import Game
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 Bookkeeping: TypeAlias = Update | Delete
 """A record of what became of a post, to be saved by `record`."""
 
+_DUE = col(PostRow.kind) != PostKind.HELD
 _SPANS = json.Decoder(tuple[Span, ...])
 
 
@@ -42,6 +44,14 @@ class PendingPicture(Struct, frozen=True):
     since: Moment | None = None
 
 
+class Enclosure(Struct, frozen=True):
+    """What an answer has besides words and buttons. A letter with none shows the position."""
+
+    revision: int | None = None
+    is_question: bool = False
+    attachment: Attachment | None = None
+
+
 class Post(NamedTuple):
     destination: Destination
     kind: PostKind
@@ -52,6 +62,7 @@ class Post(NamedTuple):
     alerts: bool = False
     """Whether that mention alerts them."""
     buttons: Sequence[Button] = ()
+    enclosure: Enclosure | None = None
 
 
 class Owed(NamedTuple):
@@ -79,7 +90,7 @@ def read_words(stored: str) -> tuple[Span, ...]:
 
 
 async def enqueue(game: Game, posts: list[Post]) -> None:
-    await _insert(game.session, game.server, game.id, posts)
+    await insert(game.session, game.server, game.id, posts)
 
 
 async def announce(
@@ -87,11 +98,11 @@ async def announce(
 ) -> None:
     """Something about no one game. It is sent once this is committed and the jobs hear of it."""
     post = Post(address.destination, PostKind.STORY, words, buttons=buttons)
-    await _insert(session, address.server, None, [post])
+    await insert(session, address.server, None, [post])
 
 
 async def addresses_owed(session: AsyncSession) -> list[Address]:
-    rows = await session.exec(select(PostRow.server_id, PostRow.destination).distinct())
+    rows = await session.exec(select(PostRow.server_id, PostRow.destination).where(_DUE).distinct())
     return [Address(server, destination_stored_as(text)) for server, text in rows]
 
 
@@ -99,7 +110,7 @@ async def next_for(session: AsyncSession, address: Address) -> Owed | None:
     query = select(PostRow).filter_by(
         server_id=address.server, destination=str(address.destination)
     )
-    row = (await session.exec(query.order_by(col(PostRow.id)).limit(1))).first()
+    row = (await session.exec(query.where(_DUE).order_by(col(PostRow.id)).limit(1))).first()
     return _owed(row) if row else None
 
 
@@ -112,6 +123,16 @@ async def successor_of(session: AsyncSession, owed: Owed) -> Owed | None:
     later = alike.where(PostRow.id > owed.id).order_by(col(PostRow.id).desc())
     row = (await session.exec(later.limit(1))).first()
     return _owed(row) if row else None
+
+
+async def for_one_letter(session: AsyncSession, first: Owed) -> list[Owed]:
+    """The story that is held, and the letters that can be made one with the first."""
+    theirs = {"game_id": first.game_id, "destination": str(first.post.destination)}
+    rows = await session.exec(select(PostRow).filter_by(**theirs).order_by(col(PostRow.id)))
+    owed = list(map(_owed, rows))
+    letters = (each for each in owed if each.post.kind is PostKind.LETTER)
+    plain = list(takewhile(lambda letter: letter.post.enclosure is None, letters))
+    return [*(each for each in owed if each.post.kind is PostKind.HELD), *(plain or [first])]
 
 
 async def is_owed_a_prompt(game: Game) -> bool:
@@ -140,7 +161,7 @@ async def record(session: AsyncSession, bookkeeping: list[Bookkeeping]) -> None:
         await session.exec(statement)
 
 
-async def _insert(
+async def insert(
     session: AsyncSession, server: int, game_id: int | None, posts: list[Post]
 ) -> None:
     common = {"game_id": game_id, "server_id": server}
@@ -156,6 +177,7 @@ def _columns(post: Post) -> dict[str, object]:
         "picture": json.encode(post.picture).decode() if post.picture else None,
         "person": str(post.person) if post.person else None,
         "ping": post.alerts,
+        "enclosure": msgpack.encode(post.enclosure) if post.enclosure else None,
         "buttons": [[button.label, str(button.control)] for button in post.buttons] or None,
     }
 
@@ -169,6 +191,7 @@ def _owed(row: PostRow) -> Owed:
         Person.stored_as(row.person) if row.person else None,
         row.ping,
         [Button(label, read_control(control)) for label, control in row.buttons or ()],
+        msgpack.decode(row.enclosure, type=Enclosure) if row.enclosure else None,
     )
     return Owed(row.id, row.nonce, row.game_id, post)
 

@@ -29,6 +29,8 @@ class Seat(NamedTuple):
     computer: str | None
     """Its level."""
     overtime_left: timedelta
+    tenure: int
+    """It changes whenever the seat changes hands."""
 
 
 class Seats:
@@ -44,7 +46,9 @@ class Seats:
         row = self._rows[number]
         person = Person.stored_as(row.person) if row.person else None
         overtime_left = max(MOST_OVERTIME - timedelta(seconds=row.overtime_seconds), timedelta())
-        return Seat(row.name, SeatColour(row.colour), person, row.computer, overtime_left)
+        return Seat(
+            row.name, SeatColour(row.colour), person, row.computer, overtime_left, row.tenure
+        )
 
     def __iter__(self) -> Iterator[Seat]:
         return map(self.__getitem__, range(len(self)))
@@ -138,6 +142,7 @@ class Seats:
         row = self._rows[number]
         row.name, row.person, row.computer = name, person, computer
         row.waits, row.overtime_seconds = [], 0
+        row.tenure = 1 + max(each.tenure for each in self._rows)
 
     def _computer_name(self) -> str:
         taken = {name.text for name in self.names}

@@ -8,7 +8,7 @@ from bot.table.messages.controls import Control, Scope
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Stamp
 from bot.table.messages.refusals import NotYourTurn, OutOfDate, Refusal
-from bot.table.requests.games import lobby, proposals, seats, stopping
+from bot.table.requests.games import codes, lobby, proposals, seats, stopping
 from bot.table.requests.moves import (
     building,
     correcting,
@@ -28,19 +28,24 @@ from engine import Phase
 
 async def press(table: Table, caller: Caller, control: Control | None) -> Message:
     """None stands for a control that cannot be read. The caller has the control's stamp."""
+    try:
+        return await press_as_stamped(table, caller, control)
+    except (OutOfDate, NotYourTurn) as refusal:
+        return await _what_is_current(table, replace(caller, stamp=None), refusal)
+
+
+async def press_as_stamped(table: Table, caller: Caller, control: Control | None) -> Message:
+    """As `press`, for a front that has its own way to show what is current."""
     match control:
         case controls.Sure(confirmed):
-            return await press(table, replace(caller, is_sure=True), confirmed)
+            return await press_as_stamped(table, replace(caller, is_sure=True), confirmed)
         case controls.Dismiss():
             return Message("All right, nothing changed.")
         case Control(scope=Scope.ANYWHERE):
             caller = replace(caller, stamp=None)
         case Control(scope=Scope.GAME) if caller.stamp:
             caller = replace(caller, stamp=Stamp(caller.stamp.game))
-    try:
-        return await _request(table, caller, control)
-    except (OutOfDate, NotYourTurn) as refusal:
-        return await _what_is_current(table, replace(caller, stamp=None), refusal)
+    return await _request(table, caller, control)
 
 
 def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable[Message]:
@@ -76,6 +81,8 @@ def _request(table: Table, caller: Caller, control: Control | None) -> Awaitable
             return lobby.remove_computer(table, caller, seats_seen)
         case controls.Decline():
             return lobby.decline(table, caller)
+        case controls.InviteByMail():
+            return codes.invite(table, caller)
         case controls.Start():
             return lobby.start(table, caller)
         case controls.Resume():

@@ -22,6 +22,7 @@ CONTROLS = {
     "leave": controls.Leave(),
     "add-computer 1": controls.AddComputer(1),
     "remove-computer 2": controls.RemoveComputer(2),
+    "invite": controls.InviteByMail(),
     "decline": controls.Decline(),
     "rematch": controls.Rematch(),
     "start": controls.Start(),

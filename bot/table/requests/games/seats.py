@@ -60,36 +60,45 @@ async def replace(
     computer: Level | None,
 ) -> Message:
     require_moderator(caller)
-    if (newcomer is None) == (computer is None):
+    if (taker := newcomer or computer) is None or (newcomer and computer):
         raise Refusal("Name either the person who takes the seat or a computer's level.")
     async with table.open(caller) as game:
-        game.require_running()
-        seat = seat_named(game, player)
-        leaver = game.who(seat)
-        if game.state.players[seat].out:
-            raise Refusal(leaver, " is out of the game. ", _UNDO, " can bring the seat back.")
-        if newcomer:
-            require_seatable(game, newcomer)
-            game.seats.give_to_person(seat, newcomer.person, newcomer.name)
-        elif computer:
-            game.seats.give_to_computer(seat, computer)
-        plans = await game.plans()
-        plans.drop(plans.slots_of(leaver.person))
-        arrival = game.who(seat), "" if newcomer else ", a computer"
-        game.journal.say(moderator(caller), " gives ", leaver, "'s seat to ", arrival, ".")
-        if game.is_guided and len(game.seats.people) > 1:  # An undone ending has shown its secret.
-            game.journal.say("The usual rules now apply, with new dice. Hints are still on.")
-            game.journal.add(Sealed(game.timeline.seal()))
-        game.journal.report(News.UNSEATED, leaver.person)
-        game.journal.report(News.SEATED, game.seats[seat].person)
-        if seat == game.state.due:
-            game.ask_afresh()
+        seat = seat_to_hand_over(game, player)
+        await hand_over(game, seat, taker, moderator(caller))
         sequel = await table.save(game)
     reversal: Words = _REPLACE, " can give it back."
     if sequel.has_ended:
         steps = _UNDO, ", then ", _REPLACE
         reversal = "That left no person, so the game ended. To reverse it: ", steps, "."
     return Message(("✓ ", game.who(seat), " has the seat. ", reversal))
+
+
+def seat_to_hand_over(game: Game, player: str | Person) -> int:
+    game.require_running()
+    seat = seat_named(game, player)
+    if game.state.players[seat].out:
+        raise Refusal(game.who(seat), " is out of the game. ", _UNDO, " can bring the seat back.")
+    return seat
+
+
+async def hand_over(game: Game, seat: int, taker: Newcomer | Level, giver: Words) -> None:
+    leaver = game.who(seat)
+    if isinstance(taker, Level):
+        game.seats.give_to_computer(seat, taker)
+    else:
+        require_seatable(game, taker)
+        game.seats.give_to_person(seat, taker.person, taker.name)
+    plans = await game.plans()
+    plans.drop(plans.slots_of(leaver.person))
+    arrival = game.who(seat), ", a computer" if isinstance(taker, Level) else ""
+    game.journal.say(giver, " gives ", leaver, "'s seat to ", arrival, ".")
+    if game.is_guided and len(game.seats.people) > 1:  # An undone ending has shown its secret.
+        game.journal.say("The usual rules now apply, with new dice. Hints are still on.")
+        game.journal.add(Sealed(game.timeline.seal()))
+    game.journal.report(News.UNSEATED, leaver.person)
+    game.journal.report(News.SEATED, game.seats[seat].person)
+    if seat == game.state.due:
+        game.ask_afresh()
 
 
 async def players(table: Table, caller: Caller, typed: Typing) -> list[Suggestion]:

@@ -1,0 +1,212 @@
+"""Turning one line of a reply into a request."""
+
+from collections.abc import Awaitable
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.mail import manual
+from bot.table.messages import controls
+from bot.table.messages.controls import Control
+from bot.table.messages.message import Message
+from bot.table.messages.people import Caller, Stamp, tidy_name
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Code, Note
+from bot.table.requests import typed
+from bot.table.requests.games import codes, exports, lobby, proposals, seats, stopping
+from bot.table.requests.moves import planning, trying
+from bot.table.requests.moves.playing import play
+from bot.table.requests.moves.taking_back import take_back
+from bot.table.requests.people import availability, notes, privacy
+from bot.table.requests.pressing import press_as_stamped
+from bot.table.requests.questions import position
+from bot.table.table import Table
+from engine.computer import Level
+from engine.text import listed
+
+VERBS = frozenset(
+    {
+        *typed.QUESTIONS,
+        *("shares", "bid", "drop", "action", "resupply", "climber", "build", "lay", "claim"),
+        *("deliver", "plod", "engine", "pass", "move", "undo", "yes", "no", "help", "hint", "plan"),
+        *("notes", "away", "remind", "zone", "name", "resign", "vote", "end", "deadline", "hints"),
+        *("reminder", "settings", "resume", "export", "invite", "add-computer", "remove-computer"),
+        *("start", "leave", "replace", "privacy", "erase"),
+    }
+)
+"""The words that mark a line as meant for us, rather than as part of a signature."""
+
+_LEVELS = {level.value: level for level in Level}
+
+
+class Result(NamedTuple):
+    message: Message
+    stands_alone: bool
+    """It answers or asks a question, and is not just a remark to go above the position."""
+
+
+async def run(table: Table, caller: Caller, line: str, asked: Control | None) -> Result:
+    """Only what depends on the position is held to the revision in the caller's stamp."""
+    assert caller.stamp
+    line, any_time = line.removeprefix("/"), replace(caller, stamp=Stamp(caller.stamp.game))
+    if asking := _question(table, any_time, line):
+        return Result(await asking, stands_alone=True)
+    answer = await (_deed(table, caller, any_time, line, asked) or _move(table, caller, line))
+    return Result(answer, stands_alone=answer.is_question)
+
+
+def _question(table: Table, any_time: Caller, line: str) -> Awaitable[Message] | None:
+    match _words(line):
+        case ["help"]:
+            return _saying(manual.HELP)
+        case ["hint"]:
+            return position.hint(table, any_time)
+        case ["try", "play"]:
+            return trying.ask(table, any_time, controls.PlayLine())
+        case ["plan"]:
+            return _plan(table, any_time, "")
+        case ["notes", *rest]:
+            is_clearing = rest == ["clear"]
+            return notes.notes(table, any_time, "" if is_clearing else _rest(line), is_clearing)
+        case ["vote"]:
+            return proposals.ballot(table, any_time)
+        case ["settings"]:
+            return proposals.settings(table, any_time)
+        case ["export"]:
+            return exports.export(table, any_time)
+        case ["invite"]:
+            return codes.invite(table, any_time)
+        case ["privacy"]:
+            return privacy.privacy(table, any_time)
+    return typed.question(table, any_time, line)
+
+
+def _deed(
+    table: Table, caller: Caller, any_time: Caller, line: str, asked: Control | None
+) -> Awaitable[Message] | None:
+    rest = _rest(line)
+    match _words(line):
+        case ["yes"] if asked:
+            return _quietly(press_as_stamped(table, caller, asked))
+        case ["no"] if asked:
+            return _saying(Message("All right, nothing changed."))
+        case ["yes" | "no"]:
+            raise Refusal("That mail asked for no yes or no. To answer a proposal: ", Code("vote"))
+        case ["undo"]:
+            return _quietly(take_back(table, caller))
+        case ["plan", *_]:
+            return _plan(table, any_time, rest)
+        case ["away", _, *_]:
+            return availability.away(table, any_time, rest)
+        case ["remind", *_]:
+            return availability.remind(table, any_time, after=rest or None)
+        case ["zone", _, *_]:
+            return availability.remind(table, any_time, zone=rest)
+        case ["name", _, *_]:
+            return _rename(table, replace(any_time, name=rest))
+        case ["resign"]:
+            return seats.resign(table, any_time)
+        case ["erase"]:
+            return privacy.erase_caller(table, any_time)
+        case ["vote", "yes" | "no" as answer, *which]:
+            return _vote(table, any_time, which, agree=answer == "yes")
+        case ["end"]:
+            return proposals.end(table, any_time)
+        case ["deadline", _, *_]:
+            return proposals.settings(table, any_time, deadline=rest)
+        case ["reminder", _, *_]:
+            return proposals.settings(table, any_time, reminder=rest)
+        case ["hints", "on" | "off" as switch]:
+            return proposals.settings(table, any_time, hints=switch == "on")
+        case ["resume"]:
+            return _quietly(stopping.resume(table, any_time))
+        case ["start"]:
+            return lobby.start(table, any_time)
+        case ["leave"]:
+            return lobby.leave(table, any_time)
+        case ["add-computer", *level]:
+            return _quietly(lobby.add_computer(table, any_time, _level(level)))
+        case ["remove-computer"]:
+            return _quietly(lobby.remove_computer(table, any_time))
+        case ["replace", _, *_]:
+            return _replace(table, any_time, rest)
+    return None
+
+
+async def _move(table: Table, caller: Caller, line: str) -> Message:
+    text = line.removeprefix("move ").removesuffix("!")
+    return await _quietly(play(table, replace(caller, is_sure=line.endswith("!")), text))
+
+
+async def _quietly(request: Awaitable[Message]) -> Message:
+    """What it did is in the story that the same mail brings, so only its small print is kept."""
+    answer = await request
+    if answer.is_question or not str(answer).startswith("✓"):
+        return answer
+    return Message([span for span in answer.spans if isinstance(span, Note)])
+
+
+async def _saying(message: Message) -> Message:
+    return message
+
+
+async def _plan(table: Table, caller: Caller, text: str) -> Message:
+    rest = _rest(text)
+    match _words(text):
+        case []:
+            form = planning.plan(table, caller)
+        case ["shares", count] if count.isdecimal():
+            form = planning.plan(table, caller, shares=int(count))
+        case ["bid", dollars] if dollars.removeprefix("$").isdecimal():
+            form = planning.plan(table, caller, bid_limit=int(dollars.removeprefix("$")))
+        case ["action" | "actions", _, *_]:
+            form = planning.plan(table, caller, actions=rest)
+        case ["no", "build"]:
+            form = planning.plan(table, caller, no_build=True)
+        case ["build" | "builds", _, *_]:
+            form = planning.plan(table, caller, builds=rest)
+        case ["move" | "moves", _, *_]:
+            form = planning.plan(table, caller, moves=rest)
+        case ["cancel" | "confirm" as word]:
+            form = planning.plan(table, caller, cancel=word == "cancel", confirm=word == "confirm")
+        case _:
+            raise Refusal("I cannot read that plan.", manual.PLANNING)
+    return Message(((await form).words, manual.PLANNING))
+
+
+async def _vote(table: Table, caller: Caller, which: list[str], *, agree: bool) -> Message:
+    meant = [each for each in (await table.game(caller)).proposals if which in ([], [str(each)])]
+    if len(meant) != 1:
+        return replace(await proposals.ballot(table, caller), is_question=True)
+    return await proposals.vote(table, caller, meant[0], agree)
+
+
+async def _rename(table: Table, caller: Caller) -> Message:
+    async with table.open(caller) as game:  # Opening it takes the caller's name.
+        await table.save(game)
+    return Message(f"In this game you are now {tidy_name(caller.name)}.")
+
+
+async def _replace(table: Table, caller: Caller, text: str) -> Message:
+    """A game that is played by mail alone has no moderator but its creator."""
+    game = await table.game(caller)
+    if not (game.channel.is_by_post and game.seats.creator == caller.person):
+        raise Refusal("Only a moderator, or whoever opened a game by mail, can replace a player.")
+    caller, (player, _, last_word) = replace(caller, is_moderator=True), text.rpartition(" ")
+    if player and last_word.lower() == "computer":
+        return await _quietly(seats.replace(table, caller, player, None, Level.NORMAL))
+    return await codes.offer_seat(table, caller, text)
+
+
+def _level(words: list[str]) -> Level:
+    if (level := _LEVELS.get(" ".join(words) or Level.NORMAL)) is None:
+        raise Refusal(f"A computer can be {listed(_LEVELS, 'or')}.")
+    return level
+
+
+def _words(line: str) -> list[str]:
+    """Less the full stop that a phone may add."""
+    return line.lower().rstrip(".!").replace("add computer", "add-computer").split()
+
+
+def _rest(line: str) -> str:
+    return "".join(line.split(maxsplit=1)[1:])

@@ -1,0 +1,122 @@
+"""Acting on a reply about a game: its lines in order, until one fails or needs confirming."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bot.mail import answers, commands
+from bot.storage.errors import StorageError
+from bot.table.messages.controls import Control
+from bot.table.messages.message import Message
+from bot.table.messages.people import Caller
+from bot.table.messages.refusals import OutOfDate
+from bot.table.messages.spans import Code, Words, flat, lines, note, separated
+from bot.table.model.game import Game
+from bot.table.model.posts import Post
+from bot.table.requests.failures import explain
+from bot.table.table import Table
+from engine.text import quoted
+
+MOST_LINES = 12
+LONGEST_LINE = 500
+
+_GREETING = re.compile(r"(hi|hello|hey|dear)\b[^\d]{0,20}", re.IGNORECASE)
+_NOTHING: Words = (
+    "I found nothing above the quoted mail. Write your move at the top, or ",
+    Code("help"),
+)
+_LATE = "The game has moved on since the mail that you answered, so that changed nothing."
+
+
+class Conversation:
+    def __init__(self, table: Table, caller: Caller, asked: Control | None) -> None:
+        """`asked` is what the mail that is being answered wanted a yes or no to."""
+        self._table, self._caller, self._asked = table, caller, asked
+        self.has_moved = False
+        self._remarks: list[Words] = []
+        self._alone: list[Message] = []
+
+    async def answer(self, written: list[str]) -> list[Post]:
+        meant, unread = _meant_for_us(written)
+        if not meant:
+            self._remarks.append((_NOTHING, "."))
+        elif len(meant) > MOST_LINES or any(len(line) > LONGEST_LINE for line in meant):
+            limit = f"{MOST_LINES} lines of {LONGEST_LINE} characters"
+            self._remarks.append(f"I read up to {limit}, so that mail changed nothing.")
+        else:
+            with self._following_own_moves():
+                unread = await self._run(meant) or unread
+        person, posts = self._caller.person, []
+        if self._remarks:
+            if unread:
+                self._remarks.append(note(f"I did not act on {quoted(unread)} or what follows it."))
+            words = lines(filter(None, map(flat, self._remarks)))
+            posts.append(answers.with_the_position(person, words))
+        if self._alone:
+            whole = replace(
+                self._alone[-1], words=separated((m.words for m in self._alone), "\n\n")
+            )
+            game = await self._table.game(self._game_id)
+            posts.append(answers.by_itself(person, whole, game.timeline.revision))
+        return posts
+
+    async def _run(self, meant: list[str]) -> str | None:
+        """Returns the first line that was left unread."""
+        for line, following in zip(meant, [*meant[1:], None], strict=True):
+            try:
+                result = await commands.run(self._table, self._caller, line, self._asked)
+            except OutOfDate:
+                self._remarks.append((f"You wrote {quoted(line)}. ", _LATE))
+                return following
+            except Exception as error:
+                if isinstance(error, StorageError) and not self._caller.receipt.may_be_saved:
+                    raise  # The mail stays in the mailbox, and is read again.
+                why = explain(error, self._caller.receipt).words
+                self._remarks.append((f"I stopped at {quoted(line)}. ", why))
+                return following
+            if result.stands_alone:
+                self._alone.append(result.message)
+            else:
+                self._remarks.append(result.message.words)
+            if result.message.is_question:
+                return following
+        return None
+
+    @property
+    def _game_id(self) -> int:
+        assert self._caller.stamp
+        return self._caller.stamp.game
+
+    @contextmanager
+    def _following_own_moves(self) -> Iterator[None]:
+        """A line may build on the one before, but on nobody else's move since the mail."""
+
+        def follow(game: Game, _: list[Post]) -> None:
+            caller, steps = self._caller, len(game.positions_reached)
+            if game.receipt is caller.receipt and steps:
+                self.has_moved = True
+                if caller.stamp == (game.id, game.timeline.revision - steps):
+                    self._caller = replace(caller, stamp=game.stamp)
+
+        self._table.after_save.append(follow)
+        try:
+            yield
+        finally:
+            self._table.after_save.remove(follow)
+
+
+def _meant_for_us(written: list[str]) -> tuple[list[str], str | None]:
+    """The lines to act on, and the next. After the first paragraph, each needs a word of ours."""
+    meant: list[str] = []
+    is_first_paragraph = True
+    for line in written:
+        if not line:
+            is_first_paragraph = not meant
+        elif line.lower().split()[0].strip("/.!") in commands.VERBS:
+            meant.append(line)
+        elif not is_first_paragraph:
+            return meant, line
+        elif meant or not _GREETING.fullmatch(line):
+            meant.append(line)
+    return meant, None

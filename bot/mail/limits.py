@@ -1,0 +1,28 @@
+"""How much mail one address can have answered, so that no loop or forger floods anyone."""
+
+from datetime import datetime, timedelta
+
+from cachetools import LRUCache
+
+MOST_IDLE = 60
+"""In an hour, of mails that have a key but make no move."""
+MOST_UNPROVEN = 5
+"""In an hour, of mails with no key, whose From may be forged."""
+
+_HOUR = timedelta(hours=1)
+_ADDRESSES_REMEMBERED = 10_000
+
+
+class Allowance:
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._uses: LRUCache[str, list[datetime]] = LRUCache(_ADDRESSES_REMEMBERED)
+
+    def left(self, address: str, now: datetime) -> int:
+        return self._most - len(self._recent(address, now))
+
+    def use(self, address: str, now: datetime) -> None:
+        self._uses[address] = [*self._recent(address, now), now]
+
+    def _recent(self, address: str, now: datetime) -> list[datetime]:
+        return [use for use in self._uses.get(address, ()) if now - use < _HOUR]

@@ -1,0 +1,1 @@
+"""The only part of this front that touches rows."""

@@ -1,0 +1,90 @@
+"""The people who have written to us, and whether mail reaches them."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import String, cast
+from sqlmodel import col, delete, exists, select, update
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from bot.mail import identity
+from bot.storage.kinds import Status
+from bot.storage.models import GameRow, SeatRow
+from bot.storage.models.mail import ContactRow, KeyRow
+from bot.table.messages.people import Person
+
+MOST_BOUNCES = 3
+
+_KEPT_WITHOUT_A_SEAT = timedelta(days=14)
+
+
+class Contact(NamedTuple):
+    id: int
+    address: str
+    is_stopped: bool
+    last_message_id: str | None
+    last_game_id: int | None
+
+    @property
+    def person(self) -> Person:
+        return identity.person(self.id)
+
+
+async def contact_at(session: AsyncSession, address: str) -> Contact | None:
+    return _contact((await session.exec(select(ContactRow).filter_by(address=address))).first())
+
+
+async def contact_of(session: AsyncSession, person: Person) -> Contact | None:
+    return _contact(await session.get(ContactRow, int(person.id)))
+
+
+async def meet(session: AsyncSession, address: str, now: datetime) -> Contact:
+    if not (contact := await contact_at(session, address)):
+        session.add(ContactRow(address=address, heard_at=now))
+        await session.flush()
+        contact = await contact_at(session, address)
+        assert contact
+    return contact
+
+
+async def hear_from(
+    session: AsyncSession, contact: Contact, message_id: str, game_id: int | None, now: datetime
+) -> None:
+    heard = {"heard_at": now, "last_message_id": message_id, "last_game_id": game_id}
+    await session.exec(update(ContactRow).filter_by(id=contact.id).values(heard))
+
+
+async def set_stopped(session: AsyncSession, contact: Contact, is_stopped: bool) -> None:
+    theirs = update(ContactRow).filter_by(id=contact.id)
+    await session.exec(theirs.values(is_stopped=is_stopped, bounces=0))
+
+
+async def count_bounce(session: AsyncSession, key: str) -> Contact | None:
+    """Each mail counts once. Returns the contact if that stops their mail."""
+    sent = await session.get(KeyRow, key, with_for_update=True)
+    if sent is None or sent.has_bounced:
+        return None
+    row = await session.get_one(ContactRow, sent.contact_id, with_for_update=True)
+    sent.has_bounced, row.bounces = True, row.bounces + 1
+    if row.is_stopped or row.bounces < MOST_BOUNCES:
+        return None
+    row.is_stopped = True
+    return _contact(row)
+
+
+async def unfinished_games(session: AsyncSession, person: Person) -> list[int]:
+    query = select(SeatRow.game_id).join(GameRow).where(SeatRow.person == str(person))
+    is_on = col(GameRow.status).in_([Status.LOBBY, Status.RUNNING])
+    return list(await session.exec(query.where(is_on).order_by(col(SeatRow.game_id))))
+
+
+async def forget_the_unseated(session: AsyncSession, now: datetime) -> None:
+    """Such as those who asked to join and never confirmed it."""
+    stored = cast(col(ContactRow.id), String)
+    has_a_seat = exists().where(col(SeatRow.person) == f"{identity.FRONT}@" + stored)
+    is_quiet = col(ContactRow.heard_at) < now - _KEPT_WITHOUT_A_SEAT
+    await session.exec(delete(ContactRow).where(is_quiet, ~has_a_seat))
+
+
+def _contact(row: ContactRow | None) -> Contact | None:
+    return Contact(*(getattr(row, name) for name in Contact._fields)) if row else None

@@ -1,0 +1,84 @@
+"""Sending the table's letters as mail."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import UTC
+from email.message import EmailMessage
+from typing import TypeAlias
+
+from bot.mail import identity, stopping
+from bot.mail.model.contacts import Contact, contact_of
+from bot.mail.model.sent import Sent, key_for
+from bot.mail.outgoing import Envelope, compose
+from bot.table.jobs.transport import WithoutPins
+from bot.table.messages.controls import Dismiss
+from bot.table.messages.message import Menu, Message
+from bot.table.messages.people import Destination, Person
+from bot.table.model.game import Game
+from bot.table.table import Table
+
+Send: TypeAlias = Callable[[EmailMessage], Awaitable[None]]
+"""Raises `TryLater`, `Undeliverable` or, for a mail that will never be taken, `Rejected`."""
+
+
+class Undeliverable(Exception):
+    """The server says that there is no such recipient."""
+
+
+class MailTransport(WithoutPins):
+    front = identity.FRONT
+
+    def __init__(self, table: Table, send: Send, holds_mailbox: Callable[[], bool]) -> None:
+        self._table, self._send, self._holds_mailbox = table, send, holds_mailbox
+
+    def serves(self, server: int) -> bool:
+        return self._holds_mailbox()
+
+    async def send(self, destination: Destination, message: Message, nonce: str) -> None:
+        assert isinstance(destination, Person)
+        if (envelope := await self._envelope(destination, message, nonce)) is None:
+            return
+        try:
+            await self._send(await asyncio.to_thread(compose, envelope, message))
+        except Undeliverable:
+            await stopping.note_bounce(self._table, envelope.key)
+
+    async def _envelope(self, person: Person, message: Message, nonce: str) -> Envelope | None:
+        """None if they are to get no mail. Its key is saved first, since a reply may be quick."""
+        table, game, zone = self._table, None, None
+        if message.stamp and message.stamp.game:
+            async with table.look(message.stamp.game) as game:
+                zone = (await game.preferences(person)).zone
+        async with table.database.writing() as session:
+            contact = await contact_of(session, person)
+            if contact is None or contact.is_stopped:
+                return None
+            key = await key_for(session, _about(contact, game, message), nonce)
+        is_their_thread = contact.last_game_id == (game.id if game else None)
+        return Envelope(
+            sender=table.settings.mail_address,
+            recipient=contact.address,
+            key=key,
+            subject=f"Everest: {game.title or 'game'} #{game.id}" if game else "Everest",
+            thread=f"game-{game.id}" if game else key,
+            in_reply_to=contact.last_message_id if is_their_thread else None,
+            sent_at=table.clock(),
+            zone=zone or UTC,
+            board=game.board if game else None,
+        )
+
+
+def _about(contact: Contact, game: Game | None, message: Message) -> Sent:
+    sent = Sent(contact.id, question=_question(message))
+    if game is None or message.stamp is None:
+        return sent
+    seat = game.seats.number_of(contact.person)
+    tenure = None if seat is None else game.seats[seat].tenure
+    return sent._replace(game_id=game.id, revision=message.stamp.revision, tenure=tenure)
+
+
+def _question(message: Message) -> str | None:
+    """Only where "yes" can mean just one thing."""
+    buttons = (button for row in message.controls if not isinstance(row, Menu) for button in row)
+    offered = [str(each.control) for each in buttons if not isinstance(each.control, Dismiss)]
+    return offered[0] if message.is_question and len(offered) == 1 else None

@@ -1,0 +1,76 @@
+"""People who play by mail, and the mailbox that they write to."""
+
+from datetime import datetime
+
+from sqlmodel import Field
+
+from bot.storage.models.base import Row, Typed
+
+
+class ContactRow(Row, table=True):
+    """Somebody who has written to us. No other row holds an address."""
+
+    __tablename__ = "mail_contact"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # An erased person's id is never reused.
+
+    id: int = Field(default=None, primary_key=True)
+    address: str = Field(unique=True)
+    heard_at: datetime
+    is_stopped: bool = False
+    bounces: int = 0
+    """Since they were last heard from."""
+    last_message_id: str | None = Field(default=None, sa_type=Typed)
+    last_game_id: int | None = None
+    """What that mail was about."""
+
+
+class KeyRow(Row, table=True):
+    """One for each mail that is sent."""
+
+    __tablename__ = "mail_key"
+
+    key: str = Field(primary_key=True)
+    contact_id: int = Field(foreign_key="mail_contact.id", ondelete="CASCADE", index=True)
+    nonce: str
+    """Of its post, so that the same mail is sent again under the same key."""
+    game_id: int | None = Field(foreign_key="game.id", ondelete="CASCADE", index=True)
+    revision: int | None
+    tenure: int | None
+    """Of the seat that it was sent to."""
+    question: str | None = Field(sa_type=Typed)
+    """The control that a reply of "yes" presses."""
+    has_bounced: bool = False
+
+
+class ReceivedRow(Row, table=True):
+    __tablename__ = "mail_received"
+
+    digest: str = Field(primary_key=True)
+    """Of the sender and the Message-ID."""
+    at: datetime = Field(index=True)
+    is_answered: bool = False
+
+
+class JoinCodeRow(Row, table=True):
+    __tablename__ = "join_code"
+
+    code: str = Field(primary_key=True)
+    game_id: int = Field(foreign_key="game.id", ondelete="CASCADE", index=True)
+    seat: int | None
+    """None for any free seat in a lobby."""
+    tenure: int | None
+    expires_at: datetime
+    answers: int = 0
+    """How many mails it has drawn an answer for."""
+
+
+class MailboxRow(Row, table=True):
+    """There is at most one. It says which process reads and sends the mail."""
+
+    __tablename__ = "mailbox"
+
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    holder: str
+    held_until: datetime
+    troubled_at: datetime
+    """When mail could last not be read or sent."""

@@ -1,0 +1,81 @@
+"""Making one letter of all that a person who plays by post has yet to hear."""
+
+import asyncio
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from bot.storage.kinds import PostKind
+from bot.table.messages.message import Message
+from bot.table.messages.people import Person, Stamp
+from bot.table.messages.spans import Words, flat, lines, separated
+from bot.table.model import posts
+from bot.table.model.game import Game
+from bot.table.model.posts import Enclosure, Owed, Post
+from bot.table.model.recap import recap_for
+from bot.table.table import Table
+from bot.table.views.letters import position_for
+from bot.table.views.scenes import Scene, seat_labels
+
+_LOOKS_AT_COMPUTERS = 20
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class Letter(NamedTuple):
+    message: Message | None
+    """None if an earlier letter has said it all."""
+    scene: Scene | None
+    parts: list[Owed]
+
+
+async def gather(table: Table, first: Owed) -> Letter:
+    person, enclosure = first.post.destination, first.post.enclosure
+    assert isinstance(person, Person)
+    if first.game_id is None:
+        return Letter(_answer(first, first.post.words), None, [first])
+    if enclosure is None:
+        await _let_computers_move(table, first.game_id)
+    async with table.look(first.game_id) as game:
+        parts = await posts.for_one_letter(game.session, first)
+        words = _words([part.post for part in parts])
+        if enclosure or person not in game.seats.people:
+            return Letter(_answer(first, words), None, parts)
+        scene = await _scene(game, person)
+    if not flat(words):
+        return Letter(None, None, parts)
+    position = await table.workers.search(game.server, position_for, game, person)
+    return Letter(replace(position, words=_paragraphs(words, position.words)), scene, parts)
+
+
+async def _let_computers_move(table: Table, game_id: int) -> None:
+    """Otherwise a second letter would follow this one at once."""
+    for _ in range(_LOOKS_AT_COMPUTERS):  # They may be thinking in another process.
+        if not ((due := (await table.game(game_id)).due) and due.computer):
+            return
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def _answer(owed: Owed, words: Words) -> Message:
+    revision, is_question, attachment = astuple(owed.post.enclosure or Enclosure())
+    stamp = Stamp(owed.game_id, revision) if owed.game_id else None
+    return Message(words, [owed.post.buttons], stamp, attachment, is_question)
+
+
+def _words(parts: list[Post]) -> Words:
+    """Alerts may have piled up during an outage, and each is given once."""
+    story = lines(post.words for post in parts if post.kind is PostKind.HELD)
+    alerts = dict.fromkeys(flat(post.words) for post in parts if post.kind is PostKind.LETTER)
+    return _paragraphs(story, *alerts)
+
+
+def _paragraphs(*paragraphs: Words) -> Words:
+    return separated(filter(None, map(flat, paragraphs)), "\n\n")
+
+
+async def _scene(game: Game, person: Person) -> Scene | None:
+    """Only for a decision or the ending, with what has changed since their last decision."""
+    if game.position is None or not (game.due_person == person or game.state.result):
+        return None
+    since = None if game.state.result else (await recap_for(game, person)).before
+    return Scene("end" if game.state.result else "now", game.state, seat_labels(game), since)
