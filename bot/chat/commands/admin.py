@@ -7,7 +7,7 @@ from bot.chat.commands.options import choices_of, newcomer, upload
 from bot.chat.identity import player_named
 from bot.chat.interactions import Interactions
 from bot.record.format import REASON_LENGTH
-from bot.table.requests.games import exports, seats, stopping
+from bot.table.requests.games import codes, exports, seats, stopping
 from bot.table.requests.moves import correcting, playing, suggestions, undoing
 from engine.computer import Level
 
@@ -63,7 +63,12 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         return await front.suggest(interaction, suggestions.moves_for_another, typed)
 
     @group.command()
-    @describe(player="Whose seat", person="Who takes it", computer="Or a computer of this level")
+    @describe(
+        player="Whose seat",
+        person="Who takes it",
+        computer="Or a computer of this level",
+        mail="Or get a code, for somebody to take it by e-mail",
+    )
     @autocomplete(player=players)
     @choices(computer=choices_of(Level))
     async def replace(
@@ -71,8 +76,12 @@ def add_commands(tree: app_commands.CommandTree, front: Interactions) -> None:
         player: str,
         person: Member | None = None,
         computer: str | None = None,
+        mail: bool = False,
     ) -> None:
         """Give a player's seat to someone else."""
+        if mail and not (person or computer):
+            await front.answer(interaction, codes.offer_seat, player_named(player))
+            return
         level = Level(computer) if computer else None
         await front.answer(
             interaction, seats.replace, player_named(player), newcomer(person), level

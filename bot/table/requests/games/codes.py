@@ -14,7 +14,7 @@ LAPSED = "That code no longer works. Ask whoever gave it to you for another."
 async def invite(table: Table, caller: Caller) -> Message:
     address = _address(table)
     async with table.open(caller) as game:
-        await lobby.require_lobby(game)
+        lobby.require_lobby(game)
         if not (caller.person in (*game.seats.people, game.seats.creator) or caller.is_moderator):
             raise Refusal("Join the game first. Then you can invite others.")
         code = await code_for(game, None)

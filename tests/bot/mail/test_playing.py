@@ -1,0 +1,222 @@
+"""A game by mail alone."""
+
+import asyncio
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+
+from bot.mail.transport import Undeliverable
+from bot.table.jobs.transport import TryLater
+from bot.table.requests.people import erasing
+from engine import notate
+from engine.computer import choose
+
+
+async def revision(office):
+    return (await office.table.game(1)).timeline.revision
+
+
+async def test_a_turn_is_one_mail_with_all_that_happened_since_the_last(office, pair):
+    first, second = pair
+    heard = len(second.inbox)
+
+    answer = await first.reply("Hi!\n\nshares 2\n\nThanks,\nSherpa")
+
+    assert f"{first.name} issues 2 shares" in answer
+    assert f"waiting for {second.name}" in answer
+    assert 'did not act on "Thanks,"' in answer
+    (turn,) = second.inbox[heard:]
+    assert f"{first.name} issues 2 shares" in turn
+    assert "it is your turn to issue shares" in turn
+    assert (turn.has_picture, answer.has_picture) == (True, False)
+
+
+async def test_lines_are_read_in_order_until_one_fails(office, pair):
+    first, second = pair
+    await first.reply("shares 2")
+    await second.reply("shares 2")
+
+    answer = await first.reply("drop\naction sherpa\nstatus")
+
+    assert "drops out" in answer
+    assert 'I stopped at "action sherpa"' in answer
+    assert 'did not act on "status"' in answer
+    await second.reply("action oxygen")
+    await first.reply("action sherpa")
+    await second.reply("climber Khumbu")
+    assert "Rongbuk" in await first.reply("climber Khumbu\nclimber Rongbuk")
+
+
+async def test_a_move_needs_the_key_that_was_sent_to_that_address(office, pair):
+    first, second = pair
+    turn = first.inbox[-1]
+
+    assert await office.receive(office.writer("Eve").draft("shares 5", turn)) == []
+    assert "no reply to one of mine" in await second.reply("shares 5", turn)
+    (resent,) = await first.write("shares 5")
+
+    assert "it is your turn" in resent
+    assert await revision(office) == 0
+
+
+async def test_a_late_reply_changes_nothing_and_gets_the_position(office, pair):
+    first, second = pair
+    old = first.inbox[-1]
+    await first.reply("shares 2")
+    await second.reply("shares 2")
+
+    late = await first.reply("drop", old)
+    assert "moved on" in late
+    assert "it is your turn to bid" in late
+    assert "moved on" in await first.reply("away 20 Jan\ndrop", old)
+    assert await revision(office) == 2
+
+
+async def test_a_mail_acts_once_across_duplicates_and_a_kill(office, pair):
+    first, _ = pair
+    mail = first.draft("shares 2\nundo\nshares 3", first.inbox[-1])
+    with (
+        patch("bot.mail.commands.take_back", side_effect=asyncio.CancelledError),
+        pytest.raises(asyncio.CancelledError),
+    ):
+        await office.receive(mail)
+    await office.finish()
+
+    (answer,) = await office.receive(mail)
+
+    assert "interrupted" in answer
+    assert "issues 2 shares" in answer
+    assert await office.receive(mail) == []
+    assert await revision(office) == 1
+
+
+async def test_questions_plans_undo_and_the_sandbox(office, pair):
+    first, second = pair
+    assert (await second.reply("board nepal")).has_picture
+    assert "plan shares 2" in await second.reply("help\nplan")
+    assert "Auction" in await second.reply("rules auction")
+    assert "$20" in await first.reply("try shares 2")
+    await first.reply("shares 1")
+    assert "Taken back" in await first.reply("undo")
+    await second.reply("plan shares 3")
+
+    assert f"{second.name} issues 3 shares" in await first.reply("shares 2")
+
+
+async def test_a_confirmation_is_a_reply_and_the_ending_reaches_everyone(office, pair):
+    first, second = pair
+    question = await first.reply("resign")
+    assert "nothing changed" in await first.reply("no")
+    assert "asked for no yes or no" in await first.reply("yes")
+
+    await first.reply("yes", question)
+
+    for ending in (first.inbox[-1], second.inbox[-1]):
+        assert "The dice secret was" in ending
+        assert ending.has_picture
+
+
+async def test_a_vote(office, pair):
+    first, second = pair
+    await first.reply("deadline 2 days")
+    assert "proposes" in second.inbox[-1]
+    assert "Agree to 1" in await second.reply("vote")
+
+    assert "Everyone agrees" in await second.reply("vote yes")
+
+
+async def test_reminders_and_deadlines_reach_a_player_but_wait_for_an_outage(office, pair):
+    first, second = pair
+    await office.note_mailbox(troubled_at=office.now - timedelta(days=1))
+    await first.reply("deadline 3 days")
+    await second.reply("vote yes")
+
+    async def wait(**duration):
+        office.now += timedelta(**duration)
+        await office.jobs.ring_alarms()
+        await office.finish()
+        return first.inbox[-1]
+
+    assert "⏰" in await wait(days=1)
+    await office.note_mailbox(troubled_at=office.now + timedelta(days=2))
+    assert "a little longer" in await wait(days=2)
+    assert await revision(office) == 0
+    assert "Your time ran out" in await wait(hours=1)
+
+
+async def test_a_mail_that_is_sent_again_has_the_same_message_id(office, pair):
+    first, second = pair
+    office.fault, tried = TryLater("down"), []
+    real = office.jobs._transports["mail"]._send
+
+    async def arriving_but_failing(message):
+        tried.append(message["Message-ID"])
+        office.fault = office.fault if len(tried) == 1 else None
+        await real(message)
+
+    office.jobs._transports["mail"]._send = arriving_but_failing
+    await second.reply("status")
+
+    assert tried == [second.inbox[-1].message["Message-ID"]] * 2
+
+
+async def test_stop_tells_the_table_and_a_reply_undoes_it(office, pair):
+    first, second = pair
+    await office.receive(second.draft("stop", second.inbox[-1]))
+    heard = len(second.inbox)
+    assert "no more mail" in first.inbox[-1]
+
+    await first.reply("shares 2")
+    assert len(second.inbox) == heard
+    assert "it is your turn to issue shares" in await second.reply("turn")
+    assert "getting my mail again" in await first.reply("status")
+
+
+async def test_repeated_bounces_stop_delivery(office, pair):
+    first, second = pair
+    office.fault = Undeliverable()
+    for _ in range(3):
+        await second.write("status")
+    office.fault = None
+
+    assert "is not getting my mail" in await first.reply("shares 2")
+    assert await second.write("status") == []
+
+
+async def test_a_loop_is_cut_off_and_too_long_a_mail_refused(office, pair):
+    first, second = pair
+    assert "I read up to 12 lines" in await first.reply("status\n" * 13)
+
+    with patch("bot.mail.receiving.MOST_IDLE", 3):
+        office.start_receiving()
+    for _ in range(2):
+        await second.reply("settings")
+    assert "answer no more" in await second.reply("settings")
+    assert await office.receive(second.draft("settings", second.inbox[-1])) == []
+    office.now += timedelta(hours=1)
+    assert "This game has" in await second.reply("settings")
+
+
+async def test_erasing_oneself_leaves_no_address(office, pair):
+    first, second = pair
+    question = await first.reply("erase")
+
+    await office.receive(first.draft("yes", question))
+    await erasing.wipe_deleted_bytes(office.table)
+
+    files = office.table.database.file.parent.glob("everest.db*")
+    assert not any(first.address.encode() in file.read_bytes() for file in files)
+    assert await first.write("help") == []
+
+
+@pytest.mark.long
+async def test_a_whole_game_against_a_computer(office):
+    ann = office.writer("Ann")
+    await ann.sit_down("new")
+    await ann.reply("add-computer easy\nstart")
+
+    while not (state := (await office.table.game(1)).state).result:
+        await ann.reply(notate(choose(state).move) + "!")
+
+    assert "wins Everest" in ann.inbox[-1]

@@ -1,0 +1,85 @@
+"""Who gets an answer, and how they come to have a seat."""
+
+from datetime import timedelta
+
+from bot.mail.limits import MOST_UNPROVEN
+from bot.mail.model.contacts import contact_at
+from bot.table.model.codes import MOST_ANSWERS
+
+
+async def is_known(office, writer):
+    async with office.table.database.reading() as session:
+        return await contact_at(session, writer.address) is not None
+
+
+async def test_a_stranger_gets_no_answer_and_leaves_no_trace(office):
+    eve = office.writer("Eve")
+
+    for text in ("new", "help", "join ABCDEFGHJK", "shares 2"):
+        assert await eve.write(text) == []
+    assert not await is_known(office, eve)
+
+
+async def test_an_organiser_opens_a_game_only_by_confirming_and_only_once(office):
+    cy = office.writer("Cy", "cy@staff.test")
+    (question,) = await cy.write("New")
+    assert "reply yes" in question.said.replace('"', "")
+    assert "Nothing has changed" in await cy.reply("maybe")
+
+    lobby = await cy.reply("Yes as Tenzing", question)
+    assert "Tenzing opens a game" in lobby
+    assert "has been opened" in await cy.reply("yes", question)
+
+    await cy.reply("add-computer easy", lobby)
+    turn = await cy.reply("start")
+    assert "it is your turn to issue shares" in turn
+    assert turn.has_picture
+    assert {mail.message["Subject"] for mail in (lobby, turn)} == {"Everest: game #1"}
+
+
+async def test_others_see_a_name_and_never_an_address(office):
+    ann, bo = office.writer("Ann"), office.writer('"bo@home.test"', "bo@home.test")
+    await bo.sit_down(f"join {(await ann.sit_down('new')).code.lower()}")
+
+    assert "Player joins" in ann.inbox[-1]
+    assert "now Bo" in await bo.reply("name Bo")
+    await ann.reply("start")
+    assert all("bo@" not in mail.message.as_string() for mail in ann.inbox)
+
+
+async def test_a_code_lapses_and_draws_only_so_many_answers(office):
+    code = (await office.writer("Ann").sit_down("new")).code
+    strangers = [office.writer(f"S{number}") for number in range(MOST_ANSWERS + 1)]
+    answered = [bool(await each.write(f"join {code}")) for each in strangers]
+    assert answered == [True] * MOST_ANSWERS + [False]
+
+    office.now += timedelta(days=8)
+    assert "no longer works" in await strangers[0].reply("yes")
+
+    office.now += timedelta(days=15)
+    await office.receiver.tidy()
+    assert not await is_known(office, strangers[0])
+    assert await is_known(office, office.writer("Ann"))
+
+
+async def test_a_forged_from_line_floods_nobody(office):
+    ann = office.writer("Ann")
+
+    for _ in range(MOST_UNPROVEN + 2):
+        await ann.write("new")
+
+    assert len(ann.inbox) == MOST_UNPROVEN
+
+
+async def test_a_key_dies_when_its_seat_changes_hands_even_if_it_comes_back(office, pair):
+    ann, bo, cy = (office.writer(name) for name in ("Ann", "Bo", "Cy"))
+    old = bo.inbox[-1]
+    assert "Only a moderator" in await bo.reply("replace Ann")
+
+    await cy.sit_down(f"join {(await ann.reply('replace Bo')).code}")
+    assert "gave your seat to someone else" in bo.inbox[-1]
+    assert "changed hands" in await bo.reply("resign", old)
+
+    await bo.sit_down(f"join {(await ann.reply('replace Cy')).code}")
+    assert "Resign?" in await bo.reply("resign")
+    assert "changed hands" in await bo.reply("resign", old)

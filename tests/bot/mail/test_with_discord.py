@@ -1,0 +1,79 @@
+"""One table, with a Discord channel and somebody who plays by mail."""
+
+import re
+
+import pytest
+
+from tests.bot.club import labels_of
+from tests.bot.mail.office import SETTINGS, Office
+
+
+@pytest.fixture
+async def office(club):
+    await club.restart(**SETTINGS)
+    office = Office(club.table, settle=club.finish)
+    yield office
+    await office.jobs.stop()
+
+
+def code_in(answer):
+    return re.search(r"join (\w+)", answer.content)[1]
+
+
+async def mixed_game(club, office):
+    """Ann, on Discord, is first."""
+    await club.say(club.people[0], "game new")
+    friend = office.writer("*Flo*", "flo@home.test")
+    invitation = await club.tap(club.people[0], club.prompt, "Invite by e-mail")
+    await friend.sit_down(f"join {code_in(invitation)}")
+    await club.begin()
+    await office.finish()
+    if (await club.state()).due == 1:
+        await friend.reply("shares 1")
+    return friend
+
+
+async def test_with_no_mailbox_nothing_offers_mail(club):
+    await club.say(club.people[0], "game new")
+    assert "Invite by e-mail" not in labels_of(club.prompt)
+    await club.say(club.people[1], "game join")
+    await club.begin()
+
+    refusal = await club.say(club.moderator, "admin replace", player="Bo", mail=True)
+    assert "until my host gives me a mailbox" in refusal.content
+
+
+async def test_each_hears_of_the_others_moves_and_the_channel_sees_only_a_name(club, office):
+    friend = await mixed_game(club, office)
+
+    await club.play("shares 2")
+    await office.finish()
+
+    assert "Ann issues 2 shares" in friend.inbox[-1]
+    assert r"**\*Flo\***, it is your turn" in club.prompt.content
+    assert "home.test" not in club.story
+    assert set(club.pings) == {club.people[0].id}
+
+
+async def test_a_blocked_channel_does_not_stop_the_mail(club, office):
+    friend = await mixed_game(club, office)
+    club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+
+    await club.play("shares 2")
+    await office.finish()
+
+    assert "it is your turn" in friend.inbox[-1]
+    assert "Ann** issues 2 shares" not in club.story
+
+
+async def test_a_moderator_hands_a_running_seat_to_a_friend_by_code(club, office):
+    await club.start()
+    due = await club.due()
+    code = code_in(await club.say(club.moderator, "admin replace", player=due.name, mail=True))
+    friend, other = office.writer("Flo"), office.writer("Gus")
+    await other.write(f"join {code}")
+
+    assert "it is your turn" in await friend.sit_down(f"join {code}")
+    assert "no longer works" in await other.reply("yes")
+    assert "issues 2 shares" in await friend.reply("shares 2")
+    assert "**Flo** issues 2 shares" in club.story
