@@ -1,23 +1,33 @@
 """Answers, as the posts that will carry them."""
 
+from typing import NamedTuple
+
 from bot.storage.kinds import PostKind
 from bot.table.messages.message import Button, Menu, Message
 from bot.table.messages.people import Person
 from bot.table.messages.spans import Words
+from bot.table.model.game import Game
 from bot.table.model.posts import Enclosure, Post
 
 
-def with_the_position(person: Person, words: Words = ()) -> Post:
-    return Post(person, PostKind.LETTER, words)
+class Answer(NamedTuple):
+    game: Game | None
+    post: Post
 
 
-def by_itself(person: Person, answer: Message, revision: int | None = None) -> Post:
-    """`revision` is that of the position which it speaks of, unless it names its own."""
+def with_the_position(game: Game, person: Person, words: Words) -> Answer:
+    return Answer(game, Post(person, PostKind.LETTER, words))
+
+
+def by_itself(game: Game | None, person: Person, message: Message) -> Answer:
+    """A reply to it is held to the position that it speaks of."""
     buttons: list[Button] = []
-    for row in answer.controls:
+    for row in message.controls:
         offered = row.options if isinstance(row, Menu) else [each for each in row if each.enabled]
         buttons += (Button(each.label, each.control) for each in offered)
-    if answer.stamp and answer.stamp.revision is not None:
-        revision = answer.stamp.revision
-    enclosure = Enclosure(revision, answer.is_question, answer.attachment)
-    return Post(person, PostKind.LETTER, answer.words, buttons=buttons, enclosure=enclosure)
+    revision = game.timeline.revision if game else None
+    if message.stamp and message.stamp.revision is not None:
+        revision = message.stamp.revision
+    enclosure = Enclosure(revision, message.is_question, message.attachment)
+    post = Post(person, PostKind.LETTER, message.words, buttons=buttons, enclosure=enclosure)
+    return Answer(game, post)

@@ -30,7 +30,7 @@ VERBS = frozenset(
         *("deliver", "plod", "engine", "pass", "move", "undo", "yes", "no", "help", "hint", "plan"),
         *("notes", "away", "remind", "zone", "name", "resign", "vote", "end", "deadline", "hints"),
         *("reminder", "settings", "resume", "export", "invite", "add-computer", "remove-computer"),
-        *("start", "leave", "replace", "privacy", "erase"),
+        *("join", "decline", "start", "leave", "replace", "privacy", "erase"),
     }
 )
 """The words that mark a line as meant for us, rather than as part of a signature."""
@@ -121,6 +121,10 @@ def _deed(
             return _quietly(stopping.resume(table, any_time))
         case ["start"]:
             return lobby.start(table, any_time)
+        case ["join"]:
+            return lobby.join(table, any_time)
+        case ["decline"]:
+            return lobby.decline(table, any_time)
         case ["leave"]:
             return lobby.leave(table, any_time)
         case ["add-computer", *level]:

@@ -10,5 +10,6 @@ class TakeSeat(Control, frozen=True):
 
 
 class OpenGame(Control, frozen=True):
-    form = "mail-new {name}"
+    form = "mail-new {board} {name}"
+    board: str
     name: str

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from bot.mail import answers, commands
+from bot.mail import commands
+from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.storage.errors import StorageError
 from bot.table.messages.controls import Control
 from bot.table.messages.message import Message
@@ -37,7 +38,7 @@ class Conversation:
         self._remarks: list[Words] = []
         self._alone: list[Message] = []
 
-    async def answer(self, written: list[str]) -> list[Post]:
+    async def answer(self, written: list[str]) -> list[Answer]:
         meant, unread = _meant_for_us(written)
         if not meant:
             self._remarks.append((_NOTHING, "."))
@@ -47,19 +48,20 @@ class Conversation:
         else:
             with self._following_own_moves():
                 unread = await self._run(meant) or unread
-        person, posts = self._caller.person, []
+        if unread and self._remarks:
+            self._remarks.append(note(f"I did not act on {quoted(unread)} or what follows it."))
+        return await self._answers()
+
+    async def _answers(self) -> list[Answer]:
+        """One mail, unless the reply both did something and asked something."""
+        game, person, found = await self._table.game(self._game_id), self._caller.person, []
         if self._remarks:
-            if unread:
-                self._remarks.append(note(f"I did not act on {quoted(unread)} or what follows it."))
             words = lines(filter(None, map(flat, self._remarks)))
-            posts.append(answers.with_the_position(person, words))
+            found.append(with_the_position(game, person, words))
         if self._alone:
-            whole = replace(
-                self._alone[-1], words=separated((m.words for m in self._alone), "\n\n")
-            )
-            game = await self._table.game(self._game_id)
-            posts.append(answers.by_itself(person, whole, game.timeline.revision))
-        return posts
+            words = separated((each.words for each in self._alone), "\n\n")
+            found.append(by_itself(game, person, replace(self._alone[-1], words=words)))
+        return found
 
     async def _run(self, meant: list[str]) -> str | None:
         """Returns the first line that was left unread."""

@@ -1,25 +1,34 @@
 """Sitting down by mail: `join CODE` or `new`, and then the reply that confirms it."""
 
 import hashlib
+import re
 
 from msgspec.structs import replace
 
 from bot.mail import identity
+from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.incoming import Reply
 from bot.storage.database import Receipt
-from bot.table.cooldowns import Effort
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Channel, Person, tidy_name
 from bot.table.messages.refusals import Refusal
-from bot.table.messages.spans import Code, Name, Words, joined, note
+from bot.table.messages.spans import Code, Name, Strong, Words, joined, note
 from bot.table.model import codes, finding
 from bot.table.model.game import Game
+from bot.table.requests.games import boards, lobby
 from bot.table.requests.games import codes as offers
-from bot.table.requests.games import lobby
 from bot.table.table import Table
 
-_HELP = note("Reply ", Code("help"), " to see all that you can write.")
+_HELP = note(
+    "I will write when it is your turn. Reply ", Code("help"), " for all that you can say."
+)
+_YES_OR_NO = re.compile(
+    r"(?:(?P<yes>yes)(?:,? as (?P<name>.+?)|,? please)?|no(?:,? thanks)?)[.!]*", re.IGNORECASE
+)
+_LINES_SEARCHED = 3
+"""Which allows for a greeting."""
+_STANDARD_BOARD = "everest"
 _CHANNEL_BYTES = 5
 """Which keeps a mail game's channel id below any of Discord's."""
 
@@ -27,43 +36,45 @@ _CHANNEL_BYTES = 5
 async def question_for(table: Table, reply: Reply) -> Message | None:
     """None unless the mail shows a right to an answer: a live code, or an organiser's address."""
     name = tidy_name("" if "@" in reply.name else reply.name)
-    for line in (*reply.lines[:3], reply.subject):
+    for line in (*reply.lines[:_LINES_SEARCHED], reply.subject):
         match line.lower().rstrip(".!").split():
-            case ["new"] if is_an_organiser(table, reply.sender):
-                return _confirming("open a game of Everest", OpenGame(name))
+            case ["new"] | ["new", "game"] if _is_an_organiser(table, reply.sender):
+                return _confirming("open a game of Everest", OpenGame(_STANDARD_BOARD, name))
+            case ["new", board] if _is_an_organiser(table, reply.sender):
+                return await _confirming_a_board(table, OpenGame(board, name))
             case ["join", code] if game := await _answerable(table, code):
                 players = ("with ", joined(game.seats.names)) if len(game.seats) else "here"
                 return _confirming(("play Everest ", players), TakeSeat(code, name))
     return None
 
 
-def is_an_organiser(table: Table, address: str) -> bool:
+async def confirm(
+    table: Table, person: Person, reply: Reply, asked: TakeSeat | OpenGame, receipt: Receipt
+) -> Answer:
+    said = next(filter(None, map(_YES_OR_NO.fullmatch, reply.lines[:_LINES_SEARCHED])), None)
+    if said is None:
+        return by_itself(
+            None, person, _confirming("go ahead", asked).led_by("Nothing has changed. ")
+        )
+    if not said["yes"]:
+        return by_itself(None, person, Message("All right, nothing changed."))
+    if said["name"]:
+        asked = replace(asked, name=tidy_name(said["name"]))
+    if isinstance(asked, TakeSeat):
+        return await _take_seat(table, person, asked, receipt)
+    assert reply.key
+    if not _is_an_organiser(table, reply.sender):
+        raise Refusal("My host no longer lets this address open games.")
+    caller = _in_a_new_game(person, asked.name, reply.key, receipt)
+    return await _open_game(table, caller, asked.board)
+
+
+def _is_an_organiser(table: Table, address: str) -> bool:
     _, _, domain = address.rpartition("@")
     return not table.settings.mail_organisers.isdisjoint({address, domain, f"@{domain}"})
 
 
-async def confirm(
-    table: Table, person: Person, reply: Reply, asked: TakeSeat | OpenGame, receipt: Receipt
-) -> tuple[Game, Words]:
-    match (reply.lines or [""])[0].rstrip(".!").split(maxsplit=2):
-        case [yes, as_, name] if (yes.lower().rstrip(","), as_.lower()) == ("yes", "as"):
-            asked = replace(asked, name=tidy_name(name))
-        case [yes, *_] if yes.lower().rstrip(",") == "yes":
-            pass
-        case _:
-            again = "To go ahead, reply ", Code("yes"), " to my first mail."
-            raise Refusal("Nothing has changed. ", again)
-    if isinstance(asked, TakeSeat):
-        return await _take_seat(table, person, asked, receipt)
-    assert reply.key
-    if not is_an_organiser(table, reply.sender):
-        raise Refusal("My host no longer lets this address open games.")
-    return await _open_game(table, _in_a_new_game(person, asked.name, reply.key, receipt))
-
-
-async def _take_seat(
-    table: Table, person: Person, asked: TakeSeat, receipt: Receipt
-) -> tuple[Game, Words]:
+async def _take_seat(table: Table, person: Person, asked: TakeSeat, receipt: Receipt) -> Answer:
     async with table.database.reading() as session:
         offer = await codes.offer_of(session, asked.code, table.clock())
     if offer is None or not offer.stands_in(game := await table.game(offer.game_id)):
@@ -71,17 +82,16 @@ async def _take_seat(
     stamp = game.stamp._replace(revision=None)
     caller = Caller(person, asked.name, game.server, game.channel, stamp=stamp, receipt=receipt)
     welcome = await offers.take_seat(table, caller, offer)
-    return game, (welcome.words, " I will write when it is your turn.", _HELP)
+    return with_the_position(game, person, (welcome.words, _HELP))
 
 
-async def _open_game(table: Table, caller: Caller) -> tuple[Game, Words]:
+async def _open_game(table: Table, caller: Caller, board: str) -> Answer:
     async with table.database.reading() as session:
         if await finding.has_had_a_game(session, caller.channel):
             raise Refusal("That game has been opened. For another, send ", Code("new"), ".")
-    table.spend(caller, Effort.NEW_GAME)
-    await lobby.new(table, caller)
+    await lobby.new(table, caller, board=await boards.chosen(table, caller, board, None))
     invitation = await offers.invite(table, caller)
-    return await table.game(caller), (invitation.words, _HELP)
+    return with_the_position(await table.game(caller), caller.person, (invitation.words, _HELP))
 
 
 def _in_a_new_game(person: Person, name: str, key: str, receipt: Receipt) -> Caller:
@@ -98,6 +108,14 @@ async def _answerable(table: Table, code: str) -> Game | None:
     async with table.database.writing() as session:
         may_answer = await codes.count_answer(session, code)
     return await table.game(offer.game_id) if may_answer else None
+
+
+async def _confirming_a_board(table: Table, control: OpenGame) -> Message:
+    try:
+        board = await boards.board_named(table, control.board)
+    except Refusal as refusal:
+        return Message(refusal.words)
+    return _confirming(("open a game on the board ", Strong(board.name)), control)
 
 
 def _confirming(deed: Words, control: TakeSeat | OpenGame) -> Message:

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
-from bot.mail import answers, identity, joining, stopping
+from bot.mail import identity, joining, stopping
+from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.conversation import Conversation
 from bot.mail.incoming import Bounce, Reply, read_mail
@@ -16,26 +16,26 @@ from bot.mail.model.received import Received, forget_old_mail
 from bot.mail.model.sent import Sent, sent_with
 from bot.table.messages.controls import read_control
 from bot.table.messages.message import Message
-from bot.table.messages.people import Caller, Stamp
+from bot.table.messages.people import Caller, Person, Stamp
 from bot.table.messages.refusals import DamagedGame, Refusal
 from bot.table.messages.spans import Code, Words
 from bot.table.model import posts
 from bot.table.model.game import Game
-from bot.table.model.posts import Address, Post
+from bot.table.model.posts import Address
 from bot.table.table import Table
 
 _MOST_GAMES_RESENT = 3
+_NO_REVISION = -2
+"""No game has it, so a mail that showed no position allows no move."""
 _INTERRUPTED = "I was interrupted while I read your mail, so check how far it got."
 _NO_KEY = "Your mail was no reply to one of mine, so it changed nothing. Reply to this one."
-_NOT_SEATED = "That mail was sent to a seat that has changed hands, so nothing changed."
+_OTHER_ADDRESS = "A reply came from another address, so it changed nothing. Write from this one."
+_NOT_SEATED = "The seats have changed since the mail that you answered, so that changed nothing."
+_NO_GAME = "The mail that you answered was about no game, so that changed nothing."
+_HOW_TO_JOIN = ("You are in no game. To join one, send ", Code("join CODE"), " with its code.")
 _TOO_MANY = (
     f"That is {MOST_IDLE} mails in an hour without a move, so I will answer no more for a while."
 )
-
-
-class _Answer(NamedTuple):
-    game: Game | None
-    posts: list[Post]
 
 
 class Receiver:
@@ -60,25 +60,25 @@ class Receiver:
     async def _receive_reply(self, reply: Reply) -> None:
         received = Received(reply.sender, reply.message_id, self._table.clock())
         async with self._table.database.reading() as session:
-            contact = await contacts.contact_at(session, reply.sender)
-            sent = await sent_with(session, reply.key) if reply.key else None
             was_answered = await received.was_answered(session)
+            sender = await contacts.contact_at(session, reply.sender)
+            sent = await sent_with(session, reply.key) if reply.key else None
         if was_answered:
             return
-        if contact and was_answered is False:
-            found = await self._their_games(contact, _INTERRUPTED)
+        if sender and was_answered is False:
+            found = await self._their_games(sender, _INTERRUPTED)
+        elif sent and stopping.is_asked_for(reply):
+            found = await stopping.stop(self._table, sent.contact_id)
         elif asking := await self._asking_to_sit(reply):
             async with self._table.database.writing() as session:
-                contact = await contacts.meet(session, reply.sender, self._table.clock())
-                await contacts.set_stopped(session, contact, False)
-            found = [_Answer(None, [answers.by_itself(contact.person, asking)])]
-        elif contact and sent and sent.contact_id == contact.id:
-            found = await self._answer_with_a_key(contact, sent, reply, received)
-        elif contact and self._may_answer_unproven(reply):
-            found = await self._their_games(contact, _NO_KEY)
+                sender = await contacts.meet(session, reply.sender, self._table.clock())
+            found = [by_itself(None, sender.person, asking)]
+        elif sender and sent and sent.contact_id == sender.id:
+            found = await self._answer_with_a_key(sender, sent, reply, received)
         else:
-            return
-        await self._post(contact, found, reply, received)
+            found = await self._answer_without_proof(sender, sent)
+        if found:
+            await self._post(found, reply, received)
 
     async def _asking_to_sit(self, reply: Reply) -> Message | None:
         now = self._table.clock()
@@ -88,18 +88,24 @@ class Receiver:
             self._unproven.use(reply.sender, now)
         return asking
 
-    def _may_answer_unproven(self, reply: Reply) -> bool:
-        if may_answer := self._unproven.left(reply.sender, self._table.clock()) > 0:
-            self._unproven.use(reply.sender, self._table.clock())
-        return may_answer
+    async def _answer_without_proof(
+        self, sender: Contact | None, sent: Sent | None
+    ) -> list[Answer]:
+        """A stranger gets nothing. If they had somebody's key, that may be its owner's alias."""
+        contact, why, now = sender, _NO_KEY, self._table.clock()
+        if sent and not sender:
+            async with self._table.database.reading() as session:
+                contact = await contacts.contact_of(session, identity.person(sent.contact_id))
+            why = _OTHER_ADDRESS
+        if contact is None or not self._unproven.left(contact.address, now):
+            return []
+        self._unproven.use(contact.address, now)
+        return await self._their_games(contact, why)
 
     async def _answer_with_a_key(
         self, contact: Contact, sent: Sent, reply: Reply, received: Received
-    ) -> list[_Answer]:
+    ) -> list[Answer]:
         table, person, now = self._table, contact.person, self._table.clock()
-        if [line.lower().rstrip(".!") for line in reply.lines[:1]] in (["stop"], ["unsubscribe"]):
-            await stopping.stop(table, contact)
-            return []
         if not (left := self._idle.left(reply.sender, now)):
             return []
         await stopping.note_reply(table, contact)
@@ -110,55 +116,57 @@ class Receiver:
             if reply.problem or left == 1:
                 raise Refusal(reply.problem or _TOO_MANY)
             if isinstance(asked, TakeSeat | OpenGame):
-                game, words = await joining.confirm(table, person, reply, asked, received.receipt)
-                found = [answers.with_the_position(person, words)]
-            else:
-                conversation = Conversation(table, _caller(contact, sent, game, received), asked)
+                found = [await joining.confirm(table, person, reply, asked, received.receipt)]
+            elif game:
+                conversation = Conversation(table, _caller(person, sent, game, received), asked)
                 found, has_moved = await conversation.answer(reply.lines), conversation.has_moved
+            else:
+                found = await self._their_games(contact, _NO_GAME)
+                found = found or [by_itself(None, person, Message(_HOW_TO_JOIN))]
         except Refusal as refusal:
-            found = [answers.by_itself(person, Message(refusal.words))]
+            found = [
+                with_the_position(game, person, refusal.words)
+                if game
+                else by_itself(None, person, Message(refusal.words))
+            ]
         if not has_moved:
             self._idle.use(reply.sender, now)
-        return [_Answer(game, found)]
+        return found
 
-    async def _their_games(self, contact: Contact, words: Words) -> list[_Answer]:
+    async def _their_games(self, contact: Contact, words: Words) -> list[Answer]:
         """The position in each, which also serves somebody who has lost our mail."""
         async with self._table.database.reading() as session:
             ids = await contacts.unfinished_games(session, contact.person)
         found = []
         for game_id in ids[-_MOST_GAMES_RESENT:]:
             with suppress(DamagedGame):
-                game = await self._table.game(game_id)
-                found.append(_Answer(game, [answers.with_the_position(contact.person, words)]))
+                found.append(
+                    with_the_position(await self._table.game(game_id), contact.person, words)
+                )
         return found
 
-    async def _post(
-        self, contact: Contact, found: list[_Answer], reply: Reply, received: Received
-    ) -> None:
+    async def _post(self, found: list[Answer], reply: Reply, received: Received) -> None:
         """The answer is saved together with the fact that the mail has one."""
-        servers = set()
+        addresses, now = set(), self._table.clock()
         async with self._table.database.writing() as session:
             await received.note_answered(session)
-            if await contacts.contact_of(session, contact.person) is None:  # They are erased.
-                return
-            for game, answer in found:
+            for game, post in found:
+                assert isinstance(post.destination, Person)
+                if (contact := await contacts.contact_of(session, post.destination)) is None:
+                    continue  # They have just erased themselves.
                 server, game_id = (game.server, game.id) if game else (identity.SERVER, None)
-                await posts.insert(session, server, game_id, answer)
-                now = self._table.clock()
-                await contacts.hear_from(session, contact, reply.message_id, game_id, now)
-                servers.add(server)
-        for server in servers:
-            self._deliver(Address(server, contact.person))
+                await posts.insert(session, server, game_id, [post])
+                if contact.address == reply.sender:
+                    await contacts.hear_from(session, contact, reply.message_id, game_id, now)
+                addresses.add(Address(server, contact.person))
+        for address in addresses:
+            self._deliver(address)
 
 
-def _caller(contact: Contact, sent: Sent, game: Game | None, received: Received) -> Caller:
-    if game is None:
-        raise Refusal("That mail was about no game. To join one, send ", Code("join CODE"), ".")
-    number = game.seats.number_of(contact.person)
-    if number is None or (seat := game.seats[number]).tenure != sent.tenure:
+def _caller(person: Person, sent: Sent, game: Game, received: Received) -> Caller:
+    """A key is good for one spell in a seat, or in the lobby of somebody who has none yet."""
+    name = game.name_of_member(person)
+    if name is None or game.seats.tenure_of(person) != sent.tenure:
         raise Refusal(_NOT_SEATED)
-    # A mail that showed no position must not allow a move, and no game has this revision.
-    stamp = Stamp(game.id, -2 if sent.revision is None else sent.revision)
-    return Caller(
-        contact.person, seat.name, game.server, game.channel, stamp=stamp, receipt=received.receipt
-    )
+    stamp = Stamp(game.id, _NO_REVISION if sent.revision is None else sent.revision)
+    return Caller(person, name, game.server, game.channel, stamp=stamp, receipt=received.receipt)

@@ -2,18 +2,35 @@
 
 from contextlib import suppress
 
+from bot.mail import identity
+from bot.mail.answers import Answer, by_itself
+from bot.mail.incoming import Reply
 from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
+from bot.table.messages.message import Message
 from bot.table.messages.refusals import DamagedGame
 from bot.table.model.news import News
 from bot.table.table import Table
 
+_STOPPED = (
+    "I will send you no more mail. You keep your seats, and deadlines still run. "
+    "To have my mail again, reply to this one."
+)
 
-async def stop(table: Table, contact: Contact) -> None:
-    if not contact.is_stopped:
-        async with table.database.writing() as session:
-            await contacts.set_stopped(session, contact, True)
-        await _tell_their_games(table, contact, "has asked me to send no more mail")
+
+def is_asked_for(reply: Reply) -> bool:
+    return any(line.lower().rstrip(".!") in ("stop", "unsubscribe") for line in reply.lines[:1])
+
+
+async def stop(table: Table, contact_id: int) -> list[Answer]:
+    """The key is enough, since a mail program may unsubscribe from another of their addresses."""
+    async with table.database.writing() as session:
+        contact = await contacts.contact_of(session, identity.person(contact_id))
+        if contact is None or contact.is_stopped:
+            return []
+        await contacts.set_stopped(session, contact, True)
+    await _tell_their_games(table, contact, "has asked me to send no more mail")
+    return [by_itself(None, contact.person, Message(_STOPPED))]
 
 
 async def note_bounce(table: Table, key: str) -> None:

@@ -44,14 +44,17 @@ class MailTransport(WithoutPins):
             await stopping.note_bounce(self._table, envelope.key)
 
     async def _envelope(self, person: Person, message: Message, nonce: str) -> Envelope | None:
-        """None if they are to get no mail. Its key is saved first, since a reply may be quick."""
+        """Its key is saved first, since a reply may be quick.
+
+        None if they are to get no mail. One about no game only ever answers a mail of theirs.
+        """
         table, game, zone = self._table, None, None
         if message.stamp and message.stamp.game:
             async with table.look(message.stamp.game) as game:
                 zone = (await game.preferences(person)).zone
         async with table.database.writing() as session:
             contact = await contact_of(session, person)
-            if contact is None or contact.is_stopped:
+            if contact is None or (contact.is_stopped and game):
                 return None
             key = await key_for(session, _about(contact, game, message), nonce)
         is_their_thread = contact.last_game_id == (game.id if game else None)
@@ -72,8 +75,7 @@ def _about(contact: Contact, game: Game | None, message: Message) -> Sent:
     sent = Sent(contact.id, question=_question(message))
     if game is None or message.stamp is None:
         return sent
-    seat = game.seats.number_of(contact.person)
-    tenure = None if seat is None else game.seats[seat].tenure
+    tenure = game.seats.tenure_of(contact.person)
     return sent._replace(game_id=game.id, revision=message.stamp.revision, tenure=tenure)
 
 

@@ -39,7 +39,7 @@ async def gather(table: Table, first: Owed) -> Letter:
     async with table.look(first.game_id) as game:
         parts = await posts.for_one_letter(game.session, first)
         words = _words([part.post for part in parts])
-        if enclosure or person not in game.seats.people:
+        if enclosure or game.name_of_member(person) is None:
             return Letter(_answer(first, words), None, parts)
         scene = await _scene(game, person)
     if not flat(words):

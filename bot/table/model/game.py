@@ -97,6 +97,13 @@ class Game:
         number = self.seats.number_of(self.seats.creator)
         return self.lobby.organiser if number is None else self.who(number)
 
+    def name_of_member(self, person: Person) -> str | None:
+        """None unless they have a seat or an invitation."""
+        if (number := self.seats.number_of(person)) is not None:
+            return self.seats[number].name
+        guest = self.lobby.invited.get(person)
+        return guest.text if guest else None
+
     @property
     def settings(self) -> GameSettings:
         allowed = int(self.clock.allowed.total_seconds())

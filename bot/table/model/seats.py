@@ -78,6 +78,9 @@ class Seats:
     def number_of(self, person: Person | None) -> int | None:
         return next((n for n, seat in enumerate(self) if person and seat.person == person), None)
 
+    def tenure_of(self, person: Person) -> int | None:
+        return next((seat.tenure for seat in self if seat.person == person), None)
+
     def mention(self, person: Person, *, quietly: bool = False) -> Mention:
         number = self.number_of(person)
         return Mention("Player" if number is None else self.names[number].text, person, quietly)

@@ -38,7 +38,7 @@ _WORDS: Mapping[News, str] = {
     News.CORRECTION_UNDONE: "A moderator took back a correction that affected you.",
     News.BANKRUPT: "You could not pay your expenses, and are out of the game.",
     News.REMOVED: "A moderator took you out of the game.",
-    News.OUT_OF_TOUCH: "A player gets no mail now. Ask them to write to me, or have them replaced.",
+    News.OUT_OF_TOUCH: "Ask them to reply to any mail of mine, or have them replaced.",
     News.UNSEATED: "A moderator gave your seat to someone else.",
     News.SEATED: "A moderator gave you a seat in this game.",
 }

@@ -52,7 +52,9 @@ async def test_a_move_needs_the_key_that_was_sent_to_that_address(office, pair):
     first, second = pair
     turn = first.inbox[-1]
 
-    assert await office.receive(office.writer("Eve").draft("shares 5", turn)) == []
+    (warning,) = await office.receive(office.writer("Eve").draft("shares 5", turn))
+    assert first.address in warning.message["To"]
+    assert "came from another address" in warning
     assert "no reply to one of mine" in await second.reply("shares 5", turn)
     (resent,) = await first.write("shares 5")
 
@@ -146,7 +148,7 @@ async def test_reminders_and_deadlines_reach_a_player_but_wait_for_an_outage(off
 
 
 async def test_a_mail_that_is_sent_again_has_the_same_message_id(office, pair):
-    first, second = pair
+    _, second = pair
     office.fault, tried = TryLater("down"), []
     real = office.jobs._transports["mail"]._send
 
@@ -163,7 +165,7 @@ async def test_a_mail_that_is_sent_again_has_the_same_message_id(office, pair):
 
 async def test_stop_tells_the_table_and_a_reply_undoes_it(office, pair):
     first, second = pair
-    await office.receive(second.draft("stop", second.inbox[-1]))
+    assert "You keep your seats" in await second.reply("Stop.")
     heard = len(second.inbox)
     assert "no more mail" in first.inbox[-1]
 
@@ -199,7 +201,7 @@ async def test_a_loop_is_cut_off_and_too_long_a_mail_refused(office, pair):
 
 
 async def test_erasing_oneself_leaves_no_address(office, pair):
-    first, second = pair
+    first, _ = pair
     question = await first.reply("erase")
 
     await office.receive(first.draft("yes", question))

@@ -5,6 +5,7 @@ from datetime import timedelta
 from bot.mail.limits import MOST_UNPROVEN
 from bot.mail.model.contacts import contact_at
 from bot.table.model.codes import MOST_ANSWERS
+from engine import shipped_board
 
 
 async def is_known(office, writer):
@@ -25,6 +26,8 @@ async def test_an_organiser_opens_a_game_only_by_confirming_and_only_once(office
     (question,) = await cy.write("New")
     assert "reply yes" in question.said.replace('"', "")
     assert "Nothing has changed" in await cy.reply("maybe")
+    assert "All right" in await cy.reply("No, thanks")
+    assert "You are in no game" in await cy.reply("yes")
 
     lobby = await cy.reply("Yes as Tenzing", question)
     assert "Tenzing opens a game" in lobby
@@ -78,8 +81,30 @@ async def test_a_key_dies_when_its_seat_changes_hands_even_if_it_comes_back(offi
 
     await cy.sit_down(f"join {(await ann.reply('replace Bo')).code}")
     assert "gave your seat to someone else" in bo.inbox[-1]
-    assert "changed hands" in await bo.reply("resign", old)
+    assert "seats have changed" in await bo.reply("resign", old)
 
     await bo.sit_down(f"join {(await ann.reply('replace Cy')).code}")
     assert "Resign?" in await bo.reply("resign")
-    assert "changed hands" in await bo.reply("resign", old)
+    assert "seats have changed" in await bo.reply("resign", old)
+
+
+async def test_an_organiser_may_name_a_board(office):
+    ann = office.writer("Ann")
+    (refusal,) = await ann.write("new lhotse")
+    assert "short" in refusal
+
+    await ann.sit_down("Hello,\n\nnew short")
+
+    assert (await office.table.game(1)).board == shipped_board("short")
+
+
+async def test_a_forged_request_to_join_does_not_undo_a_stop(office, pair):
+    first, second = pair
+    await second.reply("stop")
+    code = (await office.writer("Cy", "cy@staff.test").sit_down("new")).code
+    await second.write(f"join {code}")
+    heard = len(second.inbox)
+
+    await first.reply("shares 2")
+
+    assert len(second.inbox) == heard

@@ -77,3 +77,16 @@ async def test_a_moderator_hands_a_running_seat_to_a_friend_by_code(club, office
     assert "no longer works" in await other.reply("yes")
     assert "issues 2 shares" in await friend.reply("shares 2")
     assert "**Flo** issues 2 shares" in club.story
+
+
+async def test_a_rematch_invites_the_friend_who_accepts_by_reply(club, office):
+    friend = await mixed_game(club, office)
+    await friend.reply("resign")
+    await friend.reply("yes")
+
+    await club.say(club.people[0], "game rematch")
+    await office.finish()
+
+    assert "Ann invites you" in friend.inbox[-1]
+    assert "The game has started" in await friend.reply("join")
+    assert (await office.table.game(2)).seats.names[1].text == "*Flo*"

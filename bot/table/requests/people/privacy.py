@@ -19,8 +19,12 @@ _STORED = (
         "What you gave ", Command("remind"), " and ", Command("away"), ", such as your time zone."
     ),
     item("The leagues and the queue that you have joined, and any invitations."),
-    "I read no chat messages. All of it is kept until you or the host erase it.\n\n",
 )
+_STORED_FOR_MAIL = item(
+    "If you play by e-mail: your address in place of an id, which no player sees, and the ids "
+    "of our mails. Your mails themselves stay in the host's mailbox."
+)
+_KEPT = "I read no chat messages. All of it is kept until you or the host erase it.\n\n"
 
 
 async def privacy(table: Table, caller: Caller) -> Message:
@@ -29,7 +33,8 @@ async def privacy(table: Table, caller: Caller) -> Message:
     if host:
         contact = f"To report a problem or ask about your data, contact {host}"
     policy = ("\nThe host's privacy policy: ", Link(url)) if url else ()
-    return Message((_STORED, contact, policy), [[Button("Erase me", EraseMe(), Tone.DANGER)]])
+    stored = _STORED, _STORED_FOR_MAIL if table.settings.mail_address else (), _KEPT
+    return Message((stored, contact, policy), [[Button("Erase me", EraseMe(), Tone.DANGER)]])
 
 
 async def erase_caller(table: Table, caller: Caller) -> Message:
@@ -45,6 +50,8 @@ async def erase_caller(table: Table, caller: Caller) -> Message:
         return Message("I have nothing stored about you.")
     seats = " A computer takes each of your seats, and your results go." if traces.names else ""
     question = f"Erase all that I store about you, on every server?{seats} "
+    if caller.person.is_by_post:
+        question = f"Erase all that I store about you?{seats} You will get no answer. "
     buttons = [
         Button("Erase everything", Sure(EraseMe()), Tone.DANGER),
         Button("Keep it", Dismiss()),
