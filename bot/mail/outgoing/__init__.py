@@ -1,28 +1,37 @@
 """From a message to a mail, in plain text and HTML. It touches no network or database."""
 
-from datetime import datetime, tzinfo
+import mimetypes
 from email.message import EmailMessage
-from typing import NamedTuple
 
+from bot.mail.outgoing import headers
+from bot.mail.outgoing.envelope import Envelope
+from bot.mail.outgoing.html import as_html
+from bot.mail.outgoing.page import page_for
+from bot.mail.outgoing.replies import confirmed_by_yes
+from bot.mail.outgoing.text import as_text
 from bot.table.messages.message import Message
-from engine import Board
 
-
-class Envelope(NamedTuple):
-    sender: str
-    recipient: str
-    key: str
-    subject: str
-    """The same for all of a game's mails."""
-    thread: str
-    """A word that is the same for all of a game's mails, and differs between games."""
-    in_reply_to: str | None
-    """The Message-ID of the person's latest mail about this game, as they gave it."""
-    sent_at: datetime
-    zone: tzinfo
-    board: Board | None
-    """For the names of its cities."""
+__all__ = ["Envelope", "compose", "confirmed_by_yes"]
 
 
 def compose(envelope: Envelope, message: Message) -> EmailMessage:
-    raise NotImplementedError
+    page, mail = page_for(envelope, message), headers.addressed(envelope)
+    mail.set_content(as_text(page), cte="quoted-printable")
+    mail.add_alternative(as_html(page, envelope), subtype="html", cte="quoted-printable")
+    if picture := page.picture:
+        *_, html = mail.iter_parts()
+        html.add_related(
+            picture.data,
+            *_media_type(picture.name),
+            cid=f"<{headers.picture_id(envelope)}>",
+            disposition="inline",
+            filename=picture.name,
+        )
+        html.set_param("type", "text/html")
+    elif file := message.attachment:
+        mail.add_attachment(file.data, *_media_type(file.name), filename=file.name)
+    return mail
+
+
+def _media_type(name: str) -> list[str]:
+    return (mimetypes.guess_type(name)[0] or "application/octet-stream").split("/")

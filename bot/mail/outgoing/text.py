@@ -1,0 +1,50 @@
+"""A page as plain text. Its lines are left whole, for the reader's client to wrap."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.mail.outgoing.choices import Group
+from bot.mail.outgoing.page import Line, Page, Paragraph
+from bot.table.messages.spans import Article, Code, Inline, Item, Note, plain
+
+
+def as_text(page: Page) -> str:
+    parts = (
+        page.marker,
+        *map(_paragraph, page.opening),
+        f"[Picture: {page.picture.alt}]" if page.picture else "",
+        _paragraph(page.question),
+        *("\n".join(_group(group)) for group in page.groups),
+        _paragraph(page.small_print),
+        f"-- \n{_inline(page.footer)}",
+    )
+    return "\n\n".join(filter(None, parts))
+
+
+def _group(group: Group) -> Iterator[str]:
+    if group.title:
+        yield group.title
+    for choice in group.choices:
+        yield f'- {choice.label} → reply "{choice.reply}"'
+        if choice.detail:
+            yield f"  {choice.detail}"
+    if group.left_out:
+        yield f"{group.left_out} more are not listed."
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    return "\n".join(map(_line, paragraph))
+
+
+def _line(line: Line) -> str:
+    match line:
+        case Note(spans):
+            return _inline(spans)
+        case Item(spans, number):
+            return f"{f'{number}.' if number else '-'} {_inline(spans)}"
+        case Article(title, body):
+            return f"{title}\n\n{body}"
+    return _inline(line)
+
+
+def _inline(spans: Iterable[Inline]) -> str:
+    return "".join(f'"{span.text}"' if isinstance(span, Code) else plain(span) for span in spans)
