@@ -23,7 +23,7 @@ class _Bracketed(UnstructuredHeader):
         return f"{self.name}: " + f"{policy.linesep} ".join(str(self).split()) + policy.linesep
 
 
-def _policy() -> policy.EmailPolicy:
+def _policy() -> "policy.EmailPolicy[EmailMessage]":
     registry = HeaderRegistry()
     for name in ("in-reply-to", "references", "list-unsubscribe"):
         registry.map_to_type(name, _Bracketed)  # type: ignore[arg-type]

@@ -33,9 +33,8 @@ _WHOLE = (
     "font:16px/1.45 -apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif"
 )
 _MONOSPACE = "font-family:Menlo,Consolas,monospace"
-_CODE = (
-    f"{_MONOSPACE};font-size:90%;padding:1px 4px;border-radius:4px;background:rgba(128,128,128,.16)"
-)
+_TINT = "background:rgba(128,128,128,.16)"
+_CODE = f"{_MONOSPACE};{_TINT};font-size:90%;padding:1px 4px;border-radius:4px"
 _CHOICE = "margin:0 0 8px;padding:9px 12px;border-radius:8px;text-decoration:none;line-height:1.3"
 _FILLS = {
     Tone.PLAIN: "color:#1c2733;background:#e6ecf3",
