@@ -1,57 +1,69 @@
 """A message's controls, as the replies that a mail offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.mail.outgoing.replies import confirmed_by_yes, is_dismissal, reply_for
+from bot.mail.outgoing.replies import confirmed_by_yes, reply_for, untried
+from bot.table.messages import controls
 from bot.table.messages.controls import Control
 from bot.table.messages.message import Menu, Message, Row, Tone
 from engine import Board
 
-MOST_IN_A_GROUP = 24
+MOST_IN_A_GROUP = 32
 """Gmail cuts off a mail at about 102 kB of HTML."""
 
 _KEPT_AT_THE_END = 6
 """That is where the likes of passing and going back are."""
 
 
+class Look(Enum):
+    MOVE = auto()
+    ASIDE = auto()
+    MAIN = auto()
+    DANGER = auto()
+
+
 class Choice(NamedTuple):
     label: str
     reply: str
-    detail: str = ""
-    tone: Tone = Tone.PLAIN
+    detail: str
+    look: Look
 
 
 class Group(NamedTuple):
     title: str
-    """Empty for a row of buttons."""
     choices: list[Choice]
-    left_out: int
+    remark: str
 
 
 def groups_of(message: Message, board: Board | None) -> list[Group]:
     confirmed = confirmed_by_yes(message)
 
-    def reply(control: Control) -> str | None:
-        if confirmed and (control == confirmed or is_dismissal(control)):
-            return "yes" if control == confirmed else "no"
-        return reply_for(control, board)
+    def choice(label: str, control: Control, detail: str = "", tone: Tone = Tone.PLAIN) -> Choice:
+        if control == confirmed:
+            is_grave = isinstance(control, controls.Sure)
+            return Choice(label, "yes", detail, Look.DANGER if is_grave else Look.MAIN)
+        if confirmed and isinstance(untried(control), controls.Dismiss):
+            return Choice(label, "no", detail, Look.ASIDE)
+        return Choice(label, reply_for(control, board) or "", detail, _look(control, tone))
 
-    def choices(row: Row) -> Iterator[Choice]:
+    def group(row: Row) -> Group:
         if isinstance(row, Menu):
-            for option in row.options:
-                if words := reply(option.control):
-                    yield Choice(option.label, words, option.detail)
-        else:
-            for button in row:
-                if button.enabled and (words := reply(button.control)):
-                    yield Choice(button.label, words, tone=button.tone)
+            return _group(row.title, (choice(o.label, o.control, o.detail) for o in row.options))
+        return _group("", (choice(b.label, b.control, tone=b.tone) for b in row if b.enabled))
 
-    groups = (_group(row, list(choices(row))) for row in message.controls)
-    return [group for group in groups if group.choices]
+    return [each for each in map(group, message.controls) if each.choices]
 
 
-def _group(row: Row, choices: list[Choice]) -> Group:
+def _look(control: Control, tone: Tone) -> Look:
+    if isinstance(untried(control), controls.Play | controls.ShowWay):
+        return Look.MOVE
+    return {Tone.PLAIN: Look.ASIDE, Tone.MAIN: Look.MAIN, Tone.DANGER: Look.DANGER}[tone]
+
+
+def _group(title: str, offered: Iterable[Choice]) -> Group:
+    choices = [choice for choice in offered if choice.reply]
     left_out = max(len(choices) - MOST_IN_A_GROUP, 0)
     del choices[-_KEPT_AT_THE_END - left_out : -_KEPT_AT_THE_END]
-    return Group(row.title if isinstance(row, Menu) else "", choices, left_out)
+    return Group(title, choices, f"I left out {left_out} more." if left_out else "")

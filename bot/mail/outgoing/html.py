@@ -1,7 +1,7 @@
 """A page as HTML, in which everyone's words stay words.
 
-Some clients drop a style sheet, so styles are inline. Text and background take the client's own
-colours, and all else is a colour that reads well on both light and dark.
+Some clients drop a style sheet, so it holds only the dark colours. Gmail and Outlook darken a mail
+by themselves, which works as long as a background is never set without a colour for its text.
 """
 
 import re
@@ -12,11 +12,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from bot.mail.outgoing import headers
-from bot.mail.outgoing.choices import Choice, Group
+from bot.mail.outgoing.choices import Choice, Group, Look
 from bot.mail.outgoing.envelope import Envelope
 from bot.mail.outgoing.page import Line, Page, Paragraph
 from bot.table.messages import spans
-from bot.table.messages.message import Tone
 from bot.table.messages.spans import Article, Inline, Item, Note, clipped, plain
 
 _DOCUMENT = Markup("""<!DOCTYPE html>
@@ -25,7 +24,11 @@ _DOCUMENT = Markup("""<!DOCTYPE html>
 <meta name="color-scheme" content="light dark">
 <meta name="format-detection" content="telephone=no,date=no,address=no">
 <style>:root{{color-scheme:light dark}}
-@media (prefers-color-scheme:dark){{.grey{{color:#a3abb5!important}}}}</style>
+@media (prefers-color-scheme:dark){{
+.grey{{color:#a3abb5!important}}
+.move,.aside{{color:#e6ebf1!important;background:#1f2937!important}}
+.move b,.aside b{{color:#93c0ff!important}}
+}}</style>
 </head><body>{}</body></html>""")
 
 _WHOLE = (
@@ -35,11 +38,12 @@ _WHOLE = (
 _MONOSPACE = "font-family:Menlo,Consolas,monospace"
 _TINT = "background:rgba(128,128,128,.16)"
 _CODE = f"{_MONOSPACE};{_TINT};font-size:90%;padding:1px 4px;border-radius:4px"
-_CHOICE = "margin:0 0 8px;padding:9px 12px;border-radius:8px;text-decoration:none;line-height:1.3"
-_FILLS = {
-    Tone.PLAIN: "color:#1c2733;background:#e6ecf3",
-    Tone.MAIN: "color:#ffffff;background:#1f5fbf",
-    Tone.DANGER: "color:#ffffff;background:#b3261e",
+_CHOICE = "display:block;padding:9px 12px;border-radius:8px;text-decoration:none;line-height:1.3"
+_LOOKS = {
+    Look.MOVE: "color:#1c2733;background:#edf3fb;border-left:4px solid #2f74d9",
+    Look.ASIDE: "color:#1c2733;background:#eff1f4",
+    Look.MAIN: "color:#ffffff;background:#1f5fbf",
+    Look.DANGER: "color:#ffffff;background:#b3261e",
 }
 _PREVIEW_LENGTH = 90
 
@@ -56,7 +60,7 @@ def as_html(page: Page, envelope: Envelope) -> str:
         _paragraph(page.question),
         *(_group(group, envelope) for group in page.groups),
         _paragraph(page.small_print),
-        _grey(_inline(page.footer), "font-size:12px;padding:10px 0;border-top:1px solid #999"),
+        _grey(_inline(page.footer), "font-size:12px;padding:10px 0;border-top:1px solid #aab"),
     )
     return _DOCUMENT.format(_tag("div", Markup("\n").join(parts), _WHOLE))
 
@@ -77,26 +81,30 @@ def _picture(page: Page, envelope: Envelope) -> str:
 
 
 def _group(group: Group, envelope: Envelope) -> Markup:
-    shape = "display:block" if group.title else "display:inline-block;margin-right:4px"
     parts = (
         _tag("div", group.title, "font-weight:600;margin:0 0 8px") if group.title else "",
-        *(_choice(choice, shape, envelope) for choice in group.choices),
-        _grey(f"{group.left_out} more are not listed.") if group.left_out else "",
+        *(_choice(choice, envelope) for choice in group.choices),
+        _grey(group.remark) if group.remark else "",
     )
     return _tag("div", Markup("\n").join(parts), "margin:0 0 10px")
 
 
-def _choice(choice: Choice, shape: str, envelope: Envelope) -> Markup:
+def _choice(choice: Choice, envelope: Envelope) -> Markup:
+    """Outlook for Windows gives a link no box, so each has a block of its own around it."""
+    is_pale = choice.look in (Look.MOVE, Look.ASIDE)
     lines = (
-        _tag("b", choice.label),
+        _tag("b", choice.label, "color:#174ea6" if is_pale else ""),
         _tag("span", choice.detail, "font-size:14px") if choice.detail else "",
         _tag("span", choice.reply, f"{_MONOSPACE};font-size:12px"),
     )
-    return Markup('<a href="{}" style="{}">{}</a>').format(
+    link = Markup('<a href="{}" class="{}" style="{}">{}</a>').format(
         headers.reply_link(envelope, choice.reply),
-        f"{_CHOICE};{shape};{_FILLS[choice.tone]}",
+        choice.look.name.lower(),
+        f"{_CHOICE};{_LOOKS[choice.look]}",
         Markup("<br>").join(filter(None, lines)),
     )
+    beside_others = "display:inline-block;vertical-align:top;min-width:72px;margin:0 4px 8px 0"
+    return _tag("div", link, "margin:0 0 8px" if choice.look is Look.MOVE else beside_others)
 
 
 def _paragraph(paragraph: Paragraph) -> str:

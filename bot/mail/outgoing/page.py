@@ -50,10 +50,10 @@ def page_for(envelope: Envelope, message: Message) -> Page:
 
 
 def _footer(envelope: Envelope) -> tuple[Inline, ...]:
-    """Gmail folds away an ending that it has seen earlier in the thread, so this has the time."""
+    """The key shows where a quotation ends, and keeps Gmail from folding the ending away."""
     return (
         *("Reply ", Code("help"), " for all that you can write, or ", Code("stop")),
-        f" for no more mail. Sent {_moment(envelope.sent_at, envelope)}.",
+        f" for no more mail. Ref. {envelope.key}",
     )
 
 

@@ -8,7 +8,7 @@ from bot.table.messages.message import Menu, Message
 from bot.table.messages.spans import Code, Command, Inline, plain
 from engine import Board
 
-LONGEST_WITH_NAMES = 60
+_LONGEST_WITH_NAMES = 60
 """A client may break a longer line, and half of a route can be a legal move."""
 
 _WORDS: dict[type[Control], str] = {
@@ -52,7 +52,7 @@ _AS_ON_DISCORD = frozenset(
         *("shares", "bid", "drop", "pass", "action", "resupply", "climber", "build", "claim"),
         *("deliver", "plod", "engine", "move", "undo", "board", "status", "moves", "turn", "race"),
         *("goods", "tiles", "log", "rules", "try", "plan", "notes", "away", "remind", "help"),
-        *("hint", "privacy"),
+        *("hint", "privacy", "vote", "resume", "invite"),
     }
 )
 _RENAMED = {
@@ -73,13 +73,12 @@ _RENAMED = {
 def confirmed_by_yes(message: Message) -> Control | None:
     """Only in a question where "yes" can mean just one thing."""
     buttons = (button for row in message.controls if not isinstance(row, Menu) for button in row)
-    offered = [each.control for each in buttons if not is_dismissal(each.control)]
+    offered = [b.control for b in buttons if not isinstance(untried(b.control), controls.Dismiss)]
     return offered[0] if message.is_question and len(offered) == 1 else None
 
 
-def is_dismissal(control: Control) -> bool:
-    inner = control.control if isinstance(control, controls.Try) else control
-    return isinstance(inner, controls.Dismiss)
+def untried(control: Control) -> Control:
+    return control.control if isinstance(control, controls.Try) else control
 
 
 def reply_for(control: Control, board: Board | None) -> str | None:
@@ -89,7 +88,9 @@ def reply_for(control: Control, board: Board | None) -> str | None:
             return f"move {move}" if move.startswith("~") else _with_names(move, board)
         case controls.Try(_, controls.Play(move)):
             return f"try {_with_names(move, board)}"
-        case controls.ShowWay(one, other, 0) | controls.Try(_, controls.ShowWay(one, other, 0)):
+        case controls.ShowWay(one, other, 0):
+            return _with_names(f"build {one} {other}", board)
+        case controls.Try(_, controls.ShowWay(one, other, 0)):
             return _with_names(f"try build {one} {other}", board)
         case controls.Try(_, tried):
             return _IN_THE_SANDBOX.get(type(tried))
@@ -112,4 +113,4 @@ def _with_names(move: str, board: Board | None) -> str:
     if board is None or move.startswith("~"):
         return move
     named = re.sub(r"\b[A-Z]+\d+\b", lambda place: board.name_of(place[0]), move)
-    return named if len(named) <= LONGEST_WITH_NAMES else move
+    return named if len(named) <= _LONGEST_WITH_NAMES else move

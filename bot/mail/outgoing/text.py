@@ -27,8 +27,8 @@ def _group(group: Group) -> Iterator[str]:
         yield f'- {choice.label} → reply "{choice.reply}"'
         if choice.detail:
             yield f"  {choice.detail}"
-    if group.left_out:
-        yield f"{group.left_out} more are not listed."
+    if group.remark:
+        yield group.remark
 
 
 def _paragraph(paragraph: Paragraph) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.storage.kinds import Pause, Status
+from bot.storage.kinds import Status
 from bot.table.messages import controls
 from bot.table.messages.message import Button, Menu, Message, Option, Row, Tone
 from bot.table.messages.people import Person
@@ -26,22 +26,18 @@ _RACE = Button("Race", controls.ShowRace())
 
 def position_for(game: Game, person: Person) -> Message:
     """It searches the position, so keep it off the event loop."""
-    words: Words
-    rows: list[Row]
     if game.status is Status.LOBBY:
-        words, rows = _without_notes(lobby(game).words), [_lobby_buttons(game)]
-    elif game.status is not Status.RUNNING:
+        return Message(_without_notes(lobby(game).words), [_lobby_buttons(game)], game.stamp)
+    if game.status is not Status.RUNNING:
         looking_back = [Button("Every move", controls.ShowLog(1))] if game.position else []
         return Message((), [looking_back], game.stamp)
-    elif game.pauses.reason:
-        may_resume = game.pauses.reason is not Pause.MODERATOR
-        resume = Button("Resume", controls.Resume(), Tone.MAIN, enabled=may_resume)
-        words, rows = headline(game), [[resume, _BOARD]]
-    elif game.due_person == person:
-        words, rows = _decision(game, person)
-    else:
-        words, rows = headline(game), [[_BOARD, _PLAN, _RACE]]
-    return Message(words, [*rows, *_votes(game, person)], game.stamp)
+    votes = list(_votes(game, person))
+    if game.due_person == person:
+        words, moves = _decision(game, person)
+        hint = Button("Hint", controls.Hint(), enabled=bool(game.settings.hints))
+        return Message(words, [*moves, *votes, [hint, _RACE, _PLAN]], game.stamp)
+    resume = Button("Resume", controls.Resume(), Tone.MAIN, enabled=game.is_stalled)
+    return Message(headline(game), [*votes, [resume, _BOARD, _RACE, _PLAN]], game.stamp)
 
 
 def _lobby_buttons(game: Game) -> list[Button]:
@@ -70,9 +66,7 @@ def _decision(game: Game, person: Person) -> tuple[Words, list[Row]]:
     asked = prompt(game, Mention(game.who(state.seat).text, person))
     assert asked
     *moves, _ = asked.controls
-    hint = Button("Hint", controls.Hint(), enabled=bool(game.settings.hints))
-    words = _without_notes(asked.words), _how_to_type(state)
-    return words, [*_complete_moves(state, moves), [hint, _RACE, _PLAN]]
+    return (_without_notes(asked.words), _how_to_type(state)), list(_complete_moves(state, moves))
 
 
 def _complete_moves(state: State, rows: list[Row]) -> Iterator[Row]:
@@ -84,7 +78,7 @@ def _complete_moves(state: State, rows: list[Row]) -> Iterator[Row]:
         case decisions.Building():
             links, _, others = rows
             assert isinstance(links, Menu)
-            yield _shortened(links._replace(options=list(_built(state, links))), _MOST_OPTIONS)
+            yield links._replace(options=list(_built(state, links)))
             yield others
         case _:
             yield from (_shortened(row, _MOST_OPTIONS) for row in rows)
