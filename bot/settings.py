@@ -19,13 +19,18 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
+from bot.mail_server import mail_server
 from bot.storage.address import database_url, sqlite_file, typed_path
 from engine import LAST_TURN
-from engine.text import text_of
+from engine.text import listed, text_of
 
 DEFAULT_FILE = Path("config.toml")
 
 LogLevel = Literal["debug", "info", "warning", "error"]
+
+_MAILBOX = ("mail_address", "mail_imap", "mail_smtp", "mail_password")
+_DOMAIN = r"[a-z\d-]+(\.[a-z\d-]+)*"
+_LOCAL_PART = r"[\w.!#$%&'+/=?^`{|}~-]+"
 
 
 class SettingsError(Exception):
@@ -49,7 +54,10 @@ class Settings(BaseSettings):
     shard_count: int = Field(0, ge=0)
     shards: Annotated[frozenset[int], NoDecode] = frozenset()
     mail_address: str = ""
-    mail_organisers: frozenset[str] = frozenset()
+    mail_imap: str = ""
+    mail_smtp: str = ""
+    mail_password: SecretStr = SecretStr("")
+    mail_organisers: Annotated[frozenset[str], NoDecode] = frozenset()
     log_level: LogLevel = "info"
 
     @field_validator("token", "contact", "privacy_policy", "log_level", mode="before")
@@ -59,7 +67,7 @@ class Settings(BaseSettings):
             return value
         return value.strip().lower() if info.field_name == "log_level" else value.strip()
 
-    @field_validator("moderator_roles", "shards", mode="before")
+    @field_validator("moderator_roles", "shards", "mail_organisers", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         if isinstance(value, str):
@@ -110,6 +118,37 @@ class Settings(BaseSettings):
             raise ValueError("each must be from 0 up to one less than shard_count")
         return shards
 
+    @field_validator("mail_address")
+    @classmethod
+    def _one_address(cls, value: str) -> str:
+        address = value.strip().lower()
+        if address and not re.fullmatch(f"{_LOCAL_PART}@{_DOMAIN}", address, re.ASCII):
+            raise ValueError("give one address and no name, like everest@example.org")
+        return address
+
+    @field_validator("mail_imap", "mail_smtp")
+    @classmethod
+    def _usable_server(cls, value: str, info: ValidationInfo) -> str:
+        if url := value.strip():
+            mail_server(url, "imap" if info.field_name == "mail_imap" else "smtp")
+        return url
+
+    @field_validator("mail_password")
+    @classmethod
+    def _typeable(cls, value: SecretStr) -> SecretStr:
+        password = value.get_secret_value().strip("\r\n")
+        if not password.isprintable():
+            raise ValueError("it holds a control character. Put one with \\ in single quotes")
+        return SecretStr(password)
+
+    @field_validator("mail_organisers")
+    @classmethod
+    def _addresses_or_domains(cls, values: frozenset[str]) -> frozenset[str]:
+        organisers = frozenset(each.strip().lower().removeprefix("@") for each in values)
+        if not all(re.fullmatch(f"({_LOCAL_PART}@)?{_DOMAIN}", each) for each in organisers):
+            raise ValueError("give addresses or domains, like ann@example.org or example.org")
+        return organisers
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -136,6 +175,8 @@ def load_settings(path: Path | None = None) -> Settings:
         settings = Settings(**known)
     except ValidationError as error:
         problems += map(_bad_value, error.errors())
+    else:
+        problems += _unfinished_mailbox(settings)
     if problems:
         where = f"{path} or the EVEREST_* variables" if path else "the EVEREST_* variables"
         raise SettingsError("\n  ".join([f"Please fix {where}:", *problems]))
@@ -174,13 +215,22 @@ def _misspelt_variables() -> list[str]:
     return problems
 
 
+def _unfinished_mailbox(settings: Settings) -> list[str]:
+    missing = [name for name in _MAILBOX if not getattr(settings, name)]
+    if missing and (len(missing) < len(_MAILBOX) or settings.mail_organisers):
+        return [f"Mail also needs {listed(missing)}. To do without it, set no mail_ setting."]
+    return []
+
+
 def _bad_value(error: Mapping[str, Any]) -> str:
     key = str(error["loc"][0])
     problem = error["msg"].removeprefix("Value error, ")
     if key.endswith("token"):
         return "token must be text in quotes."
-    if key == "database":
-        return f"database: {problem}."  # The value may hold a password.
+    if key in _MAILBOX and error["type"] == "string_type":
+        return f"{key} must be text in quotes."
+    if key in ("database", *_MAILBOX):
+        return f"{key}: {problem}."  # The value may hold a password.
     if error["type"] == "string_too_long":
         return f"{key} is too long: it takes at most {error['ctx']['max_length']} characters."
     if key == "log_level":

@@ -72,15 +72,19 @@ class EverestBot(discord.AutoShardedClient):
             self._mentions.learn(await registered_commands(self.tree))
         self.await_registration.start()
         self.watch_the_clock.start()
+        if self._table.settings.mail_address and not self._table.database.file:
+            self.follow_the_mail.start()
 
     async def wind_down(self) -> None:
         """Finish the commands in hand, and give their posts time to go out."""
         self.watch_the_clock.cancel()
+        self.follow_the_mail.cancel()
         self.await_registration.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.interactions.close(), _SECONDS_TO_FINISH)
         await self.club_jobs.stop()
-        await self.jobs.stop(patience=0 if self.is_closed() else _SECONDS_TO_FINISH)
+        can_post = self.user and not self.is_closed()
+        await self.jobs.stop(patience=_SECONDS_TO_FINISH if can_post else 0)
 
     @tasks.loop(seconds=30)
     async def watch_the_clock(self) -> None:
@@ -99,6 +103,12 @@ class EverestBot(discord.AutoShardedClient):
         except StorageError as error:
             self.jobs.note_downtime()
             log.error("Posts, reminders and deadlines must wait: %s", error)
+
+    @tasks.loop(seconds=2)
+    async def follow_the_mail(self) -> None:
+        """Another process may hold the mailbox, and save moves in this one's games."""
+        with suppress(StorageError):  # `watch_the_clock` reports it.
+            await self.jobs.resume()
 
     @property
     def _is_on_every_shard(self) -> bool:

@@ -1,11 +1,8 @@
-"""Running the bot until it is told to stop."""
+"""Keeping the bot on Discord until it is told to stop."""
 
 import asyncio
-import gc
 import logging
-import signal
-import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import discord
 from discord.gateway import ReconnectWebSocket
@@ -13,10 +10,12 @@ from discord.gateway import ReconnectWebSocket
 from bot.chat.client import EverestBot
 from bot.chat.transport import CONNECTION_FAULTS
 from bot.settings import Settings, SettingsError
-from bot.storage.database import Database
+from bot.storage.errors import StorageError
 from bot.table.table import Table
-from bot.table.workers.workers import Workers
 
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LOGINS = 15
 _AUTHENTICATION_FAILED = 4004
 _WRONG_TOKEN = (
     "Discord refused the token. Reset it on your application's Bot page, "
@@ -24,62 +23,56 @@ _WRONG_TOKEN = (
 )
 
 
-class _Masking(logging.Formatter):
-    """Some of aiohttp's errors quote a request's headers, and any library may log one."""
-
-    def __init__(self, formatter: logging.Formatter | None, secret: str) -> None:
-        self._formatter = formatter or logging.Formatter()
-        self._secret = secret
-
-    def format(self, record: logging.LogRecord) -> str:
-        return self._formatter.format(record).replace(self._secret, "[token]")
-
-
-def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """Stopping cancels background work, which the connection pool may report as its own fault."""
-    error = record.exc_info[1] if record.exc_info else None
-    is_cancellation = isinstance(error, asyncio.CancelledError)
-    return not (is_cancellation and record.name.startswith("sqlalchemy.pool"))
-
-
-async def serve(settings: Settings) -> None:
+def require_usable_token(settings: Settings) -> None:
     token = settings.token.get_secret_value()
     if not (token.isascii() and token.isprintable()):
         raise SettingsError("The token has a stray character or line break in it. Copy it again.")
-    for handler in logging.getLogger().handlers:
-        handler.setFormatter(_Masking(handler.formatter, token))
-        handler.addFilter(_is_worth_logging)
+
+
+async def serve(table: Table, stop: asyncio.Event) -> None:
+    """If Discord cannot be reached, that ends the process, unless there is mail to serve."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with closing(Workers(in_processes=True)) as workers:
-        async with (
-            Database(settings.database) as database,
-            EverestBot(Table(database, settings, workers=workers)) as bot,
-        ):
-            _favour_quick_answers()
-            await _run_until_stopped(bot, token)
+    is_reported = False
+
+    async def connect(bot: EverestBot) -> None:
+        nonlocal is_reported
+        try:
+            await _connect(bot, table.settings.token.get_secret_value())
+            stop.set()
+        except ConnectionError as error:
+            if not table.settings.mail_address:
+                raise
+            if bot.is_ready() or not is_reported:
+                log.warning("%s. Mail goes on, and I will keep trying.", error)
+            is_reported = True
+            await _play_on_without_discord(bot)
+
+    while not stop.is_set():
+        async with EverestBot(table) as bot:
+            await _run_until_stopped(bot, asyncio.create_task(connect(bot)), stop)
 
 
-def _favour_quick_answers() -> None:
-    # A full collection would walk every object of every library, and stall for 100 ms.
-    gc.freeze()
-    # A move waits for the interpreter after each query, while a search for a menu may hold it.
-    sys.setswitchinterval(0.001)
-
-
-async def _run_until_stopped(bot: EverestBot, token: str) -> None:
-    stop = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows has no signal handlers in its event loop.
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    connection = asyncio.create_task(_connect(bot, token))
-    connection.add_done_callback(lambda _: stop.set())
+async def _run_until_stopped(
+    bot: EverestBot, connection: asyncio.Task[None], stop: asyncio.Event
+) -> None:
+    stopping = asyncio.create_task(stop.wait())
     try:
-        await stop.wait()
+        await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
     finally:
+        stopping.cancel()
         await bot.wind_down()
         connection.cancel()
     with suppress(asyncio.CancelledError):
         await connection
+
+
+async def _play_on_without_discord(bot: EverestBot) -> None:
+    """Somebody who plays by mail may be waiting for a computer in one of its games."""
+    if bot.is_closed():
+        return
+    with suppress(StorageError):
+        await bot.jobs.resume()
+    await asyncio.sleep(_SECONDS_BETWEEN_LOGINS)
 
 
 async def _connect(bot: EverestBot, token: str) -> None:

@@ -4,6 +4,7 @@ Each imports the module that does its work only once it is called. Between them 
 to load, and `--help` needs none.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -53,12 +54,12 @@ HelpFlag = Annotated[
 
 @app.callback()
 def everest(version: VersionFlag = False, help: HelpFlag = False) -> None:
-    """Age of Steam: Everest, moderated in Discord or played at the terminal."""
+    """Age of Steam: Everest, moderated in Discord or by e-mail, or played at the terminal."""
 
 
 @app.command()
 def run(config: ConfigFile = None) -> None:
-    """Run the Discord bot. DISCORD_TOKEN is all that it needs."""
+    """Run the bot: on Discord if DISCORD_TOKEN is set, and by e-mail if a mailbox is."""
     from bot.cli.hosting import run
 
     run(config)
@@ -66,7 +67,7 @@ def run(config: ConfigFile = None) -> None:
 
 @app.command()
 def check(config: ConfigFile = None) -> None:
-    """Check the settings and the database. Discord is not contacted."""
+    """Check the settings, the database and any mailbox. Discord is not contacted."""
     from bot.cli.hosting import check
 
     check(config)
@@ -201,8 +202,8 @@ def copy(
 
 @app.command()
 def erase(
-    user_id: Annotated[
-        int | None, Argument(min=1, max=_LARGEST_ID, help="A person's Discord id.")
+    person: Annotated[
+        str | None, Argument(help="A person's Discord id, or their e-mail address.")
     ] = None,
     server: Annotated[
         int | None, Option(min=1, max=_LARGEST_ID, help="Or a whole server's, with all its games.")
@@ -216,12 +217,21 @@ def erase(
     """Erase all that is stored about one person, whose seats go to computers, or one server."""
     from bot.cli import erasing
 
-    if user_id and not server:
-        erasing.erase_person(user_id, name or [], yes, config)
-    elif server and not (user_id or name):
+    if server and not (person or name):
         erasing.erase_server(server, yes, config)
+    elif server or not person:
+        raise BadParameter("Give either a person or --server, which takes no --name.")
+    elif "@" in person.strip("<@>"):
+        erasing.erase_address(person, name or [], yes, config)
     else:
-        raise BadParameter("Give either a person's id or --server, which takes no --name.")
+        erasing.erase_user(_discord_id(person), name or [], yes, config)
+
+
+def _discord_id(typed: str) -> int:
+    with suppress(ValueError):
+        if 1 <= (number := int(typed)) <= _LARGEST_ID:
+            return number
+    raise BadParameter("Give a Discord id, which is a number, or an e-mail address.")
 
 
 @board_app.callback()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from email.utils import parseaddr
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,11 +11,14 @@ import typer
 from bot.chat.identity import person
 from bot.cli.console import output
 from bot.cli.keeping import failing_as
+from bot.mail.model.contacts import contact_at
 from bot.settings import load_settings
 from bot.storage.address import database_url
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.schema import latest_version, version_at
+from bot.table.messages.people import Person
+from bot.table.model.erasure import Traces
 from bot.table.requests.people import erasing
 from bot.table.table import Table
 from engine.text import counted, listed
@@ -23,21 +27,32 @@ T = TypeVar("T")
 
 _UNTOUCHED = "Nothing was erased"
 _UNFINISHED = "The erasure is unfinished, so run it again"
-_DONE = "The database holds no trace of that id. Earlier backups are not changed."
 
 
-def erase_person(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
-    traces = _run(config, _UNTOUCHED, lambda table: erasing.traces_of(table, person(user_id)))
-    found = None
-    if any(traces):
-        known_as = f", known as {listed(traces.names)}," if traces.names else ""
-        found = (
-            f"User {user_id}{known_as} is in {counted(len(traces.games), 'game')}, "
-            f"and has reminder settings on {counted(traces.servers, 'server')}."
-        )
-        found += " They have joined a league or a queue." if traces.entries else ""
-    _confirm(user_id, found, "Erase them?", yes)
-    _erase(config, lambda table: erasing.erase(table, person(user_id), names))
+def erase_user(user_id: int, names: list[str], yes: bool, config: Path | None) -> None:
+    who = person(user_id)
+    traces = _run(config, _UNTOUCHED, lambda table: erasing.traces_of(table, who))
+    found = _described(f"User {user_id}", traces) if any(traces) else None
+    _confirm(f"the id {user_id}", found, "Erase them?", yes)
+    _erase(config, "id", lambda table: erasing.erase(table, who, names))
+
+
+def erase_address(typed: str, names: list[str], yes: bool, config: Path | None) -> None:
+    address = parseaddr(typed)[1].lower()
+
+    async def find(table: Table) -> str | None:
+        who = await _person_at(table, address)
+        return _described(address, await erasing.traces_of(table, who)) if who else None
+
+    async def erase(table: Table) -> None:
+        if who := await _person_at(table, address):
+            await erasing.erase(table, who, names)
+
+    if not address:
+        raise typer.BadParameter("Give one address, like ann@example.org.")
+    _confirm(f"the address {address}", _run(config, _UNTOUCHED, find), "Erase them?", yes)
+    _erase(config, "address", erase)
+    output.print("Nor is the mailbox, so delete their mail there yourself.")
 
 
 def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
@@ -52,20 +67,34 @@ def erase_server(guild_id: int, yes: bool, config: Path | None) -> None:
             f"Server {guild_id} has {', '.join(held)}, "
             f"and the reminder settings of {counted(members, 'member')}."
         )
-    _confirm(guild_id, found, "Erase all of that?", yes)
-    _erase(config, lambda table: erasing.erase_server(table, guild_id))
+    _confirm(f"the id {guild_id}", found, "Erase all of that?", yes)
+    _erase(config, "id", lambda table: erasing.erase_server(table, guild_id))
 
 
-def _confirm(id_: int, found: str | None, question: str, yes: bool) -> None:
-    output.print(found or f"Nothing is stored under the id {id_}.")
+async def _person_at(table: Table, address: str) -> Person | None:
+    async with table.database.reading() as session:
+        contact = await contact_at(session, address)
+    return contact.person if contact else None
+
+
+def _described(who: str, traces: Traces) -> str:
+    known_as = f", known as {listed(traces.names)}," if traces.names else ""
+    return (
+        f"{who}{known_as} is in {counted(len(traces.games), 'game')}, "
+        f"and has reminder settings on {counted(traces.servers, 'server')}."
+    ) + (" They have joined a league or a queue." if traces.entries else "")
+
+
+def _confirm(sought: str, found: str | None, question: str, yes: bool) -> None:
+    output.print(found or f"Nothing is stored under {sought}.")
     if found and not yes:
         typer.confirm(f"{question} It cannot be undone.", abort=True, err=True)
 
 
-def _erase(config: Path | None, work: Callable[[Table], Awaitable[None]]) -> None:
+def _erase(config: Path | None, what: str, work: Callable[[Table], Awaitable[None]]) -> None:
     for step in (work, erasing.wipe_deleted_bytes):
         _run(config, _UNFINISHED, step)
-    output.print(_DONE)
+    output.print(f"The database holds no trace of that {what}. Earlier backups are not changed.")
 
 
 def _run(config: Path | None, failure: str, work: Callable[[Table], Awaitable[T]]) -> T:

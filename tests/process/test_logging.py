@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from bot.chat.serving import _is_worth_logging, _Masking
+from bot.cli.logs import _is_worth_logging, _Masking
 
 
 def test_a_token_is_masked_in_messages_and_in_tracebacks():
@@ -12,7 +12,7 @@ def test_a_token_is_masked_in_messages_and_in_tracebacks():
         {"msg": "Sent %s", "args": ("s3cret",), "exc_info": (ValueError, error, None)}
     )
 
-    logged = _Masking(logging.Formatter(), "s3cret").format(record)
+    logged = _Masking(logging.Formatter(), {"s3cret": "[token]"}).format(record)
 
     assert logged == "Sent [token]\nValueError: Authorization: Bot [token]"
 

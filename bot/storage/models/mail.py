@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from sqlalchemy import BigInteger
 from sqlmodel import Field
 
 from bot.storage.models.base import Row, Typed
@@ -74,3 +75,9 @@ class MailboxRow(Row, table=True):
     held_until: datetime
     troubled_at: datetime
     """When mail could last not be read or sent."""
+    folder: str = ""
+    """A digest of the account and its UIDVALIDITY, outside which a UID means nothing."""
+    last_uid: int = Field(default=0, sa_type=BigInteger)
+    """Every mail up to this one has been dealt with."""
+    tries: int = 0
+    """How often the next one has been begun."""

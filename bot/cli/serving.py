@@ -1,0 +1,62 @@
+"""Running each front that is set up, at one table, until the process is told to stop."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
+from typing import TypeAlias
+
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.table.table import Table
+from bot.table.workers.workers import Workers
+
+Front: TypeAlias = Callable[[Table, asyncio.Event], Coroutine[None, None, None]]
+"""It serves until the event is set, and then finishes the work in hand."""
+
+
+async def serve(settings: Settings) -> None:
+    fronts = _fronts(settings)
+    with closing(Workers(in_processes=True)) as workers:
+        async with Database(settings.database) as database:
+            _favour_quick_answers()
+            await _run_until_stopped(fronts, Table(database, settings, workers=workers))
+
+
+def _fronts(settings: Settings) -> list[Front]:
+    """Each is imported only if it is wanted: discord.py is large, and mail's libraries optional."""
+    fronts: list[Front] = []
+    if settings.token:
+        from bot.chat import serving as discord
+
+        discord.require_usable_token(settings)
+        fronts.append(discord.serve)
+    if settings.mail_address:
+        from bot.mail import serving as mail
+
+        fronts.append(mail.serve)
+    return fronts
+
+
+def _favour_quick_answers() -> None:
+    # A full collection would walk every object of every library, and stall for 100 ms.
+    gc.freeze()
+    # A move waits for the interpreter after each query, while a search for a menu may hold it.
+    sys.setswitchinterval(0.001)
+
+
+async def _run_until_stopped(fronts: list[Front], table: Table) -> None:
+    """A front that cannot go on stops the others, and its error is raised once they are done."""
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # Windows has no signal handlers in its event loop.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    running = [asyncio.create_task(front(table, stop)) for front in fronts]
+    try:
+        await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        stop.set()
+        await asyncio.wait(running)
+    await asyncio.gather(*running)

@@ -1,0 +1,1 @@
+"""Talking to the mailbox's IMAP and SMTP servers. It needs the libraries of the `mail` extra."""

@@ -1,0 +1,138 @@
+"""A connection to the inbox. It is opened read-only, so no mail is ever marked, moved or lost."""
+
+import asyncio
+import hashlib
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import date
+from typing import NamedTuple, TypeVar
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+
+from bot.mail.incoming import MOST_BYTES
+from bot.mail.servers import faults
+from bot.mail.servers.account import Account
+from bot.mail.servers.faults import ServerFault, reason_for
+
+T = TypeVar("T")
+
+POLL_SECONDS = 3
+_IDLE_SECONDS = 60
+"""Far less than servers allow, so that a connection that has silently died is soon noticed."""
+
+
+class Folder(NamedTuple):
+    id: str
+    """It changes whenever the UIDs start afresh."""
+    last_uid: int
+
+
+class Fetched(NamedTuple):
+    data: bytes
+    size: int
+
+
+class Inbox:
+    """Every failure is a `ServerFault`, after which it is of no more use."""
+
+    def __init__(self, account: Account, client: IMAPClient) -> None:
+        self._account, self._client = account, client
+        self.can_idle = False
+
+    async def look(self) -> Folder:
+        """Mail that has arrived since the last look can be found only after this one."""
+        found = await self._call(lambda: self._client.select_folder("INBOX", readonly=True))
+        named = self._account.user, self._account.server.host, found[b"UIDVALIDITY"]
+        next_uid = found.get(b"UIDNEXT") or max(await self._search("UID", "*"), default=0) + 1
+        return Folder(hashlib.sha256(ascii(named).encode()).hexdigest(), next_uid - 1)
+
+    async def uids_between(self, first: int, last: int) -> list[int]:
+        return await self._search("UID", f"{first}:{last}") if first <= last else []
+
+    async def uids_since(self, day: date) -> list[int]:
+        return await self._search("SINCE", day)
+
+    async def fetch(self, uid: int) -> Fetched | None:
+        """None if it has been deleted. Of a mail that is too large, only the headers."""
+        if (size := await self._fetch(uid, "RFC822.SIZE", b"RFC822.SIZE")) is None:
+            return None
+        assert isinstance(size, int)
+        part = f"BODY.PEEK[HEADER]<0.{MOST_BYTES}>" if size > MOST_BYTES else "BODY.PEEK[]"
+        data = await self._fetch(uid, part, b"BODY[")
+        return Fetched(data, size) if isinstance(data, bytes) else None
+
+    async def start_watching(self) -> None:
+        """From now on, `await_change` misses nothing, and nothing else may be asked."""
+        if self.can_idle:
+            await self.look()
+            await self._call(self._client.idle)
+
+    async def await_change(self) -> None:
+        """It may also return when nothing has changed."""
+        if not self.can_idle:
+            await asyncio.sleep(POLL_SECONDS)
+            return
+        await self._call(lambda: self._client.idle_check(_IDLE_SECONDS))
+        await self._call(self._client.idle_done)
+        await self._call(self._client.idle)
+
+    async def log_in(self) -> None:
+        await self._call(self._log_in)
+
+    def _log_in(self) -> None:
+        account, client, server = self._account, self._client, self._account.server
+        if not server.starts_with_tls:
+            if client.has_capability("STARTTLS"):
+                client.starttls(account.tls)
+            elif not server.may_lack_tls:
+                raise ServerFault(server, faults.NO_STARTTLS.format("imap"))
+        # Only PLAIN can carry a password that is not ASCII.
+        log_in = client.plain_login if client.has_capability("AUTH=PLAIN") else client.login
+        try:
+            log_in(account.user, account.password.get_secret_value())
+        except (LoginError, UnicodeEncodeError) as error:
+            is_cut_off = isinstance(error.__context__, IMAPClientAbortError)
+            is_passing = is_cut_off or "[UNAVAILABLE]" in str(error)
+            reason = faults.LOGIN_UNAVAILABLE if is_passing else faults.WRONG_PASSWORD
+            raise ServerFault(server, reason) from None
+        self.can_idle = client.has_capability("IDLE")
+
+    def close(self) -> None:
+        with suppress(OSError):  # This wakes a thread that is waiting on it.
+            self._client.socket().shutdown(socket.SHUT_RDWR)
+        with suppress(OSError):
+            self._client.shutdown()
+
+    async def _search(self, *criteria: str | date) -> list[int]:
+        return sorted(await self._call(lambda: self._client.search(criteria)))
+
+    async def _fetch(self, uid: int, item: str, label: bytes) -> object:
+        items = (await self._call(lambda: self._client.fetch([uid], [item]))).get(uid, {})
+        return next((value for name, value in items.items() if name.startswith(label)), None)
+
+    async def _call(self, command: Callable[[], T]) -> T:
+        return await _in_a_thread(self._account, command)
+
+
+@asynccontextmanager
+async def opened(account: Account) -> AsyncIterator[Inbox]:
+    host, port, _, is_tls, _ = account.server
+
+    def connect() -> IMAPClient:
+        return IMAPClient(host, port, ssl=is_tls, ssl_context=account.tls, timeout=account.timeout)
+
+    inbox = Inbox(account, await _in_a_thread(account, connect))
+    try:
+        await inbox.log_in()
+        yield inbox
+    finally:
+        inbox.close()
+
+
+async def _in_a_thread(account: Account, command: Callable[[], T]) -> T:
+    try:
+        return await asyncio.to_thread(command)
+    except (IMAPClientError, OSError) as error:
+        raise ServerFault(account.server, reason_for(error, account.server)) from None
