@@ -9,10 +9,9 @@ from typing import TypeAlias
 from bot.mail import identity, stopping
 from bot.mail.model.contacts import Contact, contact_of
 from bot.mail.model.sent import Sent, key_for
-from bot.mail.outgoing import Envelope, compose
+from bot.mail.outgoing import Envelope, compose, confirmed_by_yes
 from bot.table.jobs.transport import WithoutPins
-from bot.table.messages.controls import Dismiss
-from bot.table.messages.message import Menu, Message
+from bot.table.messages.message import Message
 from bot.table.messages.people import Destination, Person
 from bot.table.model.game import Game
 from bot.table.table import Table
@@ -72,15 +71,9 @@ class MailTransport(WithoutPins):
 
 
 def _about(contact: Contact, game: Game | None, message: Message) -> Sent:
-    sent = Sent(contact.id, question=_question(message))
+    asked = confirmed_by_yes(message)
+    sent = Sent(contact.id, question=str(asked) if asked else None)
     if game is None or message.stamp is None:
         return sent
     tenure = game.seats.tenure_of(contact.person)
     return sent._replace(game_id=game.id, revision=message.stamp.revision, tenure=tenure)
-
-
-def _question(message: Message) -> str | None:
-    """Only where "yes" can mean just one thing."""
-    buttons = (button for row in message.controls if not isinstance(row, Menu) for button in row)
-    offered = [str(each.control) for each in buttons if not isinstance(each.control, Dismiss)]
-    return offered[0] if message.is_question and len(offered) == 1 else None

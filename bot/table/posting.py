@@ -52,7 +52,8 @@ def _by_post(game: Game) -> list[Person]:
 
 def _letters(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
     """This takes their news. Whoever asked for the change is about to be answered anyway."""
-    told = {person: alert(game, news.pop(person)) for person in list(news) if person.is_by_post}
+    people = [person for person in news if person.is_by_post]
+    told = {person: alert(game, news.pop(person), by_post=True) for person in people}
     if game.journal.alerts_who_is_due and (due := game.due_person) and due.is_by_post:
         told.setdefault(due, ())
     has_changed = game.prompt_facts != game.prompt_facts_when_opened

@@ -42,10 +42,20 @@ _WORDS: Mapping[News, str] = {
     News.UNSEATED: "A moderator gave your seat to someone else.",
     News.SEATED: "A moderator gave you a seat in this game.",
 }
+_WORDS_BY_POST: Mapping[News, str] = {
+    **_WORDS,
+    News.LOBBY_FULL: "The table is full. Start the game when you are ready.",
+    News.INVITED: " invites you to a game of Everest.",
+    News.STALLED: "The game is paused until one of its players resumes it.",
+    News.STILL_STALLED: "⏰ The game is still paused.",
+    News.PROPOSED: "A proposal needs your vote: {}.",
+    News.REMINDER: "⏰ A reminder.",
+}
 
 
-def alert(game: Game, notices: Iterable[Notice]) -> tuple[Span, ...]:
-    return flat(separated((_sentence(game, notice) for notice in notices), " "))
+def alert(game: Game, notices: Iterable[Notice], *, by_post: bool = False) -> tuple[Span, ...]:
+    wording = _WORDS_BY_POST if by_post else _WORDS
+    return flat(separated((_sentence(game, each, wording[each.news]) for each in notices), " "))
 
 
 def addressed_to(game: Game, people: Iterable[Person], words: Words) -> Words:
@@ -56,8 +66,8 @@ def as_direct_message(game: Game, words: Words) -> Words:
     return "In ", Where(game.channel), ": ", words
 
 
-def _sentence(game: Game, notice: Notice) -> Words:
-    words, proposal = _WORDS[notice.news], notice.proposal
+def _sentence(game: Game, notice: Notice, words: str) -> Words:
+    proposal = notice.proposal
     if notice.news is News.LOBBY_QUIET:
         return words, When(game.lobby.wake_at), "."
     if notice.news is News.INVITED and game.creator_name:

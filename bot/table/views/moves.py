@@ -120,7 +120,7 @@ def _choices(state: State) -> Iterator[str]:
     for move in [*moves[: -2 - hidden], *moves[-2:]]:
         yield ", ".join(filter(None, (describe(state, move), detail_of(state, move))))
     if hidden:
-        yield f"…and {hidden} more, which autocomplete offers"
+        yield f"…and {hidden} more, which you can type"
     if not offers(state).is_complete:
         yield UNLISTED_ROUTES
     if isinstance(asked, decisions.Building):

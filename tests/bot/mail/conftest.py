@@ -8,13 +8,15 @@ from bot.storage.database import Database
 from bot.table.table import Table
 from tests.bot.mail.office import SETTINGS, Office
 
+START = datetime(2027, 1, 4, 12, tzinfo=UTC)
+
 
 @pytest.fixture
 async def office(tmp_path):
     async with Database(str(tmp_path / "everest.db")) as database:
         settings = Settings.model_construct(**SETTINGS)
-        office = Office(Table(database, settings, clock=lambda: office.now))
-        office.now = datetime(2027, 1, 4, 12, tzinfo=UTC)
+        office = Office(Table(database, settings, clock=lambda: START))
+        office.now, office.table.clock = START, lambda: office.now
         with patch("bot.table.model.timeline.new_secret", return_value="test"):
             yield office
         await office.jobs.stop()

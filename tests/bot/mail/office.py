@@ -8,7 +8,7 @@ from email.utils import make_msgid
 
 from bot.mail.keys import KEY
 from bot.mail.receiving import Receiver
-from bot.mail.transport import MailTransport
+from bot.mail.transport import MailTransport, Undeliverable
 from bot.storage.models.mail import MailboxRow
 from bot.table.jobs.jobs import Jobs
 
@@ -38,6 +38,7 @@ class Mail:
 class Office:
     def __init__(self, table, settle=None):
         self.sent, self.fault, self._settle = [], None, settle
+        self.unknown = set()
         self.start(table)
 
     def start(self, table):
@@ -51,6 +52,8 @@ class Office:
     async def _send(self, message):
         if self.fault:
             raise self.fault
+        if message["To"] in self.unknown:
+            raise Undeliverable
         self.sent.append(Mail(message))
 
     async def receive(self, message):

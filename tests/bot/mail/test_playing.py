@@ -6,7 +6,6 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.mail.transport import Undeliverable
 from bot.table.jobs.transport import TryLater
 from bot.table.requests.people import erasing
 from engine import notate
@@ -177,12 +176,12 @@ async def test_stop_tells_the_table_and_a_reply_undoes_it(office, pair):
 
 async def test_repeated_bounces_stop_delivery(office, pair):
     first, second = pair
-    office.fault = Undeliverable()
+    office.unknown.add(second.address)
     for _ in range(3):
         await second.write("status")
-    office.fault = None
+    office.unknown.clear()
 
-    assert "is not getting my mail" in await first.reply("shares 2")
+    assert "is not getting my mail" in first.inbox[-1]
     assert await second.write("status") == []
 
 

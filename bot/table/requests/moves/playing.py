@@ -107,7 +107,7 @@ def require_turn(game: Game, caller: Caller) -> int:
     if seat != game.state.due:
         raise NotYourTurn(
             ("It is ", game.who(game.state.seat), f"'s turn to {question(game.state).task}. "),
-            "You will be pinged when it is yours.",
+            f"You will be {'told' if caller.person.is_by_post else 'pinged'} when it is yours.",
         )
     return seat
 
