@@ -30,7 +30,7 @@ VERBS = frozenset(
         *("deliver", "plod", "engine", "pass", "move", "undo", "yes", "no", "help", "hint", "plan"),
         *("notes", "away", "remind", "zone", "name", "resign", "vote", "end", "deadline", "hints"),
         *("reminder", "settings", "resume", "export", "invite", "add-computer", "remove-computer"),
-        *("join", "decline", "start", "leave", "replace", "privacy", "erase"),
+        *("join", "decline", "start", "leave", "replace", "quiet", "privacy", "erase"),
     }
 )
 """The words that mark a line as meant for us, rather than as part of a signature."""
@@ -70,7 +70,7 @@ def _question(table: Table, any_time: Caller, line: str) -> Awaitable[Message] |
         case ["vote"]:
             return proposals.ballot(table, any_time)
         case ["settings"]:
-            return proposals.settings(table, any_time)
+            return _settings(table, any_time)
         case ["export"]:
             return exports.export(table, any_time)
         case ["invite"]:
@@ -99,6 +99,8 @@ def _deed(
             return availability.away(table, any_time, rest)
         case ["remind", *_]:
             return availability.remind(table, any_time, after=rest or None)
+        case ["quiet", _, *_]:
+            return availability.remind(table, any_time, quiet=rest)
         case ["zone", _, *_]:
             return availability.remind(table, any_time, zone=rest)
         case ["name", _, *_]:
@@ -120,7 +122,7 @@ def _deed(
         case ["resume"]:
             return _quietly(stopping.resume(table, any_time))
         case ["start"]:
-            return lobby.start(table, any_time)
+            return _start(table, any_time)
         case ["join"]:
             return lobby.join(table, any_time)
         case ["decline"]:
@@ -151,6 +153,17 @@ async def _quietly(request: Awaitable[Message]) -> Message:
 
 async def _saying(message: Message) -> Message:
     return message
+
+
+async def _start(table: Table, caller: Caller) -> Message:
+    await lobby.start(table, caller)
+    return Message(())
+
+
+async def _settings(table: Table, caller: Caller) -> Message:
+    answer = await proposals.settings(table, caller)
+    facts = [span for span in answer.spans if not isinstance(span, Note)]
+    return replace(answer, words=(facts, manual.SETTING))
 
 
 async def _plan(table: Table, caller: Caller, text: str) -> Message:

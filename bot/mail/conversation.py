@@ -1,12 +1,12 @@
 """Acting on a reply about a game: its lines in order, until one fails or needs confirming."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.mail import commands
 from bot.mail.answers import Answer, by_itself, with_the_position
+from bot.mail.lines import meant_for_us
 from bot.storage.errors import StorageError
 from bot.table.messages.controls import Control
 from bot.table.messages.message import Message
@@ -22,7 +22,6 @@ from engine.text import quoted
 MOST_LINES = 12
 LONGEST_LINE = 500
 
-_GREETING = re.compile(r"(hi|hello|hey|dear)\b[^\d]{0,20}", re.IGNORECASE)
 _NOTHING: Words = (
     "I found nothing above the quoted mail. Write your move at the top, or ",
     Code("help"),
@@ -39,7 +38,7 @@ class Conversation:
         self._alone: list[Message] = []
 
     async def answer(self, written: list[str]) -> list[Answer]:
-        meant, unread = _meant_for_us(written)
+        meant, unread = meant_for_us(written)
         if not meant:
             self._remarks.append((_NOTHING, "."))
         elif len(meant) > MOST_LINES or any(len(line) > LONGEST_LINE for line in meant):
@@ -106,19 +105,3 @@ class Conversation:
             yield
         finally:
             self._table.after_save.remove(follow)
-
-
-def _meant_for_us(written: list[str]) -> tuple[list[str], str | None]:
-    """The lines to act on, and the next. After the first paragraph, each needs a word of ours."""
-    meant: list[str] = []
-    is_first_paragraph = True
-    for line in written:
-        if not line:
-            is_first_paragraph = not meant
-        elif line.lower().split()[0].strip("/.!") in commands.VERBS:
-            meant.append(line)
-        elif not is_first_paragraph:
-            return meant, line
-        elif meant or not _GREETING.fullmatch(line):
-            meant.append(line)
-    return meant, None

@@ -9,6 +9,7 @@ from bot.mail import identity
 from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.incoming import Reply
+from bot.mail.lines import unquoted
 from bot.storage.database import Receipt
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Channel, Person, tidy_name
@@ -26,8 +27,6 @@ _HELP = note(
 _YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes)(?:,? as (?P<name>.+?)|,? please)?|no(?:,? thanks)?)[.!]*", re.IGNORECASE
 )
-_LINES_SEARCHED = 3
-"""Which allows for a greeting."""
 _STANDARD_BOARD = "everest"
 _CHANNEL_BYTES = 5
 """Which keeps a mail game's channel id below any of Discord's."""
@@ -36,7 +35,7 @@ _CHANNEL_BYTES = 5
 async def question_for(table: Table, reply: Reply) -> Message | None:
     """None unless the mail shows a right to an answer: a live code, or an organiser's address."""
     name = tidy_name("" if "@" in reply.name else reply.name)
-    for line in (*reply.lines[:_LINES_SEARCHED], reply.subject):
+    for line in (*_first_lines(reply), reply.subject):
         match line.lower().rstrip(".!").split():
             case ["new"] | ["new", "game"] if _is_an_organiser(table, reply.sender):
                 return _confirming("open a game of Everest", OpenGame(_STANDARD_BOARD, name))
@@ -51,7 +50,7 @@ async def question_for(table: Table, reply: Reply) -> Message | None:
 async def confirm(
     table: Table, person: Person, reply: Reply, asked: TakeSeat | OpenGame, receipt: Receipt
 ) -> Answer:
-    said = next(filter(None, map(_YES_OR_NO.fullmatch, reply.lines[:_LINES_SEARCHED])), None)
+    said = next(filter(None, map(_YES_OR_NO.fullmatch, _first_lines(reply))), None)
     if said is None:
         return by_itself(
             None, person, _confirming("go ahead", asked).led_by("Nothing has changed. ")
@@ -67,6 +66,11 @@ async def confirm(
         raise Refusal("My host no longer lets this address open games.")
     caller = _in_a_new_game(person, asked.name, reply.key, receipt)
     return await _open_game(table, caller, asked.board)
+
+
+def _first_lines(reply: Reply) -> list[str]:
+    """Enough of them to allow for a greeting."""
+    return [unquoted(line) for line in reply.lines[:3]]
 
 
 def _is_an_organiser(table: Table, address: str) -> bool:

@@ -23,6 +23,11 @@ PLANNING: Words = note(
     ),
 )
 
+SETTING: Words = note(
+    "To change one, reply with any of: ",
+    separated(map(Code, ("reminder 2 days", "deadline 3 days", "deadline off", "hints on")), " / "),
+)
+
 HELP = Message(
     (
         "Get both your climbers to a Summit and home again. Reply to any mail of mine with a move "
@@ -35,7 +40,11 @@ HELP = Message(
         ),
         _listed("Questions", "status", "board", "board nepal", "moves", "goods", "log", "rules"),
         _listed("Thinking", "turn", "race", "hint", "try bid 3; action oxygen", "plan", "notes"),
-        _listed("You", "away 5 Jan", "remind 2 days", "zone Europe/London", "name Ann", "resign"),
+        _listed(
+            "You",
+            *("away 5 Jan", "remind 2 days", "quiet 22:00-07:00", "zone London"),
+            *("name Ann", "resign"),
+        ),
         _listed("Together", "vote", "end", "deadline 3 days", "hints on", "resume", "export"),
         _listed("Before the start", "invite", "add-computer hard", "start", "leave"),
         _listed("For whoever opened it by mail", "replace Bo", "replace Bo computer"),

@@ -5,6 +5,7 @@ from contextlib import suppress
 from bot.mail import identity
 from bot.mail.answers import Answer, by_itself
 from bot.mail.incoming import Reply
+from bot.mail.lines import unquoted
 from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.table.messages.message import Message
@@ -19,7 +20,8 @@ _STOPPED = (
 
 
 def is_asked_for(reply: Reply) -> bool:
-    return any(line.lower().rstrip(".!") in ("stop", "unsubscribe") for line in reply.lines[:1])
+    first_line = unquoted("".join(reply.lines[:1]))
+    return first_line.lower().rstrip(".!") in ("stop", "unsubscribe")
 
 
 async def stop(table: Table, contact_id: int) -> list[Answer]:

@@ -46,6 +46,7 @@ _WORDS_BY_POST: Mapping[News, str] = {
     **_WORDS,
     News.LOBBY_FULL: "The table is full. Start the game when you are ready.",
     News.INVITED: " invites you to a game of Everest.",
+    News.STARTED: "",  # The story that comes with it says so.
     News.STALLED: "The game is paused until one of its players resumes it.",
     News.STILL_STALLED: "⏰ The game is still paused.",
     News.PROPOSED: "A proposal needs your vote: {}.",

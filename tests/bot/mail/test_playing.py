@@ -98,7 +98,7 @@ async def test_questions_plans_undo_and_the_sandbox(office, pair):
     assert "plan shares 2" in await second.reply("help\nplan")
     assert "Auction" in await second.reply("rules auction")
     assert "$20" in await first.reply("try shares 2")
-    await first.reply("shares 1")
+    await first.reply("“shares 1”")
     assert "Taken back" in await first.reply("undo")
     await second.reply("plan shares 3")
 

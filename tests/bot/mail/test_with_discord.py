@@ -88,5 +88,5 @@ async def test_a_rematch_invites_the_friend_who_accepts_by_reply(club, office):
     await office.finish()
 
     assert "Ann invites you" in friend.inbox[-1]
-    assert "The game has started" in await friend.reply("join")
+    assert "The race is on" in await friend.reply("join")
     assert (await office.table.game(2)).seats.names[1].text == "*Flo*"

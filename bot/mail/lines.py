@@ -1,0 +1,31 @@
+"""Telling the lines that are meant for us from a greeting and a signature."""
+
+import re
+from collections.abc import Iterable
+
+from bot.mail.commands import VERBS
+
+_GREETING = re.compile(r"(hi|hello|hey|dear)\b[^\d]{0,20}", re.IGNORECASE)
+_IN_QUOTES = re.compile(r"[\"'`“‘„«]([^\"“”]+)[\"'`”’“»]\.?")  # noqa: RUF001
+
+
+def meant_for_us(written: Iterable[str]) -> tuple[list[str], str | None]:
+    """The lines to act on, and the next. After the first paragraph, each needs a word of ours."""
+    meant: list[str] = []
+    is_first_paragraph = True
+    for line in map(unquoted, written):
+        if not line:
+            is_first_paragraph = not meant
+        elif line.lower().split()[0].strip("/.!") in VERBS:
+            meant.append(line)
+        elif not is_first_paragraph:
+            return meant, line
+        elif meant or not _GREETING.fullmatch(line):
+            meant.append(line)
+    return meant, None
+
+
+def unquoted(line: str) -> str:
+    """Our plain text puts a reply in quotation marks, and some people copy those too."""
+    found = _IN_QUOTES.fullmatch(line)
+    return found[1].strip() if found else line
