@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.mail import manual
 from bot.table.messages import controls
-from bot.table.messages.controls import Control
+from bot.table.messages.controls import Control, Vote
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Stamp, tidy_name
 from bot.table.messages.refusals import Refusal
@@ -85,6 +85,8 @@ def _deed(
 ) -> Awaitable[Message] | None:
     rest = _rest(line)
     match _words(line):
+        case ["yes" | "no" as answer] | ["vote", "yes" | "no" as answer] if isinstance(asked, Vote):
+            return proposals.vote(table, any_time, asked.proposal, agree=answer == "yes")
         case ["yes"] if asked:
             return _quietly(press_as_stamped(table, caller, asked))
         case ["no"] if asked:
@@ -191,8 +193,9 @@ async def _plan(table: Table, caller: Caller, text: str) -> Message:
 
 
 async def _vote(table: Table, caller: Caller, which: list[str], *, agree: bool) -> Message:
-    meant = [each for each in (await table.game(caller)).proposals if which in ([], [str(each)])]
-    if len(meant) != 1:
+    """One that is not named could be a proposal that they have never seen, so they get the list."""
+    meant = [each for each in (await table.game(caller)).proposals if which == [str(each)]]
+    if not meant:
         return replace(await proposals.ballot(table, caller), is_question=True)
     return await proposals.vote(table, caller, meant[0], agree)
 

@@ -47,18 +47,18 @@ class Conversation:
         else:
             with self._following_own_moves():
                 unread = await self._run(meant) or unread
-        if unread and self._remarks:
-            self._remarks.append(note(f"I did not act on {quoted(unread)} or what follows it."))
-        return await self._answers()
+        ending = note(f"I did not act on {quoted(unread)} or what follows it.") if unread else ()
+        return await self._answers(ending)
 
-    async def _answers(self) -> list[Answer]:
+    async def _answers(self, ending: Words) -> list[Answer]:
         """One mail, unless the reply both did something and asked something."""
         game, person, found = await self._table.game(self._game_id), self._caller.person, []
         if self._remarks:
-            words = lines(filter(None, map(flat, self._remarks)))
+            words = lines(filter(None, map(flat, [*self._remarks, ending])))
             found.append(with_the_position(game, person, words))
         if self._alone:
             words = separated((each.words for each in self._alone), "\n\n")
+            words = words if found else (words, ending)
             found.append(by_itself(game, person, replace(self._alone[-1], words=words)))
         return found
 

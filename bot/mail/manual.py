@@ -42,7 +42,7 @@ HELP = Message(
         _listed("Thinking", "turn", "race", "hint", "try bid 3; action oxygen", "plan", "notes"),
         _listed(
             "You",
-            *("away 5 Jan", "remind 2 days", "quiet 22:00-07:00", "zone London"),
+            *("away 5 Jan", "remind 2 days", "zone London", "quiet 22:00-07:00"),
             *("name Ann", "resign"),
         ),
         _listed("Together", "vote", "end", "deadline 3 days", "hints on", "resume", "export"),

@@ -201,7 +201,7 @@ class Game:
             raise Refusal("The game is paused, as I can no longer reach its channel.")
         if self.is_stalled:
             resume = Command("game start")
-            raise Refusal("The game is paused. Any player can tap Resume, or use ", resume, ".")
+            raise Refusal("The game is paused. Any player can choose Resume, or use ", resume, ".")
 
     def require_player(self, caller: Caller) -> int:
         """The caller's seat, in a running game that they are still in."""

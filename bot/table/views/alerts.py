@@ -46,16 +46,18 @@ _WORDS_BY_POST: Mapping[News, str] = {
     **_WORDS,
     News.LOBBY_FULL: "The table is full. Start the game when you are ready.",
     News.INVITED: " invites you to a game of Everest.",
-    News.STARTED: "",  # The story that comes with it says so.
     News.STALLED: "The game is paused until one of its players resumes it.",
     News.STILL_STALLED: "⏰ The game is still paused.",
     News.PROPOSED: "A proposal needs your vote: {}.",
     News.REMINDER: "⏰ A reminder.",
 }
+_TOLD_BY_THE_STORY = (News.STARTED, News.ENDED)
+"""A letter brings that along."""
 
 
 def alert(game: Game, notices: Iterable[Notice], *, by_post: bool = False) -> tuple[Span, ...]:
     wording = _WORDS_BY_POST if by_post else _WORDS
+    notices = (each for each in notices if not (by_post and each.news in _TOLD_BY_THE_STORY))
     return flat(separated((_sentence(game, each, wording[each.news]) for each in notices), " "))
 
 

@@ -59,7 +59,7 @@ def plan_form(
         [_line(game.state, slot.turn, plans[slot]) for slot in slots]
         or "\nNothing is planned. Whatever you choose below is saved at once.",
         page.words,
-        note("If a part cannot be played, I stop and ping you, and this form says why."),
+        note("If a part cannot be played, I stop and alert you, and your plan says why."),
     )
     return Message(words, [*page.controls, buttons], Stamp(game.id))
 

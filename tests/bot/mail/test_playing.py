@@ -122,9 +122,20 @@ async def test_a_vote(office, pair):
     first, second = pair
     await first.reply("deadline 2 days")
     assert "proposes" in second.inbox[-1]
-    assert "Agree to 1" in await second.reply("vote")
+    assert "It still needs" in await second.reply("vote")
 
-    assert "Everyone agrees" in await second.reply("vote yes")
+    assert "Everyone agrees" in await second.reply("Yes.")
+
+
+async def test_a_late_vote_is_not_counted_for_a_newer_proposal(office, pair):
+    first, second = pair
+    await first.reply("deadline 2 days")
+    old = second.inbox[-1]
+    await second.reply("vote no")
+    await first.reply("end")
+
+    assert "has been settled" in await second.reply("vote yes", old)
+    assert not (await office.table.game(1)).state.result
 
 
 async def test_reminders_and_deadlines_reach_a_player_but_wait_for_an_outage(office, pair):

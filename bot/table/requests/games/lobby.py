@@ -82,7 +82,7 @@ async def decline(table: Table, caller: Caller) -> Message:
     async with table.open(caller) as game:
         require_lobby(game)
         if caller.person in game.seats.people:
-            raise Refusal("You already have a seat. To give it up, tap Leave.")
+            raise Refusal("You already have a seat. To give it up, choose Leave.")
         if caller.person not in game.lobby.invited:
             raise Refusal("You have no invitation to this game, so there is nothing to decline.")
         return await _decline(table, game, caller)
@@ -172,6 +172,8 @@ async def _decline(table: Table, game: Game, caller: Caller) -> Message:
     game.journal.say(name_of(caller), " declines the invitation.")
     game.journal.report(News.INVITATION_DECLINED)
     await table.save(game)
+    if caller.person.is_by_post:
+        return Message("You have declined. If you change your mind, ask for a join code.")
     return Message("You have declined. If you change your mind, tap Join while a seat is free.")
 
 

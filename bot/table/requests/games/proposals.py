@@ -5,7 +5,7 @@ from bot.table.messages.message import Message
 from bot.table.messages.people import Caller
 from bot.table.messages.proposals import EndGame, GameSettings, Proposal
 from bot.table.messages.refusals import Refusal
-from bot.table.messages.spans import Command, name_of, note
+from bot.table.messages.spans import Code, Command, name_of, note
 from bot.table.model.game import Game
 from bot.table.model.news import News
 from bot.table.requests.games.lobby import require_organiser
@@ -68,7 +68,8 @@ async def vote(table: Table, caller: Caller, proposal: Proposal, agree: bool) ->
     async with table.open(caller) as game:
         game.require_player(caller)
         if proposal not in game.proposals:
-            raise Refusal("That proposal has been settled. Tap Vote to see any others.")
+            others = ("Reply ", Code("vote")) if caller.person.is_by_post else "Tap Vote"
+            raise Refusal("That proposal has been settled. ", others, " to see any others.")
         return await (_agree if agree else _decline)(table, game, caller, proposal)
 
 
