@@ -27,10 +27,8 @@ def without_attribution(lines: list[str], own_address: str, *, is_followed: bool
     for number, line in enumerate(lines):
         if _starts_headers(lines[number : number + _MOST_HEADERS]):
             return lines[:number]
-        ends_in_a_colon = line.endswith(_COLONS) and not is_a_command(line)
-        if own_address in line.lower() or (
-            ends_in_a_colon and (_DATE.search(line) or (is_followed and number == last))
-        ):
+        signs = (line.endswith(_COLONS), bool(_DATE.search(line)), is_followed and number == last)
+        if own_address in line.lower() or (sum(signs) >= 2 and not is_a_command(line)):
             return lines[: _start_of_wrapped(lines, number)]
     return lines
 
@@ -38,7 +36,9 @@ def without_attribution(lines: list[str], own_address: str, *, is_followed: bool
 def _starts_headers(lines: list[str]) -> bool:
     headers = list(takewhile(_HEADER.match, lines))
     text = " ".join(headers)
-    return len(headers) >= _FEWEST_HEADERS and bool("@" in text or _DATE.search(text))
+    if len(headers) < _FEWEST_HEADERS or is_a_command(text):
+        return False
+    return "@" in text or bool(_DATE.search(text))
 
 
 def _start_of_wrapped(lines: list[str], number: int) -> int:

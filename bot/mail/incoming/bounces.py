@@ -11,24 +11,23 @@ from bot.mail.keys import KEY
 _RETURNED_ID = re.compile(rf"message-id:\s{{0,20}}<({KEY.pattern})@".encode(), re.IGNORECASE)
 _RETURNED_MAIL = re.compile(r"^[> ]*(received|return-path|message-id):", re.I | re.MULTILINE)
 _DELAY = re.compile(
-    r"\bdelay|\bwarning\b|not yet been|will (be )?(retr|continue|keep)|still (being|try)", re.I
+    r"\bdelay|only a warning|warning (message )?only|not yet been|still (being|try)"
+    r"|will (be )?(retr|continue|keep)",
+    re.IGNORECASE,
 )
 _FAILURE = re.compile(
-    r"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55\d\b|permanent|fatal|given up|failure notice|returned mail"
-    r"|undeliver|delivery (has )?fail|(not|n't) be delivered|(unable|not able) to deliver"
-    r"|user unknown|unknown user",
+    r"(?<![.\d])(5\.\d\.\d{1,3}|55\d)\b(?!\.\d)|permanent|fatal|given up|returned mail"
+    r"|undeliver|(delivery|mail) (has )?fail|failure notice|\(failure\)|failed mail"
+    r"|(not|n't) be delivered|(unable|not able) to deliver|user unknown|unknown user",
     re.IGNORECASE,
 )
 
 
 def failed_key(head: Message, data: bytes) -> str | None:
     """None for a delay, a success, and a report on anybody else's mail."""
-    try:
+    report, notice = head, ""
+    with suppress(mime.Unreadable):  # Then the headers may be enough.
         report = mime.parse(data)
-    except mime.Unreadable:
-        return None
-    notice = ""
-    with suppress(mime.Unreadable):
         notice = "\n".join(body_lines(report))
     if not _has_failed(report, notice):
         return None
@@ -41,7 +40,7 @@ def _has_failed(report: Message, notice: str) -> bool:
     if kinds & {"disposition-notification", "feedback-report"}:
         return False
     if actions := [part["Action"].lower() for part in report.walk() if "Action" in part]:
-        return any(action.startswith("fail") for action in actions)
+        return any(action.startswith(("fail", "error")) for action in actions)
     if "X-Failed-Recipients" in report:
         return True
     words = f"{headers.subject(report)}\n{_RETURNED_MAIL.split(notice, maxsplit=1)[0]}"

@@ -42,10 +42,9 @@ def sender(head: Message) -> Sender | None:
         return None
     (mailbox,) = header.addresses
     address = mailbox.addr_spec
-    if (
-        any(isinstance(defect, InvalidHeaderDefect) for defect in header.defects)
-        and f"<{address}>" not in values[0]
-    ) or not _is_plain_address(address):
+    # A fault in the name is forgiven, as clients put encoded words in quotation marks.
+    is_faulty = any(isinstance(defect, InvalidHeaderDefect) for defect in header.defects)
+    if (is_faulty and not values[0].endswith(f"<{address}>")) or not _is_plain_address(address):
         return None
     return Sender(address.lower(), _safe(mailbox.display_name, LONGEST_NAME))
 

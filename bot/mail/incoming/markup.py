@@ -16,7 +16,8 @@ _DEEPEST = 2
 _QUOTATION = re.compile(
     r"(gmail|protonmail)_quote|yahoo_quoted|moz-(cite-prefix|forward)|divRplyFwdMsg"
 )
-_SIGNATURE = re.compile("signature", re.IGNORECASE)
+# An iPhone puts what people type into its signature's element too.
+_SIGNATURE = re.compile("(?<!AppleMail)signature", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space: ?pre")
 
 
@@ -52,6 +53,8 @@ class _Reader(HTMLParser):
             self._keeps_lines_until = self._keeps_lines_until or tag
         if tag == "blockquote":
             self._depth += 1
+        elif tag == "p" and "MsoNormal" not in names:  # Outlook makes a paragraph of each line.
+            self._add_line("")
         elif tag == "hr":
             self._add_line("____")
         elif tag == "td":
@@ -60,7 +63,7 @@ class _Reader(HTMLParser):
             self._pieces.append(f"<{key[0]}>")  # It shows that this is our text.
         elif tag == "div" and _QUOTATION.search(names):
             self._add_line("--- Quotation ---")
-        elif tag == "div" and _SIGNATURE.search(names) and self._has_text():
+        elif tag in ("div", "br") and _SIGNATURE.search(names):
             self._add_line("--")
 
     def handle_endtag(self, tag: str) -> None:
@@ -88,10 +91,6 @@ class _Reader(HTMLParser):
         if "".join(self._pieces).strip(" \t\r\n"):
             self._end_line()
         self._pieces.clear()
-
-    def _has_text(self) -> bool:
-        """People who have written nothing yet often type inside their signature's element."""
-        return any(self.lines)
 
     def _end_line(self) -> None:
         self._add_line("".join(self._pieces).strip())

@@ -26,7 +26,7 @@ class Unreadable(Exception):
 
 
 def _as_text(_name: str, value: str) -> str:
-    return value[:LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace").strip()
+    return value.strip()[:LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace")
 
 
 # The default policy parses a header anew at each look, slowly, and raises on some.

@@ -31,14 +31,12 @@ def first_trace(lines: list[str]) -> Trace | None:
     if found is None:
         return None
     line = bisect_right(list(accumulate(map(len, squeezed))), found.start())
-    if found["translated"]:  # Its words may start on any line of its paragraph.
-        while (
-            line and squeezed[line - 1] and _is_quoted(lines[line - 1]) == _is_quoted(lines[line])
-        ):
+    if found["translated"]:  # Its words may start on an earlier line.
+        while line and _may_run_on(lines[line - 1], lines[line]):
             line -= 1
     key = found["key"] or found["translated"]
     return Trace(line, bool(found["words"] or key), key.lower() if key else None)
 
 
-def _is_quoted(line: str) -> bool:
-    return line.startswith(">")
+def _may_run_on(line: str, following: str) -> bool:
+    return bool(line) and not line.endswith(":") and not following.startswith(">")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.mail.incoming.attributions import introduces_us, without_attribution
 from bot.mail.incoming.footers import without_footer
-from bot.mail.incoming.original import first_trace
+from bot.mail.incoming.original import Trace, first_trace
 from bot.mail.keys import KEY
 
 _KEY_LINE = re.compile(rf"key ({KEY.pattern})", re.ASCII | re.IGNORECASE)
@@ -21,21 +21,23 @@ class Writing(NamedTuple):
 
 def read_writing(lines: list[str], own_address: str) -> Writing:
     trace = first_trace(lines)
-    starts = (
-        number
-        for number, line in enumerate(lines)
-        if line.startswith(">") or introduces_us(line, own_address)
-    )
-    start = next(starts, len(lines))
-    if trace and trace.line <= start and not trace.is_marker:
-        if chosen := _chosen_by_link(lines[: trace.line + 1], own_address):
+    start = _first_sure_start(lines, own_address)
+    if trace and trace.is_marker:
+        start = min(start, trace.line)
+    elif trace and not lines[trace.line].startswith(">"):
+        if trace.line < start and (chosen := _chosen_by_link(lines[: trace.line + 1], own_address)):
             return chosen
-        if trace.line < start or not lines[start].startswith(">"):
-            # Our text is here with nothing to show where it starts.
-            return Writing([], None, None)
-    start = min(start, trace.line) if trace else start
+        if not any(introduces_us(line, own_address) for line in lines[: trace.line]):
+            return Writing([], None, None)  # Our text is here, and may start anywhere above.
     written = _above(lines, start, own_address) or _below(lines, own_address)
-    return Writing(written, None, _quoted_key(lines, own_address))
+    return Writing(written, None, _quoted_key(lines, trace, own_address))
+
+
+def _first_sure_start(lines: list[str], own_address: str) -> int:
+    for number, line in enumerate(lines):
+        if line.startswith(">") or introduces_us(line, own_address):
+            return number
+    return len(lines)
 
 
 def _chosen_by_link(lines: list[str], own_address: str) -> Writing | None:
@@ -43,7 +45,7 @@ def _chosen_by_link(lines: list[str], own_address: str) -> Writing | None:
     *above, last = lines
     found = _KEY_LINE.search(last)
     # Some clients run the link's lines together, and then the move is on the key's line.
-    if found is None or last.startswith(">") or (found.start() and any(above)):
+    if found is None or (found.start() and any(above)):
         return None
     written = _own([*above, last[: found.start()].strip()], own_address)
     return Writing(written, found[1].lower(), None)
@@ -61,13 +63,10 @@ def _below(lines: list[str], own_address: str) -> list[str]:
     quoted = [number for number, line in enumerate(lines) if line.startswith(">")]
     if not quoted:
         return []
-    before, within, after = (
-        lines[: quoted[0]],
-        lines[quoted[0] : quoted[-1]],
-        lines[quoted[-1] + 1 :],
-    )
-    is_broken = any(line and not line.startswith(">") for line in within)
-    if is_broken or any(after[:1]) or first_trace(before + after):
+    first, last = quoted[0], quoted[-1]
+    after = lines[last + 1 :]
+    is_broken = any(line and not line.startswith(">") for line in lines[first:last])
+    if is_broken or any(after[:1]) or first_trace(lines[:first] + after):
         return []
     return _own(after, own_address)
 
@@ -81,9 +80,8 @@ def _paragraphs(lines: list[str]) -> list[str]:
     return ["\n".join(run) for has_text, run in groupby(lines, bool) if has_text]
 
 
-def _quoted_key(lines: list[str], own_address: str) -> str | None:
+def _quoted_key(lines: list[str], trace: Trace | None, own_address: str) -> str | None:
     """None if the marker is in a quotation within the quotation, and so from an older mail."""
-    trace = first_trace(lines)
     if trace is None or lines[trace.line].replace(" ", "").startswith(">>"):
         return None
     introductions = sum(own_address in text.lower() for text in _paragraphs(lines[: trace.line]))
