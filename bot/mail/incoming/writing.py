@@ -9,7 +9,8 @@ from bot.mail.incoming.footers import without_footer
 from bot.mail.incoming.original import Trace, first_trace
 from bot.mail.keys import KEY
 
-_KEY_LINE = re.compile(rf"key ({KEY.pattern})", re.ASCII | re.IGNORECASE)
+# Some clients turn the line breaks in a link into spaces, and some into the letters <BR>.
+_KEY_LINE = re.compile(rf"(?:^| |(?:<BR>){{1,2}})key ({KEY.pattern})", re.ASCII | re.IGNORECASE)
 
 
 class Writing(NamedTuple):
@@ -44,8 +45,7 @@ def _chosen_by_link(lines: list[str], own_address: str) -> Writing | None:
     """The last of the lines has a key."""
     *above, last = lines
     found = _KEY_LINE.search(last)
-    # Some clients run the link's lines together, and then the move is on the key's line.
-    if found is None or (found.start() and any(above)):
+    if found is None:
         return None
     written = _own([*above, last[: found.start()].strip()], own_address)
     return Writing(written, found[1].lower(), None)

@@ -21,6 +21,7 @@ REPLY = f"bid 3\n\n{WROTE}\n{quoted(ORIGINAL)}"
     [
         f"bid 3\n\nkey {LINK_KEY}",
         f"bid 3\nKey\xa0{LINK_KEY.upper()}\nresign",
+        f"bid 3<BR><BR>key {LINK_KEY}",
         f"bid 3  key {LINK_KEY}Sent from my iPhone",
         f"bid 3\n\nkey {LINK_KEY}\n\n{WROTE}\n{quoted(ORIGINAL)}",
     ],
