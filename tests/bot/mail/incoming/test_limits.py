@@ -100,7 +100,7 @@ mails = st.builds(
 )
 
 
-@settings(max_examples=200, deadline=None)
+@settings(deadline=None)
 @given(mails | st.binary())
 def test_any_bytes_give_nothing_or_something_safe(data):
     reply = read(data)

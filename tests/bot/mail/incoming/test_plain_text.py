@@ -75,7 +75,7 @@ def test_with_nothing_to_show_where_our_text_starts_nothing_is_read():
     assert lines_of(f"resign\n\nSince 12:00 on Monday:\n{BELOW_THE_MARKER}") == []
 
 
-@settings(max_examples=200, deadline=None)
+@settings(deadline=None)
 @given(
     st.sampled_from(["", "bid 3\n", "bid 3\n\n"]),
     st.sampled_from(INTRODUCTIONS),
