@@ -1,7 +1,7 @@
 """A page as HTML, in which everyone's words stay words.
 
 Some clients drop a style sheet, so it holds only the dark colours. Gmail and Outlook darken a mail
-by themselves, which works as long as a background is never set without a colour for its text.
+by themselves, so the page sets no background and each choice sets both of its colours.
 """
 
 import re
@@ -36,8 +36,10 @@ _WHOLE = (
     "font:16px/1.45 -apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif"
 )
 _MONOSPACE = "font-family:Menlo,Consolas,monospace"
-_TINT = "background:rgba(128,128,128,.16)"
-_CODE = f"{_MONOSPACE};{_TINT};font-size:90%;padding:1px 4px;border-radius:4px"
+_CODE = (
+    f"{_MONOSPACE};font-size:90%;background:rgba(128,128,128,.16);border-radius:4px;"
+    "display:inline-block;max-width:95%;padding:0 4px;margin:1px 0"
+)
 _CHOICE = "display:block;padding:9px 12px;border-radius:8px;text-decoration:none;line-height:1.3"
 _LOOKS = {
     Look.MOVE: "color:#1c2733;background:#edf3fb;border-left:4px solid #2f74d9",

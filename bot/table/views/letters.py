@@ -6,7 +6,7 @@ from bot.storage.kinds import Status
 from bot.table.messages import controls
 from bot.table.messages.message import Button, Menu, Message, Option, Row, Tone
 from bot.table.messages.people import Person
-from bot.table.messages.spans import Code, Command, Mention, Note, Words, flat, note
+from bot.table.messages.spans import Code, Command, Note, Words, flat, note
 from bot.table.model.game import Game
 from bot.table.views.prompts import lobby, prompt
 from bot.table.views.proposals import proposal_in_words
@@ -27,28 +27,32 @@ _RACE = Button("Race", controls.ShowRace())
 def position_for(game: Game, person: Person) -> Message:
     """It searches the position, so keep it off the event loop."""
     if game.status is Status.LOBBY:
-        return Message(_without_notes(lobby(game).words), [_lobby_buttons(game)], game.stamp)
+        buttons = _lobby_buttons(game, person)
+        return Message(_without_notes(lobby(game).words), [buttons], game.stamp)
     if game.status is not Status.RUNNING:
         looking_back = [Button("Every move", controls.ShowLog(1))] if game.position else []
         return Message((), [looking_back], game.stamp)
     votes = list(_votes(game, person))
     if game.due_person == person:
-        words, moves = _decision(game, person)
+        words, moves = _decision(game)
         hint = Button("Hint", controls.Hint(), enabled=bool(game.settings.hints))
         return Message(words, [*moves, *votes, [hint, _RACE, _PLAN]], game.stamp)
     resume = Button("Resume", controls.Resume(), Tone.MAIN, enabled=game.is_stalled)
     return Message(headline(game), [*votes, [resume, _BOARD, _RACE, _PLAN]], game.stamp)
 
 
-def _lobby_buttons(game: Game) -> list[Button]:
+def _lobby_buttons(game: Game, person: Person) -> list[Button]:
     seated = len(game.seats)
     has_room = seated < max(PLAYER_COUNTS)
     has_computer = any(seat.computer for seat in game.seats)
-    return [
+    for_its_creator = [
         Button("Start", controls.Start(), Tone.MAIN, enabled=seated in PLAYER_COUNTS),
-        Button("Invite a friend", controls.InviteByMail(), enabled=has_room),
         Button("Add a computer", controls.AddComputer(seated), enabled=has_room),
         Button("Remove a computer", controls.RemoveComputer(seated), enabled=has_computer),
+    ]
+    return [
+        *(for_its_creator if person == game.seats.creator else ()),
+        Button("Invite a friend", controls.InviteByMail(), enabled=has_room),
         Button("Leave", controls.Leave()),
     ]
 
@@ -61,9 +65,8 @@ def _votes(game: Game, person: Person) -> Iterator[Menu]:
             yield Menu(f"Vote on {proposal_in_words(proposal)}", [agree, decline])
 
 
-def _decision(game: Game, person: Person) -> tuple[Words, list[Row]]:
-    state = game.state
-    asked = prompt(game, Mention(game.who(state.seat).text, person))
+def _decision(game: Game) -> tuple[Words, list[Row]]:
+    state, asked = game.state, prompt(game)
     assert asked
     *moves, _ = asked.controls
     return (_without_notes(asked.words), _how_to_type(state)), list(_complete_moves(state, moves))

@@ -1,0 +1,164 @@
+"""Which controls and commands become replies, and that the grammar takes each."""
+
+import ast
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+import bot.table
+from bot.mail import commands
+from bot.mail.outgoing.replies import instead_of, reply_for
+from bot.table.messages import controls as c
+from bot.table.messages.message import Button, Message
+from bot.table.messages.people import Caller
+from bot.table.messages.proposals import EndGame
+from bot.table.messages.refusals import Refusal
+from bot.table.messages.spans import Code, Command
+from engine import Side, offers, shipped_board
+from engine.actions import Build
+from engine.notation import code_for, read_move
+from tests.bot.mail.outgoing.reading import composed
+from tests.engine.playouts import playout
+
+SAID = {
+    c.Help(): "help",
+    c.ShowRules("death-zone"): "rules death-zone",
+    c.EraseMe(): "erase",
+    c.ShowLog(1): "log 1",
+    c.ShowBoard(): "board",
+    c.ShowBoard(Side.TIBET): "board tibet",
+    c.CatchUp(): "turn",
+    c.ShowRace(): "race",
+    c.Leave(): "leave",
+    c.AddComputer(2): "add-computer",
+    c.RemoveComputer(2): "remove-computer",
+    c.InviteByMail(): "invite",
+    c.Start(): "start",
+    c.Resume(): "resume",
+    c.Resign(): "resign",
+    c.ShowBallot(): "vote",
+    c.Vote("no", EndGame()): "vote no end",
+    c.TakeBack(3): "undo",
+    c.ShowPlan(): "plan",
+    c.CancelPlan(): "plan cancel",
+    c.ConfirmPlan(): "plan confirm",
+    c.PlanShares(2): "plan shares 2",
+    c.PlanBidLimit(4): "plan bid 4",
+    c.PlanNoBuild(): "plan no build",
+    c.Hint(): "hint",
+    c.AllChoices(): "moves",
+    c.ShowSandbox(): "try",
+    c.Try(1, c.Play("shares 2")): "try shares 2",
+    c.Try(1, c.ShowWay("F13", "F11")): "try build Khumbu Icefall",
+    c.Try(1, c.StepBack()): "try back",
+    c.Try(1, c.Reset()): "try reset",
+    c.Try(1, c.ShowRace()): "try race",
+    c.Try(1, c.PlayLine()): "try play",
+    c.Try(1, c.AllChoices()): "try moves",
+    c.Try(1, c.Dismiss()): "try",
+}
+MOVES = {
+    c.Play("build F13 F12 F11"): "build Khumbu F12 Icefall",
+    c.Play("deliver nepal yellow F5 E7 C9 B11 B13"): "deliver nepal yellow F5 E7 C9 B11 B13",
+    c.Play("~F12=03"): "move ~F12=03",
+    c.ShowWay("F13", "F11"): "build Khumbu Icefall",
+}
+ONLY_AS_YES_OR_NO = {c.Sure, c.Dismiss}
+ONLY_IN_THE_SANDBOX = {c.StepBack, c.Reset, c.PlayLine}
+STEPS_IN_A_MENU = {
+    *(c.BuildWay, c.Steer, c.BuildSteps, c.ShowSeats, c.SwitchSeat, c.Suppose, c.Unplan),
+    *(c.PlanAction, c.PlanMove, c.PlanBuild, c.PlanPriceLimit, c.PlanFallback, c.UnplanLast),
+    *(c.ShowPlanPage, c.ShowFallbacks),
+}
+ONLY_ON_DISCORD = {
+    *(c.Join, c.Decline, c.Rematch, c.MoveFor, c.UndoTo, c.ConfirmCorrection, c.Redo),
+    *(c.ShowReview, c.TryBetter, c.TryInstead),
+}
+
+
+def test_every_control_has_a_reply_or_a_reason_for_none():
+    kinds = {kind for kind in c.Control.__subclasses__() if kind.__module__ == c.__name__}
+    left_out = ONLY_AS_YES_OR_NO | ONLY_IN_THE_SANDBOX | STEPS_IN_A_MENU | ONLY_ON_DISCORD
+    expected = SAID | MOVES
+
+    assert {control: reply_for(control, shipped_board()) for control in expected} == expected
+    assert kinds - set(map(type, expected)) == left_out
+    for kind in left_out:
+        control = kind(*[None] * len(kind.__struct_fields__))
+        assert reply_for(control, shipped_board()) is None
+
+
+async def test_the_grammar_takes_each_reply_and_none_for_a_move(office, pair, monkeypatch):
+    game, moves = await office.table.game(1), []
+    seat = game.seats[game.state.due]
+    caller = Caller(seat.person, seat.name, game.server, game.channel, stamp=game.stamp)
+
+    async def play(table, caller, text):
+        moves.append(text)
+        raise Refusal("Not played.")
+
+    async def draw(*_):
+        return None
+
+    monkeypatch.setattr(commands, "play", play)
+    monkeypatch.setattr(office.table.workers, "draw", draw)
+    for reply in (*SAID.values(), *MOVES.values()):
+        assert reply.split()[0] in commands.VERBS
+        with suppress(Refusal):
+            await commands.run(office.table, caller, reply, None)
+
+    assert moves == [reply.removeprefix("move ") for reply in MOVES.values()]
+
+
+@pytest.mark.parametrize("stride", [9, pytest.param(1, marks=pytest.mark.long)])
+def test_the_reply_for_a_move_is_read_as_that_move(stride):
+    for state, *_ in playout(3, 2, 0.2, 0)[::stride]:
+        for move in offers(state).moves:
+            controls = [c.Play(code_for(state, move))]
+            if isinstance(move, Build):
+                controls.append(c.ShowWay(move.paths[0][0], move.paths[0][-1]))
+            for control in controls:
+                reply = reply_for(control, state.board)
+                assert read_move(reply.removeprefix("move "), state) == move
+                assert len(reply) <= 66
+
+
+def test_each_command_that_the_table_names_is_a_reply_or_known_to_be_none():
+    calls = (
+        node
+        for file in Path(bot.table.__file__).parent.rglob("*.py")
+        if "Command(" in (source := file.read_text(encoding="utf-8"))
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Command"
+    )
+    named = {
+        Command(*(each.value for each in call.args if isinstance(each, ast.Constant)))
+        for call in calls
+        if isinstance(call.args[0], ast.Constant)
+    }
+    replies = {command: instead_of(command)[-1] for command in named}
+
+    verbs = {reply.text.split()[0] for reply in replies.values() if isinstance(reply, Code)}
+    assert verbs - commands.VERBS <= {"join", "new"}
+    assert not any(":" in reply.text for reply in replies.values() if isinstance(reply, Code))
+    on_discord = {command.name for command, reply in replies.items() if isinstance(reply, str)}
+    assert {name for name in on_discord if not name.startswith("admin ")} == {
+        *("game review", "games", "learn", "queue")
+    }
+
+
+@pytest.mark.parametrize(
+    ("controls", "is_question", "replies"),
+    [
+        ([c.Sure(c.Resign()), c.Dismiss()], True, ["yes", "no"]),
+        ([c.Try(1, c.Sure(c.PlayLine())), c.Try(1, c.Dismiss())], True, ["yes", "no"]),
+        ([c.Play("drop")], True, ["yes"]),
+        ([c.Play("drop"), c.Play("pass"), c.Dismiss()], True, ["drop", "pass"]),
+        ([c.Play("drop"), c.Dismiss()], False, ["drop"]),
+    ],
+)
+def test_yes_and_no_are_offered_only_where_yes_means_one_thing(controls, is_question, replies):
+    buttons = [Button("Label", control) for control in controls]
+
+    assert composed(Message("?", [buttons], is_question=is_question)).replies == replies
