@@ -36,17 +36,17 @@ class Group(NamedTuple):
     choices: list[Choice]
     remark: str
 
+    @property
+    def has_moves(self) -> bool:
+        return any(choice.look is Look.MOVE for choice in self.choices)
+
 
 def groups_of(message: Message, board: Board | None) -> list[Group]:
     confirmed = confirmed_by_yes(message)
 
     def choice(label: str, control: Control, detail: str = "", tone: Tone = Tone.PLAIN) -> Choice:
-        if control == confirmed:
-            is_grave = isinstance(control, controls.Sure)
-            return Choice(label, "yes", detail, Look.DANGER if is_grave else Look.MAIN)
-        if confirmed and isinstance(untried(control), controls.Dismiss):
-            return Choice(label, "no", detail, Look.ASIDE)
-        return Choice(label, reply_for(control, board) or "", detail, _look(control, tone))
+        reply = _answer(control, confirmed) or reply_for(control, board) or ""
+        return Choice(label, reply, detail, _look(control, tone, reply))
 
     def group(row: Row) -> Group:
         if isinstance(row, Menu):
@@ -56,7 +56,18 @@ def groups_of(message: Message, board: Board | None) -> list[Group]:
     return [each for each in map(group, message.controls) if each.choices]
 
 
-def _look(control: Control, tone: Tone) -> Look:
+def _answer(control: Control, confirmed: Control | None) -> str | None:
+    """The mail's key stands for what it asked, so an answer need not spell that out."""
+    if isinstance(confirmed, controls.Vote):
+        return f"vote {control.answer}" if isinstance(control, controls.Vote) else None
+    if confirmed and isinstance(untried(control), controls.Dismiss):
+        return "no"
+    return "yes" if control == confirmed else None
+
+
+def _look(control: Control, tone: Tone, reply: str) -> Look:
+    if reply == "yes":
+        return Look.DANGER if isinstance(control, controls.Sure) else Look.MAIN
     if isinstance(untried(control), controls.Play | controls.ShowWay):
         return Look.MOVE
     return {Tone.PLAIN: Look.ASIDE, Tone.MAIN: Look.MAIN, Tone.DANGER: Look.DANGER}[tone]

@@ -62,6 +62,7 @@ def as_html(page: Page, envelope: Envelope) -> str:
         _paragraph(page.question),
         *(_group(group, envelope) for group in page.groups),
         _paragraph(page.small_print),
+        *(_group(group, envelope) for group in page.later_groups),
         _grey(_inline(page.footer), "font-size:12px;padding:10px 0;border-top:1px solid #aab"),
     )
     return _DOCUMENT.format(_tag("div", Markup("\n").join(parts), _WHOLE))

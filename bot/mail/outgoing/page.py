@@ -28,6 +28,8 @@ class Page(NamedTuple):
     question: Paragraph
     groups: list[Group]
     small_print: Paragraph
+    later_groups: list[Group]
+    """Those after the moves, which the small print belongs with."""
     footer: tuple[Inline, ...]
 
 
@@ -37,14 +39,16 @@ def page_for(envelope: Envelope, message: Message) -> Page:
     small_print: Paragraph = []
     while groups and paragraphs and paragraphs[-1][1:] and isinstance(paragraphs[-1][-1], Note):
         small_print.insert(0, paragraphs[-1].pop())
+    split = max((n for n, group in enumerate(groups, 1) if group.has_moves), default=len(groups))
     has_question = bool(groups and paragraphs[1:])
     return Page(
         marker=f"{MARKER} ({envelope.key})",
         opening=paragraphs[:-1] if has_question else paragraphs,
         picture=file if file and file.name.endswith(_PICTURES) else None,
         question=paragraphs[-1] if has_question else [],
-        groups=groups,
+        groups=groups[:split],
         small_print=small_print,
+        later_groups=groups[split:],
         footer=_footer(envelope),
     )
 

@@ -18,6 +18,7 @@ _WORDS: dict[type[Control], str] = {
     controls.ShowLog: "log {0.page}",
     controls.CatchUp: "turn",
     controls.ShowRace: "race",
+    controls.Decline: "decline",
     controls.Leave: "leave",
     controls.AddComputer: "add-computer",
     controls.RemoveComputer: "remove-computer",
@@ -71,10 +72,14 @@ _RENAMED = {
 
 
 def confirmed_by_yes(message: Message) -> Control | None:
-    """Only in a question where "yes" can mean just one thing."""
-    buttons = (button for row in message.controls if not isinstance(row, Menu) for button in row)
-    offered = [b.control for b in buttons if not isinstance(untried(b.control), controls.Dismiss)]
-    return offered[0] if message.is_question and len(offered) == 1 else None
+    """Only where "yes" can mean just one thing: in a question, or with one proposal to vote on."""
+    rows = (row.options if isinstance(row, Menu) else row for row in message.controls)
+    offered = [each.control for row in rows for each in row]
+    deeds = [each for each in offered if not isinstance(untried(each), controls.Dismiss)]
+    if message.is_question and len(deeds) == 1:
+        return deeds[0]
+    ayes = [each for each in offered if isinstance(each, controls.Vote) and each.answer == "yes"]
+    return ayes[0] if len(ayes) == 1 else None
 
 
 def untried(control: Control) -> Control:
@@ -94,7 +99,7 @@ def reply_for(control: Control, board: Board | None) -> str | None:
             return _with_names(f"try build {one} {other}", board)
         case controls.Try(_, tried):
             return _IN_THE_SANDBOX.get(type(tried))
-        case controls.ShowBoard():
+        case controls.ShowBoard() | controls.Join(None):
             return str(control)
     words = _WORDS.get(type(control))
     return words and words.format(control)

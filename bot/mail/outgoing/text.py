@@ -11,16 +11,21 @@ def as_text(page: Page) -> str:
     parts = (
         page.marker,
         *map(_paragraph, page.opening),
-        f"[Picture: {page.picture.alt}]" if page.picture else "",
+        f"[Picture: {page.picture.alt.partition('. ')[0]}]" if page.picture else "",
         _paragraph(page.question),
-        *("\n".join(_group(group)) for group in page.groups),
+        *map(_group, page.groups),
         _paragraph(page.small_print),
+        *map(_group, page.later_groups),
         f"-- \n{_inline(page.footer)}",
     )
     return "\n\n".join(filter(None, parts))
 
 
-def _group(group: Group) -> Iterator[str]:
+def _group(group: Group) -> str:
+    return "\n".join(_group_lines(group))
+
+
+def _group_lines(group: Group) -> Iterator[str]:
     if group.title:
         yield group.title
     for choice in group.choices:

@@ -42,6 +42,8 @@ def position_for(game: Game, person: Person) -> Message:
 
 
 def _lobby_buttons(game: Game, person: Person) -> list[Button]:
+    if person in game.lobby.invited:
+        return [Button("Join", controls.Join(), Tone.MAIN), Button("Decline", controls.Decline())]
     seated = len(game.seats)
     has_room = seated < max(PLAYER_COUNTS)
     has_computer = any(seat.computer for seat in game.seats)

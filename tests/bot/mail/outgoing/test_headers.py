@@ -88,7 +88,8 @@ def test_a_mail_is_seven_bit_with_short_lines():
     data = composed(Message("é" * 2000, attachment=picture), subject="山" * 60).data
 
     assert data.isascii()
-    assert max(map(len, data.splitlines())) <= 78
+    too_long = [line.split()[0] for line in data.splitlines() if len(line) > 78]
+    assert too_long == [b"List-Unsubscribe:"]  # An address cannot be folded.
 
 
 def test_a_picture_is_inline_with_its_description():

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from bot.storage.kinds import Pause
+from bot.table.views.letters import position_for
 from engine import decision
 from engine.computer import choose
 from engine.notation import notate, read_move
-from tests.bot.mail.outgoing.reading import Opened
+from tests.bot.mail.outgoing.reading import Opened, composed
 
 ASIDES = ["race", "plan"]
 
@@ -39,15 +41,28 @@ async def test_a_lobby_offers_each_person_only_what_they_can_do(office):
     assert (await follow(ann, "add-computer")).replies == ["start", "remove-computer", "leave"]
 
 
+async def test_a_paused_game_offers_to_resume_unless_a_moderator_paused_it(office, pair):
+    game = await office.table.game(1)
+    offered = {}
+    for reason in (Pause.UNDONE, Pause.MODERATOR):
+        game.pauses.begin(reason)
+        offered[reason] = composed(position_for(game, game.seats[0].person)).replies
+
+    assert offered == {
+        Pause.UNDONE: ["resume", "board", *ASIDES],
+        Pause.MODERATOR: ["board", *ASIDES],
+    }
+
+
 async def test_waiting_voting_and_the_ending(office, pair):
     first, second = pair
     assert latest(first).replies == [*(f"shares {count}" for count in range(5)), *ASIDES]
     assert (await follow(first, "shares 2")).replies == ["board", *ASIDES]
 
     await second.reply("end")
-    assert "vote yes end" not in latest(second).replies
-    assert latest(first).replies == ["vote yes end", "vote no end", "board", *ASIDES]
-    assert (await follow(first, "vote yes end")).replies == ["log 1"]
+    assert "vote yes" not in latest(second).replies
+    assert latest(first).replies == ["vote yes", "vote no", "board", *ASIDES]
+    assert (await follow(first, "vote yes")).replies == ["log 1"]
 
 
 @pytest.mark.long
@@ -68,3 +83,4 @@ async def test_every_decision_offers_a_few_complete_moves(office):
         assert (await office.table.game(1)).state != state
 
     assert len(kinds) == 7
+    assert any("cannot be taken back" in mail for mail in ann.inbox)

@@ -12,7 +12,7 @@ from bot.mail.outgoing.replies import instead_of, reply_for
 from bot.table.messages import controls as c
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller
-from bot.table.messages.proposals import EndGame
+from bot.table.messages.proposals import EndGame, GameSettings
 from bot.table.messages.refusals import Refusal
 from bot.table.messages.spans import Code, Command
 from engine import Side, offers, shipped_board
@@ -30,6 +30,8 @@ SAID = {
     c.ShowBoard(Side.TIBET): "board tibet",
     c.CatchUp(): "turn",
     c.ShowRace(): "race",
+    c.Join(): "join",
+    c.Decline(): "decline",
     c.Leave(): "leave",
     c.AddComputer(2): "add-computer",
     c.RemoveComputer(2): "remove-computer",
@@ -72,7 +74,7 @@ STEPS_IN_A_MENU = {
     *(c.ShowPlanPage, c.ShowFallbacks),
 }
 ONLY_ON_DISCORD = {
-    *(c.Join, c.Decline, c.Rematch, c.MoveFor, c.UndoTo, c.ConfirmCorrection, c.Redo),
+    *(c.Rematch, c.MoveFor, c.UndoTo, c.ConfirmCorrection, c.Redo),
     *(c.ShowReview, c.TryBetter, c.TryInstead),
 }
 
@@ -140,7 +142,7 @@ def test_each_command_that_the_table_names_is_a_reply_or_known_to_be_none():
     replies = {command: instead_of(command)[-1] for command in named}
 
     verbs = {reply.text.split()[0] for reply in replies.values() if isinstance(reply, Code)}
-    assert verbs - commands.VERBS <= {"join", "new"}
+    assert verbs - commands.VERBS == {"new"}
     assert not any(":" in reply.text for reply in replies.values() if isinstance(reply, Code))
     on_discord = {command.name for command, reply in replies.items() if isinstance(reply, str)}
     assert {name for name in on_discord if not name.startswith("admin ")} == {
@@ -156,6 +158,12 @@ def test_each_command_that_the_table_names_is_a_reply_or_known_to_be_none():
         ([c.Play("drop")], True, ["yes"]),
         ([c.Play("drop"), c.Play("pass"), c.Dismiss()], True, ["drop", "pass"]),
         ([c.Play("drop"), c.Dismiss()], False, ["drop"]),
+        ([c.Vote("yes", EndGame()), c.Vote("no", EndGame())], False, ["vote yes", "vote no"]),
+        (
+            [c.Vote("yes", EndGame()), c.Vote("yes", GameSettings(hints=True))],
+            False,
+            ["vote yes end", "vote yes ,,1"],
+        ),
     ],
 )
 def test_yes_and_no_are_offered_only_where_yes_means_one_thing(controls, is_question, replies):

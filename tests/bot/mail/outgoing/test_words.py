@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.table.messages import spans
-from bot.table.messages.controls import Play
+from bot.table.messages.controls import Play, ShowRace
 from bot.table.messages.message import Attachment, Button, Menu, Message, Option
 from bot.table.messages.people import Channel, Person
 from bot.table.messages.spans import Code, Command, Name, Strong, When, item, note
@@ -80,14 +80,14 @@ def test_a_name_does_not_look_like_an_address():
 def test_the_story_and_the_board_come_before_the_question_and_its_choices():
     words = "Bo bids $2.\n\nAnn, it is your turn.", note("Or type it.")
     menu = Menu("Bid", [Option("Three", Play("bid 3"), "It leaves $7.")])
-    picture = Attachment("board.png", b"", "The board")
+    picture = Attachment("board.png", b"", "The board. It has much on it.")
 
-    opened = composed(Message(words, [menu, [Button("Drop", Play("drop"))]], attachment=picture))
+    opened = composed(Message(words, [menu, [Button("Race", ShowRace())]], attachment=picture))
 
     assert opened.text.splitlines() == [
         *(f"Reply above this line ({KEY})", "", "Bo bids $2.", "", "[Picture: The board]", ""),
         *("Ann, it is your turn.", "", "Bid", '- Three → reply "bid 3"', "  It leaves $7.", ""),
-        *('- Drop → reply "drop"', "", "Or type it.", "", "-- "),
+        *("Or type it.", "", '- Race → reply "race"', "", "-- "),
         f'Reply "help" for all that you can write, or "stop" for no more mail. Ref. {KEY}',
     ]
     marker, preview, story, *_, ending = opened.html.stripped_strings
