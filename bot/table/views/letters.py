@@ -45,7 +45,7 @@ def _lobby_buttons(game: Game, person: Person) -> list[Button]:
     if person in game.lobby.invited:
         return [Button("Join", controls.Join(), Tone.MAIN), Button("Decline", controls.Decline())]
     seated = len(game.seats)
-    has_room = seated < max(PLAYER_COUNTS)
+    has_room = seated + len(game.lobby.invited) < max(PLAYER_COUNTS)
     has_computer = any(seat.computer for seat in game.seats)
     for_its_creator = [
         Button("Start", controls.Start(), Tone.MAIN, enabled=seated in PLAYER_COUNTS),

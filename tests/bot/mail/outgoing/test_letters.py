@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.mail import identity
 from bot.storage.kinds import Pause
 from bot.table.views.letters import position_for
 from engine import decision
@@ -39,6 +40,15 @@ async def test_a_lobby_offers_each_person_only_what_they_can_do(office):
     assert latest(bo).replies == ["invite", "leave"]
     await follow(ann, "add-computer")
     assert (await follow(ann, "add-computer")).replies == ["start", "remove-computer", "leave"]
+
+
+async def test_somebody_who_is_invited_can_join_or_decline(office):
+    await office.writer("Ann").sit_down("new")
+    guest = identity.person(99)
+
+    async with office.table.open(1) as game:
+        game.lobby.invite(guest, "Bo")
+        assert composed(position_for(game, guest)).replies == ["join", "decline"]
 
 
 async def test_a_paused_game_offers_to_resume_unless_a_moderator_paused_it(office, pair):
