@@ -15,7 +15,9 @@ from bot.table.table import Table
 
 log = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LOGINS = 15
+_FIRST_WAIT_SECONDS = 5
+_LONGEST_WAIT_SECONDS = 300
+"""Discord resets the token of a bot that connects 1,000 times in a day."""
 _AUTHENTICATION_FAILED = 4004
 _WRONG_TOKEN = (
     "Discord refused the token. Reset it on your application's Bot page, "
@@ -32,20 +34,21 @@ def require_usable_token(settings: Settings) -> None:
 async def serve(table: Table, stop: asyncio.Event) -> None:
     """If Discord cannot be reached, that ends the process, unless there is mail to serve."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    is_reported = False
+    token, wait = table.settings.token.get_secret_value(), 0
 
     async def connect(bot: EverestBot) -> None:
-        nonlocal is_reported
+        nonlocal wait
         try:
-            await _connect(bot, table.settings.token.get_secret_value())
+            await _connect(bot, token)
             stop.set()
         except ConnectionError as error:
             if not table.settings.mail_address:
                 raise
-            if bot.is_ready() or not is_reported:
+            if is_new := bot.is_ready() or not wait:
                 log.warning("%s. Mail goes on, and I will keep trying.", error)
-            is_reported = True
-            await _play_on_without_discord(bot)
+            wait = _FIRST_WAIT_SECONDS if is_new else min(2 * wait, _LONGEST_WAIT_SECONDS)
+            await _let_computers_play(bot)
+            await asyncio.sleep(wait)
 
     while not stop.is_set():
         async with EverestBot(table) as bot:
@@ -66,13 +69,11 @@ async def _run_until_stopped(
         await connection
 
 
-async def _play_on_without_discord(bot: EverestBot) -> None:
-    """Somebody who plays by mail may be waiting for a computer in one of its games."""
-    if bot.is_closed():
-        return
-    with suppress(StorageError):
-        await bot.jobs.resume()
-    await asyncio.sleep(_SECONDS_BETWEEN_LOGINS)
+async def _let_computers_play(bot: EverestBot) -> None:
+    """Somebody who plays by mail may be waiting for one, in a game on Discord."""
+    if not bot.is_closed():
+        with suppress(StorageError):
+            await bot.jobs.resume()
 
 
 async def _connect(bot: EverestBot, token: str) -> None:

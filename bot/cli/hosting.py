@@ -88,8 +88,8 @@ def _check_mail(settings: Settings) -> bool:
 def _require_mail_libraries() -> None:
     if not all(map(find_spec, ("aiosmtplib", "imapclient"))):
         raise SettingsError(
-            "Mail needs two more libraries. Install Everest with its mail extra: "
-            "`pip install '.[mail]'` or `uv sync --extra mail` in its folder."
+            "Mail needs two more packages. Install Everest with its `mail` extra: "
+            'run pip install ".[mail]" in its folder.'
         )
 
 

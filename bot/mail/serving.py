@@ -62,7 +62,8 @@ class _Service:
         try:
             await self._keep_lease(stop)
             if stop.is_set():
-                await asyncio.wait_for(self._reader.mail_in_hand.acquire(), _SECONDS_TO_FINISH)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._reader.mail_in_hand.acquire(), _SECONDS_TO_FINISH)
                 patience = 0 if self._sender.outage.is_on else _SECONDS_TO_FINISH
         except TimeoutError:
             log.warning("Mail must wait, as the database is not answering")

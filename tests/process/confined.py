@@ -1,20 +1,21 @@
-"""The `everest` command, pointed at the stand-in and unable to reach anything else."""
+"""The `everest` command, unable to reach anything but the stand-in and the tests' mail servers."""
 
 import os
 import sys
 
 HOST = "127.0.0.1"
 PORT_VARIABLE = "STAND_IN_PORT"
+MAIL_PORTS_VARIABLE = "MAIL_PORTS"
 SECRET_VARIABLE = "DICE_SECRET"
 
 
-def guard(port):
-    """An audit hook that refuses to look up, connect or send to anything but the stand-in."""
+def guard(*ports):
+    """An audit hook that refuses to look up, connect or send to anything but those ports."""
 
     def hook(event, arguments):
         match event, arguments:
             case "socket.connect" | "socket.sendto" | "socket.sendmsg", (_, address):
-                is_allowed = address in (None, (HOST, port))
+                is_allowed = address is None or address in [(HOST, port) for port in ports]
             case "socket.getaddrinfo" | "socket.gethostbyname" | "socket.gethostbyaddr", (host, *_):
                 is_allowed = host == HOST
             case "socket.getnameinfo", _:
@@ -44,6 +45,7 @@ def run_everest(port):
 
 # A worker process runs this module under the second name.
 if __name__ in ("__main__", "__mp_main__"):
-    sys.addaudithook(guard(int(os.environ[PORT_VARIABLE])))
+    ports = os.environ[PORT_VARIABLE], *os.environ.get(MAIL_PORTS_VARIABLE, "").split()
+    sys.addaudithook(guard(*map(int, ports)))
 if __name__ == "__main__":
     run_everest(int(os.environ[PORT_VARIABLE]))

@@ -46,7 +46,8 @@ class Bot:
 
     async def __aexit__(self, *_):
         await self.kill()
-        assert self.settings["token"] not in self.log
+        for secret in ("token", "mail_password"):
+            assert not self.settings.get(secret) or self.settings[secret] not in self.log
         assert "Only the stand-in may be reached" not in self.log
 
     @property

@@ -6,6 +6,7 @@ The database holds how far the inbox has been read, so its owner may open and fl
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import NoReturn, TypeAlias
 
@@ -49,7 +50,10 @@ class Reader:
 
     async def _read_while_connected(self) -> NoReturn:
         """A second connection watches throughout, so that no mail slips in between two looks."""
-        async with imap.opened(self._account) as inbox, imap.opened(self._account) as watcher:
+        async with (
+            imap.opened(self._account) as inbox,
+            imap.opened(self._account) if inbox.can_idle else nullcontext(inbox) as watcher,
+        ):
             await watcher.start_watching()
             while True:
                 await self._catch_up(inbox)
