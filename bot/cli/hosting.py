@@ -86,9 +86,9 @@ def _check_mail(settings: Settings) -> bool:
 
 
 def _require_mail_libraries() -> None:
-    if not all(map(find_spec, ("aiosmtplib", "imapclient"))):
+    if not all(map(find_spec, ("aiosmtplib", "imapclient", "webencodings"))):
         raise SettingsError(
-            "Mail needs two more packages. Install Everest with its `mail` extra: "
+            "Mail needs more packages. Install Everest with its `mail` extra: "
             'run pip install ".[mail]" in its folder.'
         )
 

@@ -17,6 +17,7 @@ from bot.table.model.game import Game
 from bot.table.model.lessons import lessons_due
 from bot.table.model.news import News, Notice
 from bot.table.model.posts import PendingPicture, Post
+from bot.table.model.steps import ALTITUDES
 from bot.table.views.alerts import addressed_to, alert
 from bot.table.views.lessons import explained
 from bot.table.views.story import chapters
@@ -43,7 +44,9 @@ def _story(game: Game) -> Iterator[Post]:
             picture = PendingPicture(pictured.occasion, pictured.moment, since)
             game.timeline.note_pictured(pictured.moment)
         yield Post(game.channel, PostKind.STORY, words, picture)
-        yield from (Post(each, PostKind.HELD, words) for each in _by_post(game) if words)
+        is_a_caption = pictured and pictured.occasion == ALTITUDES
+        if words and not is_a_caption:
+            yield from (Post(each, PostKind.HELD, words) for each in _by_post(game))
 
 
 def _by_post(game: Game) -> list[Person]:

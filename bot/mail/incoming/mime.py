@@ -1,11 +1,12 @@
 """Parsing a mail into its parts, within limits that keep any mail quick to read."""
 
-import codecs
 import re
 from email import policy
 from email.message import EmailMessage, Message
 from email.parser import BytesParser
 from itertools import count
+
+import webencodings
 
 MOST_HEADER_BYTES = 256_000
 LONGEST_HEADER = 2_000
@@ -73,12 +74,13 @@ def children(part: Message) -> list[Message]:
 def text_of(part: Message) -> str:
     """The start of a text part. Where it is cut short, it ends in an ellipsis."""
     try:
-        charset = codecs.lookup(part.get_content_charset() or "utf-8").name
-        if charset == "punycode":  # No mail is written in it, and it takes quadratic time.
-            raise LookupError(charset)
+        # Mail programs name their character sets as browsers do, and not as Python does.
+        encoding = webencodings.lookup(part.get_content_charset() or "utf-8")
         data = part.get_payload(decode=True)
-        assert isinstance(data, bytes)
-        text = data[:MOST_TEXT_BYTES].decode(charset, errors="replace")
-    except (LookupError, ValueError, TypeError) as error:
-        raise Unreadable(_UNKNOWN_CHARSET) from error
+    except (ValueError, TypeError) as error:
+        raise Unreadable(DAMAGED) from error
+    if encoding is None:
+        raise Unreadable(_UNKNOWN_CHARSET)
+    assert isinstance(data, bytes)
+    text, _ = webencodings.decode(data[:MOST_TEXT_BYTES], encoding)
     return text + "…" if len(data) > MOST_TEXT_BYTES else text

@@ -8,6 +8,7 @@ from bot.table.messages.message import Button, Menu, Message, Option, Row, Tone
 from bot.table.messages.people import Person
 from bot.table.messages.spans import Code, Command, Note, Words, flat, note
 from bot.table.model.game import Game
+from bot.table.views.links import PREVIEW_FIRST
 from bot.table.views.prompts import lobby, prompt
 from bot.table.views.proposals import proposal_in_words
 from bot.table.views.status import headline
@@ -96,9 +97,7 @@ def _built(state: State, links: Menu) -> Iterator[Option]:
     for option in links.options[:_MOST_OPTIONS]:
         assert isinstance(option.control, controls.ShowWay)
         play = controls.Play(code_for(state, ways[option.control]))
-        yield Option(
-            option.label, play, option.detail.removesuffix(" You see it before you build.")
-        )
+        yield Option(option.label, play, option.detail.removesuffix(PREVIEW_FIRST))
 
 
 def _shortened(row: Row, most: int) -> Row:

@@ -14,6 +14,8 @@ from engine.text import counted
 _MOST_EXAMINED = 25
 """Finding what a link opens takes a search, so only those nearest the climbers get one."""
 
+PREVIEW_FIRST = " You see it before you build."
+
 
 def link_options(state: State) -> list[Option]:
     """Those that open a trip onward, then any trip, each cheapest first. Then the nearest."""
@@ -50,7 +52,7 @@ def _built(tried: Rehearsal) -> TrackBuilt:
 def _option(tried: Rehearsal, build: Build, carries: list[Carry]) -> Option:
     state, built = tried.before, _built(tried)
     one, *_, other = build.paths[0]
-    detail = f"{counted(len(built.hexes), 'tile')}, +1 income. You see it before you build."
+    detail = f"{counted(len(built.hexes), 'tile')}, +1 income.{PREVIEW_FIRST}"
     if carries:
         more = f" and {len(carries) - 1} more" if carries[1:] else ""
         detail = f"Opens {briefly(state, state.seat, carries[0])}{more}. +1 income."

@@ -232,3 +232,4 @@ async def test_a_whole_game_against_a_computer(office):
         await ann.reply(notate(choose(state).move) + "!")
 
     assert "wins Everest" in ann.inbox[-1]
+    assert "How the climb went" not in ann.inbox[-1]

@@ -113,3 +113,18 @@ def test_an_unknown_charset_is_a_problem(charset):
     reply = read(mail("bid 3", f"text/plain; charset={charset}", In_Reply_To=f"<{KEY}@club.test>"))
     assert (reply.key, reply.lines) == (KEY, [])
     assert "character set" in reply.problem
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "name"),
+    [
+        ("windows-874", "cp874", "สมชาย"),
+        ("iso-8859-8-i", "iso8859-8", "דוד"),
+        ("gb2312", "gbk", "王镕"),
+    ],
+)
+def test_a_charset_is_known_by_the_name_that_mail_programs_give_it(label, codec, name):
+    body = base64.b64encode(f"name {name}".encode(codec))
+    reply = read(mail(body, f"text/plain; charset={label}", Content_Transfer_Encoding="base64"))
+
+    assert reply.lines == [f"name {name}"]
