@@ -108,10 +108,11 @@ async def _remind_of_pause(game: Game) -> None:
 
 
 async def _enforce_deadline(game: Game, person: Person) -> None:
-    if not person.is_by_post and await is_owed_a_prompt(game):
+    if await is_owed_a_prompt(game, person):
+        failing = ("write to ", game.who(game.state.seat)) if person.is_by_post else "post here"
         game.stall()
         game.journal.say(
-            "⏸️ A deadline came while I could not post here, so I have paused the game."
+            "⏸️ A deadline came while I could not ", failing, ", so I have paused the game."
         )
     else:
         act(game, game.state.seat, cautious_move(game.state), Decider.DEADLINE)

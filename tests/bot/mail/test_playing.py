@@ -157,6 +157,24 @@ async def test_reminders_and_deadlines_reach_a_player_but_wait_for_an_outage(off
     assert "Your time ran out" in await wait(hours=1)
 
 
+async def test_a_deadline_pauses_the_game_while_the_players_mail_is_held_up(office, pair):
+    first, second = pair
+    await office.note_mailbox(troubled_at=office.now - timedelta(days=1))
+    await first.reply("deadline 1 hour")
+    await second.reply("vote yes")
+    office.fault = TryLater("mailbox full")
+    move = first.draft("shares 2", first.inbox[-1]).as_bytes()
+    await office.receiver.receive(move, len(move))
+
+    office.now += timedelta(hours=1)
+    await office.jobs.ring_alarms()
+    office.fault = None
+    await office.finish()
+
+    assert f"could not write to {second.name}, so I have paused" in first.inbox[-1]
+    assert await revision(office) == 1
+
+
 async def test_a_mail_that_is_sent_again_has_the_same_message_id(office, pair):
     _, second = pair
     office.fault, tried = TryLater("down"), []
