@@ -135,10 +135,11 @@ async def for_one_letter(session: AsyncSession, first: Owed) -> list[Owed]:
     return [*(each for each in owed if each.post.kind is PostKind.HELD), *(plain or [first])]
 
 
-async def is_owed_a_prompt(game: Game, due: Person) -> bool:
+async def is_owed_a_prompt(game: Game, person: Person | None = None) -> bool:
+    """Its channel is or, if they play by post, that person."""
     owed = {"destination": str(game.channel), "kind": PostKind.PROMPT}
-    if due.is_by_post:
-        owed = {"destination": str(due), "kind": PostKind.LETTER}
+    if person and person.is_by_post:
+        owed = {"destination": str(person), "kind": PostKind.LETTER}
     query = select(PostRow.id).filter_by(**owed)
     return (await game.session.exec(query.limit(1))).first() is not None
 
