@@ -10,6 +10,7 @@ from tests.bench import (
     holding,
     in_memory,
     learning,
+    mailing,
     on_disk,
     record,
     reviewing,
@@ -36,6 +37,7 @@ BENCHMARKS = {
         holding.holds,
         waits.waits,
         learning.learning,
+        mailing.mail,
     )
 }
 

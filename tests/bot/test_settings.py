@@ -1,7 +1,9 @@
 from pathlib import Path
+from traceback import format_exception
 
 import pytest
 
+from bot.mail_server import mail_server
 from bot.settings import SettingsError, load_settings
 
 CLEAN = """\
@@ -125,3 +127,66 @@ def test_a_malformed_url_is_refused_without_its_password(address):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_accents_are_kept_however_the_file_was_saved(encoding):
     assert read('contact = "Zoë"'.encode(encoding)).contact == "Zoë"
+
+
+MAILBOX = {
+    "mail_address": " Everest@Club.test",
+    "mail_imap": "imaps://imap.club.test",
+    "mail_smtp": "smtps://smtp.club.test",
+    "mail_password": "hunter2",
+}
+
+
+def read_mailbox(**changes):
+    return read("\n".join(f"{key} = {value!r}" for key, value in (MAILBOX | changes).items()))
+
+
+@pytest.mark.parametrize(
+    "organisers", [["Ann@Home.test", "@Staff.test"], "ann@home.test,STAFF.test"]
+)
+def test_addresses_are_kept_in_lower_case_and_the_password_is_hidden(organisers):
+    settings = read_mailbox(mail_organisers=organisers)
+
+    assert settings.mail_address == "everest@club.test"
+    assert settings.mail_organisers == {"ann@home.test", "staff.test"}
+    assert "hunter2" not in repr(settings)
+
+
+@pytest.mark.parametrize(
+    ("url", "server"),
+    [
+        ("imaps://Me@club.test@IMAP.test", ("imap.test", 993, "Me@club.test", True, False)),
+        ("imap://me%40club.test@imap.test/", ("imap.test", 143, "me@club.test", False, False)),
+        ("smtps://smtp.test", ("smtp.test", 465, "", True, False)),
+        ("smtp://me@localhost.test", ("localhost.test", 587, "me", False, False)),
+        ("smtp://me@localhost:25", ("localhost", 25, "me", False, True)),
+        ("SMTP://me@[::1]:25", ("::1", 25, "me", False, True)),
+    ],
+)
+def test_a_mail_server_is_read_from_its_url(url, server):
+    assert mail_server(url, url[:4].lower()) == server
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"mail_imap": "imaps://me:hunter2@imap.test"}, "mail_imap: leave the password out"),
+        ({"mail_imap": "imaps://me@club.test:hunter2/#@imap.test"}, "leave the password out"),
+        ({"mail_imap": "imaps://imap.test:hunter2"}, "like imaps://user@"),
+        ({"mail_imap": "imaps://imap.test?password=hunter2"}, "like imaps://user@"),
+        ({"mail_imap": "me:hunter2@imap.test"}, "like imaps://user@"),
+        ({"mail_imap": "imaps://imap..test"}, "like imaps://user@"),
+        ({"mail_smtp": "imaps://imap.test"}, "mail_smtp: give a URL like smtps://"),
+        ({"mail_address": "hunter2"}, "mail_address: give one address"),
+        ({"mail_address": "Everest <everest@club.test>"}, "and no name"),
+        ({"mail_password": ["hunter2"]}, "mail_password must be text"),
+        ({"mail_organisers": "*"}, "give addresses or domains"),
+        ({"mail_smtp": "", "mail_password": ""}, "Mail also needs mail_smtp and mail_password"),
+        (dict.fromkeys(MAILBOX, "") | {"mail_organisers": "a.test"}, "also needs mail_address"),
+    ],
+)
+def test_a_mistake_in_the_mailbox_is_named_without_the_password(changes, complaint):
+    with pytest.raises(SettingsError, match=complaint) as refusal:
+        read_mailbox(**changes)
+
+    assert "hunter2" not in "".join(format_exception(refusal.value, limit=0))

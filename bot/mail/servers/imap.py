@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import socket
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import date
 from typing import NamedTuple, TypeVar
@@ -37,8 +38,11 @@ class Fetched(NamedTuple):
 class Inbox:
     """Every failure is a `ServerFault`, after which it is of no more use."""
 
-    def __init__(self, account: Account, client: IMAPClient) -> None:
-        self._account, self._client = account, client
+    _client: IMAPClient = None
+
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self._thread = ThreadPoolExecutor(max_workers=1)
         self.can_idle = False
 
     async def look(self) -> Folder:
@@ -82,7 +86,14 @@ class Inbox:
         await self._call(self._log_in)
 
     def _log_in(self) -> None:
-        account, client, server = self._account, self._client, self._account.server
+        account, server = self._account, self._account.server
+        client = self._client = IMAPClient(
+            server.host,
+            server.port,
+            ssl=server.starts_with_tls,
+            ssl_context=account.tls,
+            timeout=account.timeout,
+        )
         if not server.starts_with_tls:
             if client.has_capability("STARTTLS"):
                 client.starttls(account.tls)
@@ -100,10 +111,12 @@ class Inbox:
         self.can_idle = client.has_capability("IDLE")
 
     def close(self) -> None:
-        with suppress(OSError):  # This wakes a thread that is waiting on it.
-            self._client.socket().shutdown(socket.SHUT_RDWR)
-        with suppress(OSError):
-            self._client.shutdown()
+        """The thread is woken and closes it itself, or it might wait on a reused descriptor."""
+        if self._client:
+            with suppress(OSError):
+                self._client.socket().shutdown(socket.SHUT_RDWR)
+        self._thread.submit(lambda: self._client and self._client.shutdown())
+        self._thread.shutdown(wait=False)
 
     async def _search(self, *criteria: str | date) -> list[int]:
         return sorted(await self._call(lambda: self._client.search(criteria)))
@@ -113,26 +126,18 @@ class Inbox:
         return next((value for name, value in items.items() if name.startswith(label)), None)
 
     async def _call(self, command: Callable[[], T]) -> T:
-        return await _in_a_thread(self._account, command)
+        server = self._account.server
+        try:
+            return await asyncio.wrap_future(self._thread.submit(command))
+        except (IMAPClientError, OSError) as error:
+            raise ServerFault(server, reason_for(error, server)) from None
 
 
 @asynccontextmanager
 async def opened(account: Account) -> AsyncIterator[Inbox]:
-    host, port, _, is_tls, _ = account.server
-
-    def connect() -> IMAPClient:
-        return IMAPClient(host, port, ssl=is_tls, ssl_context=account.tls, timeout=account.timeout)
-
-    inbox = Inbox(account, await _in_a_thread(account, connect))
+    inbox = Inbox(account)
     try:
         await inbox.log_in()
         yield inbox
     finally:
         inbox.close()
-
-
-async def _in_a_thread(account: Account, command: Callable[[], T]) -> T:
-    try:
-        return await asyncio.to_thread(command)
-    except (IMAPClientError, OSError) as error:
-        raise ServerFault(account.server, reason_for(error, account.server)) from None

@@ -1,5 +1,8 @@
+import sys
 import tomllib
 from pathlib import Path
+
+import pytest
 
 from bot.settings import Settings, load_settings
 from bot.storage.database import Database
@@ -58,3 +61,19 @@ async def test_an_empty_boards_setting_offers_nothing_from_the_working_directory
     offered = await board_names(table, HOST, Typing("", 25, 100))
 
     assert [option.value for option in offered] == ["everest", "short"]
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_mailbox_without_the_extra_says_how_to_install_it(everest, monkeypatch, command):
+    monkeypatch.setitem(sys.modules, "imapclient", None)
+    Path("config.toml").write_text(
+        'mail_address = "everest@club.test"\nmail_password = "hunter2"\n'
+        'mail_imap = "imaps://hunter2@imap.club.test"\nmail_smtp = "smtps://smtp.club.test"'
+    )
+
+    run = everest(command)
+
+    assert run.status == 1
+    assert 'pip install ".[mail]"' in run.err
+    assert "hunter2" not in run.out
+    assert not Path("everest.db").exists()

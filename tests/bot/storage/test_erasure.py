@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.chat.identity import channel, person
+from bot.mail.model.contacts import meet
 from bot.storage.kinds import Status
 from bot.table.messages.people import Newcomer
 from bot.table.requests.games import lobby, proposals, seats, stopping
@@ -200,3 +201,18 @@ async def test_a_whole_server_is_erased_only_after_a_yes_and_no_other_is_touched
 
     assert (await command("erase", "--server", 77, typed="y\n")).status == 0
     assert await contents(address) == before
+
+
+async def test_somebody_who_plays_by_mail_is_erased_by_their_address(table, address, command):
+    async with table.database.writing() as session:
+        contact = await meet(session, "flo@home.test", table.clock())
+    await lobby.new(table, ANN)
+    await lobby.join(table, replace(ANN, person=contact.person, name="Florence"))
+    assert "Nothing is stored under the address" in (await command("erase", "bo@home.test")).out
+    assert (await command("erase", "Florence")).status == 2
+
+    run = await command("erase", "Flo <Flo@Home.test>", typed="y\n")
+
+    assert "flo@home.test, known as Florence, is in 1 game" in run.out
+    left = str(await contents(address))
+    assert [trace for trace in ("flo@", "Florence", str(contact.person)) if trace in left] == []

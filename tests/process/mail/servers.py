@@ -26,8 +26,8 @@ PASSWORD = 'Kh\u00fcmbu "ice" fall'
 
 
 class Daemon:
-    def __init__(self, command, port, owner):
-        self._command, self._port, self._owner = command, port, owner
+    def __init__(self, command, port, owner, log):
+        self._command, self._port, self._owner, self._log = command, port, owner, log
         self._process = None
 
     async def start(self):
@@ -36,6 +36,7 @@ class Daemon:
             # With these, Dovecot does not look up this machine's name.
             env={"DOVECOT_HOSTNAME": "mail", "DOVECOT_HOSTDOMAIN": "mail.club.test"},
             stdin=subprocess.DEVNULL,
+            stderr=self._log,
             cwd="/",
             **self._owner,
         )
@@ -53,7 +54,7 @@ class Daemon:
             await asyncio.to_thread(process.wait)
 
     def _is_listening(self):
-        assert self._process.poll() is None, f"{self._command[0]} has exited"
+        assert self._process.poll() is None, Path(self._log.name).read_text("utf-8")
         with socket.socket() as probe:
             return probe.connect_ex((HOST, self._port)) == 0
 
@@ -72,8 +73,9 @@ class MailServers:
         owner = {} if os.getuid() else ids
         dovecot = _program("dovecot"), "-F", "-c", self.home / "dovecot.conf"
         exim = _program("exim4"), "-bdf", "-q2s", "-C", self.home / "exim.conf"
-        self.imap = Daemon(dovecot, self.ports["imap"], owner)
-        self.smtp = Daemon(exim, self.ports["smtp"], owner)
+        self._log = (self.home / "errors.log").open("ab")
+        self.imap = Daemon(dovecot, self.ports["imap"], owner, self._log)
+        self.smtp = Daemon(exim, self.ports["smtp"], owner, self._log)
         try:
             await self.imap.start()
             await self.smtp.start()
@@ -85,7 +87,8 @@ class MailServers:
     async def __aexit__(self, *_):
         await self.imap.stop()
         await self.smtp.stop()
-        shutil.rmtree(self.home)
+        self._log.close()
+        shutil.rmtree(self.home, ignore_errors=True)  # A last delivery may be under way.
 
     def url(self, scheme):
         return f"{scheme}://{BOT}@{HOST}:{self.ports[scheme]}"

@@ -1,6 +1,7 @@
 """Reading and sending, against real servers."""
 
 import asyncio
+import socket
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes
@@ -11,7 +12,7 @@ from imapclient import IMAPClient
 
 from bot.mail.incoming import MOST_BYTES
 from bot.mail.model.mailbox import Lease
-from bot.mail.servers import smtp
+from bot.mail.servers import imap, smtp
 from bot.mail.servers.account import Account
 from bot.mail.servers.faults import ServerFault
 from bot.mail.servers.reading import MOST_AT_FIRST, MOST_TRIES, Reader
@@ -192,3 +193,20 @@ async def test_each_refusal_has_its_meaning(servers, message, changes, meaning):
         await smtp.send(account(servers, "smtp", **changes), message)
 
     assert refusal.type is meaning
+
+
+async def log_in_to_imap(account):
+    async with imap.opened(account):
+        pass
+
+
+@pytest.mark.parametrize("scheme", ["imap", "imaps", "smtp", "smtps"])
+async def test_a_server_that_says_nothing_is_given_up_on(servers, scheme):
+    protocol = scheme[:4]
+    with socket.create_server((HOST, 0)) as silent:
+        url = {f"mail_{protocol}": f"{scheme}://{HOST}:{silent.getsockname()[1]}"}
+        impatient = account(servers, protocol, **url)._replace(timeout=0.2)
+        attempt = log_in_to_imap if protocol == "imap" else smtp.check
+
+        with pytest.raises(ServerFault, match="did not answer in time"):
+            await attempt(impatient)
