@@ -200,11 +200,19 @@ def copy(
     copy(target, config)
 
 
+def _discord_id(typed: str) -> int:
+    with suppress(ValueError):
+        if 1 <= (number := int(typed)) <= _LARGEST_ID:
+            return number
+    raise BadParameter("A Discord id is a number. For somebody who plays by mail, use --address.")
+
+
 @app.command()
 def erase(
-    person: Annotated[
-        str | None, Argument(help="A person's Discord id, or their e-mail address.")
+    user_id: Annotated[
+        int | None, Argument(parser=_discord_id, metavar="[USER_ID]", help="A person's Discord id.")
     ] = None,
+    address: Annotated[str | None, Option(help="Or their e-mail address.")] = None,
     server: Annotated[
         int | None, Option(min=1, max=_LARGEST_ID, help="Or a whole server's, with all its games.")
     ] = None,
@@ -217,21 +225,14 @@ def erase(
     """Erase all that is stored about one person, whose seats go to computers, or one server."""
     from bot.cli import erasing
 
-    if server and not (person or name):
+    if user_id and not (address or server):
+        erasing.erase_user(user_id, name or [], yes, config)
+    elif address and not (user_id or server):
+        erasing.erase_address(address, name or [], yes, config)
+    elif server and not (user_id or address or name):
         erasing.erase_server(server, yes, config)
-    elif server or not person:
-        raise BadParameter("Give either a person or --server, which takes no --name.")
-    elif "@" in person.strip("<@>"):
-        erasing.erase_address(person, name or [], yes, config)
     else:
-        erasing.erase_user(_discord_id(person), name or [], yes, config)
-
-
-def _discord_id(typed: str) -> int:
-    with suppress(ValueError):
-        if 1 <= (number := int(typed)) <= _LARGEST_ID:
-            return number
-    raise BadParameter("Give a Discord id, which is a number, or an e-mail address.")
+        raise BadParameter("Give a person's id, or --address, or --server, which takes no --name.")
 
 
 @board_app.callback()

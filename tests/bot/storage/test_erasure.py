@@ -208,10 +208,13 @@ async def test_somebody_who_plays_by_mail_is_erased_by_their_address(table, addr
         contact = await meet(session, "flo@home.test", table.clock())
     await lobby.new(table, ANN)
     await lobby.join(table, replace(ANN, person=contact.person, name="Florence"))
-    assert "Nothing is stored under the address" in (await command("erase", "bo@home.test")).out
-    assert (await command("erase", "Florence")).status == 2
+    assert (
+        "Nothing is stored under the address"
+        in (await command("erase", "--address", "bo@home.test")).out
+    )
+    assert "use --address" in (await command("erase", "flo@home.test")).err
 
-    run = await command("erase", "Flo <Flo@Home.test>", typed="y\n")
+    run = await command("erase", "--address", "Flo <Flo@Home.test>", typed="y\n")
 
     assert "flo@home.test, known as Florence, is in 1 game" in run.out
     left = str(await contents(address))
