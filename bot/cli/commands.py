@@ -210,7 +210,7 @@ def _discord_id(typed: str) -> int:
 @app.command()
 def erase(
     user_id: Annotated[
-        int | None, Argument(parser=_discord_id, metavar="[USER_ID]", help="A person's Discord id.")
+        int | None, Argument(parser=_discord_id, metavar="USER_ID", help="A person's Discord id.")
     ] = None,
     address: Annotated[str | None, Option(help="Or their e-mail address.")] = None,
     server: Annotated[
