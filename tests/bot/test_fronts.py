@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FRONTS = ("bot/chat/", "bot/cli/", "bot/terminal/")
+FRONTS = ("bot/chat/", "bot/cli/", "bot/mail/", "bot/terminal/")
 READS_OLD_POSTS = "bot/storage/migrations/versions/0003_people_on_fronts.py"
 
 MARKUP = re.compile(

@@ -1,3 +1,4 @@
+import shutil
 from datetime import UTC, datetime
 from unittest.mock import patch
 
@@ -12,8 +13,8 @@ START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 
 
 @pytest.fixture
-async def office(tmp_path):
-    async with Database(str(tmp_path / "everest.db")) as database:
+async def office(tmp_path, empty_database):
+    async with Database(shutil.copy(empty_database, tmp_path)) as database:
         settings = Settings.model_construct(**SETTINGS)
         office = Office(Table(database, settings, clock=lambda: START))
         office.now, office.table.clock = START, lambda: office.now
