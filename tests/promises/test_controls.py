@@ -15,6 +15,8 @@ from engine import Colour, Phase, Side, Special
 from engine.rules import build
 from tests.bot.club import TO_BUILDING, Club
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 async def club(tmp_path):

@@ -52,6 +52,7 @@ async def building(club):
 
 
 @pytest.mark.parametrize("who", ["rival", "spectator"])
+@pytest.mark.long
 async def test_no_command_acts_for_another_or_shows_what_is_private(club, building, who):
     before = await club.state()
 

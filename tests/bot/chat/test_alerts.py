@@ -93,6 +93,7 @@ async def test_a_player_is_told_what_a_moderator_did_to_them(club, command, opti
     assert words in told(club, first)
 
 
+@pytest.mark.long
 async def test_an_undo_tells_those_whose_moves_went_and_nobody_twice(club):
     await club.start(3)
     first, second, _ = await club.order()
@@ -105,6 +106,7 @@ async def test_an_undo_tells_those_whose_moves_went_and_nobody_twice(club):
     assert all("took back moves of yours" in told(club, each) for each in (first, second))
 
 
+@pytest.mark.long
 async def test_a_deadline_warns_and_then_tells(club):
     await club.start()
     await club.say(club.moderator, "game settings", deadline="24h")
@@ -137,6 +139,7 @@ async def test_a_warning_keeps_out_of_quiet_hours_where_it_can(club, quiet, hour
     assert "nearly up" in club.prompt.content
 
 
+@pytest.mark.long
 async def test_a_pause_that_any_player_may_lift_is_told_and_brought_up_again(club):
     ann, bo, *_ = club.people
     await club.say(ann, "game new")
@@ -193,6 +196,7 @@ async def test_closed_direct_messages_fall_back_to_the_channel(club):
     assert sorted(club.pings) == ids(*club.people[:2])
 
 
+@pytest.mark.long
 async def test_going_bankrupt_is_told(club):
     await club.start()
     _, spendthrift = await club.order()

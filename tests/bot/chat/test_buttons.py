@@ -32,6 +32,7 @@ async def test_the_prompt_gives_cash_and_expenses_and_is_the_only_post_with_cont
     assert [post.id for post in club.posts if post.components] == [club.prompt.id]
 
 
+@pytest.mark.long
 async def test_a_prompt_still_works_after_a_restart_and_a_week(club):
     await club.start()
     await club.restart()
@@ -41,6 +42,7 @@ async def test_a_prompt_still_works_after_a_restart_and_a_week(club):
     assert "issues 1 share" in (await club.tap(await club.due(), club.prompt, "1 share")).content
 
 
+@pytest.mark.long
 async def test_a_double_tap_acts_once_and_offers_what_is_current(club):
     await club.start()
     await club.play("pass", "pass", "drop", "action sherpa")
@@ -68,6 +70,7 @@ async def test_someone_elses_button_changes_nothing(club):
     assert f"**{first.name}**'s turn" in (await club.tap(second, club.prompt, "1 share")).content
 
 
+@pytest.mark.long
 async def test_actions_say_what_they_do_and_resupply_warns_of_the_draw(club):
     await club.start()
     await club.play("shares 2", "shares 2", "drop")
@@ -92,6 +95,7 @@ async def test_only_the_last_move_of_a_turn_warns_of_the_dice(club):
     assert "The dice follow this decision" in club.prompt.content
 
 
+@pytest.mark.long
 async def test_a_link_is_previewed_privately_and_can_go_another_way_round(club):
     await club.start()
     await club.skip(*TO_BUILDING)
@@ -134,6 +138,7 @@ async def test_steering_disables_illegal_directions_and_goes_back(club):
     assert "**Khumbu**" in (await club.tap(builder, step, "Back")).content
 
 
+@pytest.mark.long
 async def test_a_two_track_tile_is_steered_as_two_paths(club):
     await club.start()
     await club.skip(*TO_BUILDING, "build Khumbu F12 Icefall")

@@ -1,3 +1,5 @@
+import pytest
+
 from bot.storage.kinds import Decider, StepKind
 from bot.table.model import recap
 from bot.table.model.steps import act
@@ -133,6 +135,7 @@ async def test_a_player_part_way_through_a_go_hears_again_what_led_up_to_it(club
     assert told[-1].startswith(f"- **{builder.name}** links")
 
 
+@pytest.mark.long
 async def test_undone_moves_are_owned_up_to_and_not_told(club):
     await club.start(3)
     first, second, third = await club.order()
@@ -195,6 +198,7 @@ async def test_a_reminder_has_the_button_and_mygames_links_to_the_latest_prompt(
     assert (await club.say(first, "mygames")).content.endswith(link)
 
 
+@pytest.mark.long
 async def test_cubes_beside_their_climbers_and_lost_income_come_first(club):
     position = Game(Phase.MOVE).track("Khumbu F12 Icefall").cubes(at.KHUMBU, "purple")
     position.where(queue=(ANN, BOB, CAT)).given(ANN, cash=0, income=5, shares=6)
@@ -214,6 +218,7 @@ async def test_cubes_beside_their_climbers_and_lost_income_come_first(club):
     ]
 
 
+@pytest.mark.long
 async def test_a_rivals_summit_homecoming_and_finish_come_first(club):
     position = Game(Phase.MOVE).track(at.NEPAL_ASCENT)
     position.cubes(at.HILLARY_STEP, position.state.accepts(at.SAGARMATHA)[0])
@@ -241,6 +246,7 @@ async def test_a_finisher_means_the_last_turn(club):
     ]
 
 
+@pytest.mark.long
 async def test_a_claim_touches_them_only_once_it_raises_their_price(club):
     position = Game(Phase.BUILD).track(at.NEPAL_ASCENT).given(ANN, cash=4)
     ann, *_ = await set_up(club, position)
@@ -252,6 +258,7 @@ async def test_a_claim_touches_them_only_once_it_raises_their_price(club):
     assert "Nepal Summit route. It now costs you $6." in (await news(club, ann))[1]
 
 
+@pytest.mark.long
 async def test_a_long_absence_fits_one_message_and_reads_only_the_latest_steps(club, monkeypatch):
     await club.start(4)
     absent = await club.due()

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 import discord
+import pytest
 
 from tests.bot.club import TO_BUILDING
 
@@ -31,6 +32,7 @@ async def test_taking_a_move_back_restores_the_time_that_was_left(club):
         assert await time_left(club) == timedelta(hours=4)
 
 
+@pytest.mark.long
 async def test_building_and_taking_it_back_cannot_stall_a_game(club):
     await with_deadline(club)
     await club.skip(*TO_BUILDING)
@@ -51,6 +53,7 @@ async def test_building_and_taking_it_back_cannot_stall_a_game(club):
     assert (await club.state()).built
 
 
+@pytest.mark.long
 async def test_being_away_holds_deadlines_for_thirty_days_in_all(club):
     first, second = await with_deadline(club)
 

@@ -120,6 +120,7 @@ async def test_every_label_of_every_autocompleted_option_means_its_value(club):
     assert survey.tried == autocompleted(club)
 
 
+@pytest.mark.long
 async def test_very_long_text_gets_no_suggestions_and_reaches_no_request(club):
     await club.start()
     player = await club.due()

@@ -185,6 +185,7 @@ async def test_an_edit_that_fails_holds_up_no_post_and_is_made_good(club, pinnin
     assert "auction phase" in pin(club).content
 
 
+@pytest.mark.long
 async def test_a_move_between_an_edit_and_its_record_is_still_shown(club, pinning):
     await club.wait(minutes=1)
     await club.play("shares 1", "shares 2")

@@ -81,6 +81,7 @@ async def test_a_plan_that_is_no_longer_legal_pings_its_owner_who_can_see_why(cl
     assert "listed" not in club.story
 
 
+@pytest.mark.long
 async def test_a_plan_never_makes_a_ruinous_move(club):
     await club.start()
     await club.play("pass", "pass", "bid 4", "bid 7", "drop", "action turn", "action oxygen")

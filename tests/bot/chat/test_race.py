@@ -1,9 +1,12 @@
 """/race, and the question before a loss of income, as players meet them."""
 
+import pytest
+
 from bot.table.requests.moves.playing import play
 from tests.bot.club import TO_BUILDING, labels_of
 
 
+@pytest.mark.long
 async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
     await club.start()
     opening = await club.tap(club.spectator, await club.say(club.spectator, "status"), "Race")
@@ -22,6 +25,7 @@ async def test_anyone_may_see_the_race_from_the_start_to_after_the_end(club):
     assert "out of the game" in (await club.say(club.spectator, "race")).content
 
 
+@pytest.mark.long
 async def test_the_race_follows_an_undo_and_a_replacement_in_a_pause_and_after_a_restart(club):
     await club.start()
     await club.skip(*TO_BUILDING)
@@ -49,6 +53,7 @@ async def short_of_money(club):
     return await club.due()
 
 
+@pytest.mark.long
 async def test_a_move_that_costs_income_is_asked_about_first(club):
     builder, before = await short_of_money(club), await club.state()
 
@@ -59,6 +64,7 @@ async def test_a_move_that_costs_income_is_asked_about_first(club):
     assert (await club.tap(builder, question, "Do it anyway")).content.startswith("✓")
 
 
+@pytest.mark.long
 async def test_where_there_are_no_buttons_it_is_played_and_noted(club):
     builder = await short_of_money(club)
 

@@ -106,6 +106,7 @@ async def test_commands_are_for_servers_that_installed_the_bot(club):
         assert command["integration_types"] == [real_discord.GUILD_INSTALL]
 
 
+@pytest.mark.long
 async def test_a_change_to_any_field_is_registered_once(club):
     def topic():
         return club.commands["rules", 1]["options"][0]

@@ -48,6 +48,7 @@ def made(club, monkeypatch):
     return records
 
 
+@pytest.mark.long
 async def test_taps_lead_from_the_ending_to_a_mistake_in_the_sandbox(club, made):
     loser = await ruined(club)
     ending = next(post for post in club.posts if labels_of(post) == ["Review the game", "Rematch"])
@@ -97,6 +98,7 @@ async def test_an_undone_ending_has_no_review_and_the_next_has_its_own(club, mad
     assert "game is over" in (await club.say(reader, "try")).content
 
 
+@pytest.mark.long
 async def test_people_who_ask_at_once_share_one_review_which_holds_no_names(club, made):
     await ruined(club)
 

@@ -20,6 +20,7 @@ async def building(club):
     return await club.order()
 
 
+@pytest.mark.long
 async def test_a_whole_turn_is_tried_by_taps_and_the_channel_hears_nothing(club):
     await club.start()
     _, waiting = await club.order()
@@ -40,6 +41,7 @@ async def test_a_whole_turn_is_tried_by_taps_and_the_channel_hears_nothing(club)
     assert (club.story, await club.state()) == before
 
 
+@pytest.mark.long
 async def test_back_and_reset_work_at_any_depth(club):
     await club.start()
     ann = club.people[0]

@@ -97,6 +97,7 @@ async def test_a_game_is_stalled_when_paused_or_after_three_days(club):
     assert "No game" in await stalled()
 
 
+@pytest.mark.long
 async def test_an_earlier_game_is_reached_from_anywhere_and_its_buttons_keep_to_it(club):
     sam = club.spectator
     await club.start()

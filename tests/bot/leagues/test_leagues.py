@@ -185,6 +185,7 @@ async def test_nobody_is_seated_again_who_has_left_the_server_or_lost_sight_of_t
         assert sorted(await club.names()) == ["Cy", "Di", "Ed"]
 
 
+@pytest.mark.long
 async def test_an_ending_undone_after_the_close_reopens_it_for_that_game_alone(club):
     await started(club, 3)
     await won_by_the_first_seat(club, 1, 1)

@@ -48,6 +48,7 @@ def test_five_people_each_sit_out_once_before_anyone_does_twice():
 
 
 @pytest.mark.parametrize("people", [7, 11])
+@pytest.mark.long
 def test_no_seating_has_fewer_repeats(people):
     first, second, third = season(people, 3)
 

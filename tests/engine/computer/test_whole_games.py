@@ -102,6 +102,7 @@ def test_normal_beats_random(seat):
 
 
 @pytest.mark.parametrize("level", Level)
+@pytest.mark.long
 def test_advice_is_legal_and_one_sentence_in_the_mess_that_random_players_make(level):
     chance = SecretChance("3")
     state = new_game(shipped_board(), 3, chance, last_turn=3)
