@@ -66,7 +66,7 @@ class Receiver:
         if was_answered:
             return
         if sender and was_answered is False:
-            found = await self._their_games(sender, _INTERRUPTED)
+            found = await self._their_games(sender, _INTERRUPTED, sent.game_id if sent else None)
         elif sent and stopping.is_asked_for(reply):
             found = await stopping.stop(self._table, sent.contact_id)
         elif asking := await self._asking_to_sit(reply):
@@ -133,10 +133,12 @@ class Receiver:
             self._idle.use(reply.sender, now)
         return found
 
-    async def _their_games(self, contact: Contact, words: Words) -> list[Answer]:
+    async def _their_games(
+        self, contact: Contact, words: Words, only: int | None = None
+    ) -> list[Answer]:
         """The position in each, which also serves somebody who has lost our mail."""
         async with self._table.database.reading() as session:
-            ids = await contacts.unfinished_games(session, contact.person)
+            ids = [only] if only else await contacts.unfinished_games(session, contact.person)
         found = []
         for game_id in ids[-_MOST_GAMES_RESENT:]:
             with suppress(DamagedGame):

@@ -10,7 +10,7 @@ from bot.mail import identity, stopping
 from bot.mail.model.contacts import Contact, contact_of
 from bot.mail.model.sent import Sent, key_for
 from bot.mail.outgoing import Envelope, compose, confirmed_by_yes
-from bot.table.jobs.transport import WithoutPins
+from bot.table.jobs.transport import Rejected, WithoutPins
 from bot.table.messages.message import Message
 from bot.table.messages.people import Destination, Person
 from bot.table.model.game import Game
@@ -41,6 +41,10 @@ class MailTransport(WithoutPins):
             await self._send(await asyncio.to_thread(compose, envelope, message))
         except Undeliverable:
             await stopping.note_bounce(self._table, envelope.key)
+        except Rejected:
+            if message.attachment is None:  # Otherwise it is tried again without that.
+                await stopping.note_bounce(self._table, envelope.key)
+            raise
 
     async def _envelope(self, person: Person, message: Message, nonce: str) -> Envelope | None:
         """Its key is saved first, since a reply may be quick.

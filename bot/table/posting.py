@@ -57,16 +57,20 @@ def _letters(game: Game, news: dict[Person, list[Notice]]) -> list[Post]:
     """This takes their news. Whoever asked for the change is about to be answered anyway."""
     people = [person for person in news if person.is_by_post]
     told = {person: alert(game, news.pop(person), by_post=True) for person in people}
-    if game.journal.alerts_who_is_due and (due := game.due_person) and due.is_by_post:
-        told.setdefault(due, ())
-    has_changed = game.prompt_facts != game.prompt_facts_when_opened
-    if game.channel.is_by_post and not game.position and has_changed and game.seats.creator:
-        told.setdefault(game.seats.creator, ())
+    if (awaited := _newly_awaited(game)) and awaited.is_by_post:
+        told.setdefault(awaited, ())
+    own = told.pop(game.asker, ()) if game.asker else ()
     return [
-        Post(person, PostKind.HELD if person == game.asker else PostKind.LETTER, words)
-        for person, words in told.items()
-        if words or person != game.asker
+        *(Post(person, PostKind.LETTER, words, alerts=True) for person, words in told.items()),
+        *([Post(game.asker, PostKind.HELD, own)] if game.asker and own else ()),
     ]
+
+
+def _newly_awaited(game: Game) -> Person | None:
+    """Whoever has just become due or, if a lobby has changed, its creator."""
+    if game.position:
+        return game.due_person if game.journal.alerts_who_is_due else None
+    return game.seats.creator if game.prompt_facts != game.prompt_facts_when_opened else None
 
 
 async def _lessons(game: Game) -> list[Post]:

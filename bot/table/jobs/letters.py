@@ -1,6 +1,7 @@
 """Making one letter of all that a person who plays by post has yet to hear."""
 
 import asyncio
+import logging
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ from bot.table.model.posts import Enclosure, Owed, Post
 from bot.table.model.recap import recap_for
 from bot.table.table import Table
 from bot.table.views.letters import position_for
+from bot.table.views.prompts import bare_prompt
 from bot.table.views.scenes import Scene, seat_labels
+
+log = logging.getLogger(__name__)
 
 _LOOKS_AT_COMPUTERS = 20
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -42,10 +46,19 @@ async def gather(table: Table, first: Owed) -> Letter:
         if enclosure or game.name_of_member(person) is None:
             return Letter(_answer(first, words), None, parts)
         scene = await _scene(game, person)
-    if not flat(words):
+    if not (flat(words) or any(part.post.alerts for part in parts)):
         return Letter(None, None, parts)
-    position = await table.workers.search(game.server, position_for, game, person)
+    position = await table.workers.search(game.server, _worded_position, game, person)
     return Letter(replace(position, words=_paragraphs(words, position.words)), scene, parts)
+
+
+def _worded_position(game: Game, person: Person) -> Message:
+    """A position that cannot be worded must not hold up their letters about every game."""
+    try:
+        return position_for(game, person)
+    except Exception:
+        log.exception("Game %d: its position could not be worded", game.id)
+        return bare_prompt(game, None) or Message((), stamp=game.stamp)
 
 
 async def _let_computers_move(table: Table, game_id: int) -> None:

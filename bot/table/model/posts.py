@@ -60,7 +60,7 @@ class Post(NamedTuple):
     person: Person | None = None
     """Whom a prompt mentions, if they are still due when it is sent."""
     alerts: bool = False
-    """Whether that mention alerts them."""
+    """Whether that mention alerts them. A letter that alerts is sent even with no words."""
     buttons: Sequence[Button] = ()
     enclosure: Enclosure | None = None
 

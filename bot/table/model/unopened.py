@@ -3,7 +3,7 @@
 from sqlmodel import and_, col, delete, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from bot.storage.kinds import Pause
+from bot.storage.kinds import Pause, PostKind
 from bot.storage.models import GameRow, PostRow
 from bot.table.messages.people import Channel
 from bot.table.model.clock import ALARM_OFF
@@ -11,11 +11,12 @@ from bot.table.model.pauses import pause_unopened
 
 
 async def lose_channel(session: AsyncSession, channel: Channel) -> None:
-    """With its threads. Their games are paused and kept, and their posts dropped."""
+    """With its threads. Their games are paused and kept, and all posts but letters dropped."""
     in_it = or_(GameRow.channel_id == channel.id, GameRow.top_channel_id == channel.id)
     games = and_(GameRow.front == channel.front, in_it)
     await pause_unopened(session, games, Pause.CHANNEL_GONE)
-    owed = col(PostRow.game_id).in_(select(GameRow.id).where(games))
+    is_by_post = col(PostRow.kind).in_([PostKind.LETTER, PostKind.HELD])
+    owed = and_(col(PostRow.game_id).in_(select(GameRow.id).where(games)), ~is_by_post)
     await session.exec(delete(PostRow).where(or_(owed, col(PostRow.destination) == str(channel))))
 
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.table.jobs.transport import TryLater
+from bot.table.jobs.transport import Rejected, TryLater
 from bot.table.requests.people import erasing
 from engine import notate
 from engine.computer import choose
@@ -251,3 +251,54 @@ async def test_a_whole_game_against_a_computer(office):
 
     assert "wins Everest" in ann.inbox[-1]
     assert "How the climb went" not in ann.inbox[-1]
+
+
+async def test_a_turn_is_sent_although_an_earlier_answer_has_told_its_story(office, pair):
+    first, second = pair
+    with patch.object(office.jobs._deliveries, "start"):
+        await office.receive(second.draft("help", second.inbox[-1]))
+        await office.receive(first.draft("shares 2", first.inbox[-1]))
+
+    await office.jobs.resume()
+    await office.finish()
+
+    assert "issues 2 shares" in second.inbox[-2]
+    assert "it is your turn" in second.inbox[-1]
+
+
+async def test_a_turn_is_sent_although_its_choices_cannot_be_worded(office, pair, caplog):
+    first, second = pair
+    with patch("bot.table.jobs.letters.position_for", side_effect=KeyError):
+        await first.reply("shares 2")
+
+    assert "could not be worded" in caplog.text
+    caplog.clear()
+    assert "I could not list your choices" in second.inbox[-1]
+    assert "issues 1 share" in await second.reply("shares 1")
+
+
+async def test_a_kill_after_the_last_move_still_brings_its_maker_the_ending(office, pair):
+    first, _ = pair
+    mail = first.draft("yes", await first.reply("resign"))
+    with (
+        patch.object(office.receiver, "_post", side_effect=asyncio.CancelledError),
+        pytest.raises(asyncio.CancelledError),
+    ):
+        await office.receive(mail)
+
+    await office.receive(mail)
+
+    assert "The dice secret was" in first.inbox[-1]
+
+
+async def test_mail_that_the_server_keeps_rejecting_counts_as_bouncing(office, pair, caplog):
+    first, second = pair
+    office.fault = Rejected("spam")
+    for _ in range(2):
+        await second.write("status")
+    office.fault, office.unknown = None, {second.address}
+    await second.write("status")
+
+    assert "a post is skipped" in caplog.text
+    caplog.clear()
+    assert "is not getting my mail" in first.inbox[-1]

@@ -1,9 +1,12 @@
 """One table, with a Discord channel and somebody who plays by mail."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
+from bot.table.jobs.places import lose_channel
+from bot.table.requests.people import erasing
 from tests.bot.club import labels_of
 from tests.bot.mail.office import SETTINGS, Office
 
@@ -90,3 +93,19 @@ async def test_a_rematch_invites_the_friend_who_accepts_by_reply(club, office):
     assert "Ann invites you" in friend.inbox[-1]
     assert "The race is on" in await friend.reply("join")
     assert (await office.table.game(2)).seats.names[1].text == "*Flo*"
+
+
+async def test_a_lost_channel_drops_no_letter_and_its_return_brings_the_turn(club, office):
+    friend = await mixed_game(club, office)
+    with patch.object(office.jobs._deliveries, "start"):
+        await club.play("shares 2")
+
+    await lose_channel(club.table, (await club.game()).channel)
+    await office.jobs.resume()
+    await office.finish()
+    assert "Ann issues 2 shares" in friend.inbox[-1]
+    assert "paused" in friend.inbox[-1]
+
+    await club.say(club.people[0], "notes", add="Back again")
+    await office.finish()
+    assert "it is your turn" in friend.inbox[-1]
