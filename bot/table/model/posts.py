@@ -137,10 +137,10 @@ async def for_one_letter(session: AsyncSession, first: Owed) -> list[Owed]:
 
 async def is_owed_a_prompt(game: Game, person: Person | None = None) -> bool:
     """Its channel is or, if they play by post, that person."""
-    owed = {"destination": str(game.channel), "kind": PostKind.PROMPT}
+    query = select(PostRow.id).filter_by(destination=str(game.channel), kind=PostKind.PROMPT)
     if person and person.is_by_post:
-        owed = {"destination": str(person), "kind": PostKind.LETTER}
-    query = select(PostRow.id).filter_by(**owed)
+        theirs = select(PostRow.id).filter_by(destination=str(person), kind=PostKind.LETTER)
+        query = theirs.filter_by(game_id=game.id)
     return (await game.session.exec(query.limit(1))).first() is not None
 
 

@@ -302,3 +302,17 @@ async def test_mail_that_the_server_keeps_rejecting_counts_as_bouncing(office, p
     assert "a post is skipped" in caplog.text
     caplog.clear()
     assert "is not getting my mail" in first.inbox[-1]
+
+
+async def test_deadlines_in_two_games_at_once_pause_neither(office):
+    ann = office.writer("Ann")
+    await office.note_mailbox(troubled_at=office.now - timedelta(days=1))
+    for _ in range(2):
+        await ann.sit_down("new short")
+        await ann.reply("deadline 1 hour\nadd-computer easy\nstart")
+
+    office.now += timedelta(hours=1)
+    with patch.object(office.jobs._deliveries, "start"):
+        await office.jobs.ring_alarms()
+
+    assert [(await office.table.game(number)).is_stalled for number in (1, 2)] == [False, False]
