@@ -16,7 +16,7 @@ from bot.table.requests.games import codes, exports, lobby, proposals, seats, st
 from bot.table.requests.moves import planning, trying
 from bot.table.requests.moves.playing import play
 from bot.table.requests.moves.taking_back import take_back
-from bot.table.requests.people import availability, notes, privacy
+from bot.table.requests.people import availability, notes
 from bot.table.requests.pressing import press_as_stamped
 from bot.table.requests.questions import position
 from bot.table.table import Table
@@ -31,6 +31,7 @@ VERBS = frozenset(
         *("notes", "away", "remind", "zone", "name", "resign", "vote", "end", "deadline", "hints"),
         *("reminder", "settings", "resume", "export", "invite", "add-computer", "remove-computer"),
         *("join", "decline", "start", "leave", "replace", "quiet", "privacy", "erase"),
+        "stop",
     }
 )
 """The words that mark a line as meant for us, rather than as part of a signature."""
@@ -75,8 +76,6 @@ def _question(table: Table, any_time: Caller, line: str) -> Awaitable[Message] |
             return exports.export(table, any_time)
         case ["invite"]:
             return codes.invite(table, any_time)
-        case ["privacy"]:
-            return privacy.privacy(table, any_time)
     return typed.question(table, any_time, line)
 
 
@@ -109,8 +108,8 @@ def _deed(
             return _rename(table, replace(any_time, name=rest))
         case ["resign"]:
             return seats.resign(table, any_time)
-        case ["erase"]:
-            return privacy.erase_caller(table, any_time)
+        case ["privacy" | "erase" | "stop" as word]:
+            raise Refusal("Send ", Code(word), " as the first line of a reply.")
         case ["vote", "yes" | "no" as answer, *which]:
             return _vote(table, any_time, which, agree=answer == "yes")
         case ["end"]:

@@ -25,6 +25,12 @@ def meant_for_us(written: Iterable[str]) -> tuple[list[str], str | None]:
     return meant, None
 
 
+def first_line(written: Iterable[str]) -> str:
+    """After any greeting, in lower case, and less the full stop that a phone may add."""
+    meant, _ = meant_for_us(written)
+    return "".join(meant[:1]).lower().removeprefix("/").rstrip(".!")
+
+
 def unquoted(line: str) -> str:
     """Our plain text puts a reply in quotation marks, and some people copy those too."""
     found = _IN_QUOTES.fullmatch(line)

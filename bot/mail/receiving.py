@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.mail import identity, joining, stopping
+from bot.mail import identity, joining, own_data, stopping
 from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.conversation import Conversation
 from bot.mail.incoming import Bounce, Reply, read_mail
 from bot.mail.limits import MOST_IDLE, MOST_UNPROVEN, Allowance
+from bot.mail.lines import first_line
 from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.mail.model.received import Received, forget_old_mail
@@ -115,7 +116,10 @@ class Receiver:
             asked = read_control(sent.question) if sent.question else None
             if reply.problem or left == 1:
                 raise Refusal(reply.problem or _TOO_MANY)
-            if isinstance(asked, TakeSeat | OpenGame):
+            line = first_line(reply.lines)
+            if said := await own_data.answer(table, person, line, asked, received.receipt):
+                found = [by_itself(game, person, said)]
+            elif isinstance(asked, TakeSeat | OpenGame):
                 found = [await joining.confirm(table, person, reply, asked, received.receipt)]
             elif game:
                 conversation = Conversation(table, _caller(person, sent, game, received), asked)

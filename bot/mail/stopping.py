@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.mail import identity
 from bot.mail.answers import Answer, by_itself
 from bot.mail.incoming import Reply
-from bot.mail.lines import unquoted
+from bot.mail.lines import first_line
 from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.table.messages.message import Message
@@ -20,8 +20,7 @@ _STOPPED = (
 
 
 def is_asked_for(reply: Reply) -> bool:
-    first_line = unquoted("".join(reply.lines[:1]))
-    return first_line.lower().rstrip(".!") in ("stop", "unsubscribe")
+    return first_line(reply.lines) in ("stop", "unsubscribe")
 
 
 async def stop(table: Table, contact_id: int) -> list[Answer]:

@@ -3,8 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import String, cast
-from sqlmodel import col, delete, exists, select, update
+from sqlmodel import col, delete, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.mail import identity
@@ -12,6 +11,7 @@ from bot.storage.kinds import Status
 from bot.storage.models import GameRow, SeatRow
 from bot.storage.models.mail import ContactRow, KeyRow
 from bot.table.messages.people import Person
+from bot.table.model.mailbox import HAS_A_SEAT
 
 MOST_BOUNCES = 3
 
@@ -80,10 +80,8 @@ async def unfinished_games(session: AsyncSession, person: Person) -> list[int]:
 
 async def forget_the_unseated(session: AsyncSession, now: datetime) -> None:
     """Such as those who asked to join and never confirmed it."""
-    stored = cast(col(ContactRow.id), String)
-    has_a_seat = exists().where(col(SeatRow.person) == f"{identity.FRONT}@" + stored)
     is_quiet = col(ContactRow.heard_at) < now - _KEPT_WITHOUT_A_SEAT
-    await session.exec(delete(ContactRow).where(is_quiet, ~has_a_seat))
+    await session.exec(delete(ContactRow).where(is_quiet, ~HAS_A_SEAT))
 
 
 def _contact(row: ContactRow | None) -> Contact | None:

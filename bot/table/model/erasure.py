@@ -26,10 +26,11 @@ from bot.storage.models import (
 from bot.storage.models.drafts import DraftRow
 from bot.storage.models.gathering import InvitationRow, LobbyRow, QueueRow
 from bot.storage.models.leagues import LeagueRow, LeagueTableRow, MemberRow
-from bot.storage.models.mail import ContactRow
+from bot.storage.models.mail import ContactRow, KeyRow
 from bot.table.messages.people import Person
 from bot.table.messages.spans import Item, Mention, Name, Note, Span, Strong
 from bot.table.model.clock import TurnClock
+from bot.table.model.mailbox import HAS_A_SEAT
 from bot.table.model.posts import read_words, write_words
 from bot.table.model.proposals import Proposals
 from bot.table.model.seats import Seats
@@ -156,6 +157,7 @@ async def stop_leagues(session: AsyncSession, server: int) -> None:
 
 async def delete_game(session: AsyncSession, game_id: int) -> None:
     await session.exec(select(GameRow.id).where(GameRow.id == game_id).with_for_update())
+    await _delete_addresses_only_in(session, game_id)
     for row in (*_PERSONAL, LeagueTableRow, PostRow, ReviewRow, StepRow, SeatRow):
         await session.exec(delete(row).filter_by(game_id=game_id))
     await session.exec(delete(GameRow).filter_by(id=game_id))
@@ -169,6 +171,13 @@ async def delete_rest_of_server(session: AsyncSession, server: int) -> None:
     for row in (LeagueRow, QueueRow, PostRow, PersonRow):
         await session.exec(delete(row).filter_by(server_id=server))
     await session.exec(delete(BoardRow).where(col(BoardRow.digest).not_in(select(GameRow.board))))
+
+
+async def _delete_addresses_only_in(session: AsyncSession, game_id: int) -> None:
+    written_to = col(ContactRow.id).in_(select(KeyRow.contact_id).filter_by(game_id=game_id))
+    here = col(SeatRow.game_id) == game_id
+    was_in_it = or_(written_to, HAS_A_SEAT.where(here))
+    await session.exec(delete(ContactRow).where(was_in_it, ~HAS_A_SEAT.where(~here)))
 
 
 async def _count(session: AsyncSession, table: type[Row], **columns: object) -> int:

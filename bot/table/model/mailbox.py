@@ -1,11 +1,17 @@
-"""Whether mail is getting through, which any process may need to know."""
+"""What the table needs to know of mail: whether it is getting through, and whose seat is whose."""
 
 from datetime import datetime
 
-from sqlmodel import select
+from sqlalchemy import String, cast
+from sqlmodel import col, exists, select
 
-from bot.storage.models.mail import MailboxRow
+from bot.storage.models import SeatRow
+from bot.storage.models.mail import ContactRow, MailboxRow
+from bot.table.messages.people import BY_POST
 from bot.table.model.game import Game
+
+HAS_A_SEAT = exists().where(col(SeatRow.person) == f"{BY_POST}@" + cast(col(ContactRow.id), String))
+"""A condition on a contact."""
 
 
 async def mail_last_down(game: Game) -> datetime:

@@ -108,3 +108,15 @@ async def test_a_forged_request_to_join_does_not_undo_a_stop(office, pair):
     await first.reply("shares 2")
 
     assert len(second.inbox) == heard
+
+
+async def test_somebody_with_no_seat_can_erase_their_address(office, pair):
+    ann, bo, cy = (office.writer(name) for name in ("Ann", "Bo", "Cy"))
+    await cy.write(f"join {(await ann.reply('replace Bo')).code}")
+    await ann.reply("replace Bo computer")
+
+    for writer in (bo, cy):
+        assert "What I store" in await writer.reply("privacy")
+        await office.receive(writer.draft("yes", await writer.reply("erase")))
+        assert not await is_known(office, writer)
+    assert "as the first line" in await ann.reply("name Annie\nerase")

@@ -109,3 +109,18 @@ async def test_a_lost_channel_drops_no_letter_and_its_return_brings_the_turn(clu
     await club.say(club.people[0], "notes", add="Back again")
     await office.finish()
     assert "it is your turn" in friend.inbox[-1]
+
+
+async def test_erasing_a_server_erases_the_addresses_that_sit_nowhere_else(club, office):
+    flo, cy = await mixed_game(club, office), office.writer("Cy", "cy@staff.test")
+    await cy.sit_down("new")
+    code = code_in(await club.say(club.moderator, "admin replace", player="Ann", mail=True))
+    await cy.sit_down(f"join {code}")
+
+    await erasing.erase_server(club.table, (await club.game()).server)
+    await erasing.wipe_deleted_bytes(club.table)
+
+    stored = club.table.database.file.read_bytes()
+    assert flo.address.encode() not in stored
+    assert b"*Flo*" not in stored
+    assert cy.address.encode() in stored

@@ -46,7 +46,7 @@ async def erase_caller(table: Table, caller: Caller) -> Message:
             "✓ You are erased. Messages already in Discord stay, as do the host's earlier backups."
         )
     traces = await erasing.traces_of(table, caller.person)
-    if not any(traces):
+    if not (any(traces) or caller.person.is_by_post):
         return Message("I have nothing stored about you.")
     seats = " A computer takes each of your seats, and your results go." if traces.names else ""
     question = f"Erase all that I store about you, on every server?{seats} "
