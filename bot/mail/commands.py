@@ -1,5 +1,6 @@
 """Turning one line of a reply into a request."""
 
+import re
 from collections.abc import Awaitable
 from dataclasses import replace
 from typing import NamedTuple
@@ -31,7 +32,7 @@ VERBS = frozenset(
         *("notes", "away", "remind", "zone", "name", "resign", "vote", "end", "deadline", "hints"),
         *("reminder", "settings", "resume", "export", "invite", "add-computer", "remove-computer"),
         *("join", "decline", "start", "leave", "replace", "quiet", "privacy", "erase"),
-        "stop",
+        *("add", "remove", "stop"),
     }
 )
 """The words that mark a line as meant for us, rather than as part of a signature."""
@@ -43,6 +44,10 @@ class Result(NamedTuple):
     message: Message
     stands_alone: bool
     """It answers or asks a question, and is not just a remark to go above the position."""
+
+
+def is_a_command(line: str) -> bool:
+    return line.lower().partition(" ")[0].strip("/.,:!") in VERBS
 
 
 async def run(table: Table, caller: Caller, line: str, asked: Control | None) -> Result:
@@ -224,7 +229,7 @@ def _level(words: list[str]) -> Level:
 
 def _words(line: str) -> list[str]:
     """Less the full stop that a phone may add."""
-    return line.lower().rstrip(".!").replace("add computer", "add-computer").split()
+    return re.sub("^(add|remove) computer", r"\1-computer", line.lower().rstrip(".!")).split()
 
 
 def _rest(line: str) -> str:

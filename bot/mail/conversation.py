@@ -95,10 +95,12 @@ class Conversation:
 
         def follow(game: Game, _: list[Post]) -> None:
             caller, steps = self._caller, len(game.positions_reached)
-            if game.receipt is caller.receipt and steps:
-                self.has_moved = True
-                if caller.stamp == (game.id, game.timeline.revision - steps):
-                    self._caller = replace(caller, stamp=game.stamp)
+            if game.receipt is not caller.receipt:
+                return
+            self.has_moved |= steps > 0
+            if caller.stamp == (game.id, game.timeline.revision - steps):
+                caller = replace(caller, stamp=game.stamp)
+            self._caller = replace(caller, name=game.name_of_member(caller.person) or caller.name)
 
         self._table.after_save.append(follow)
         try:

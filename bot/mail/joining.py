@@ -9,7 +9,7 @@ from bot.mail import identity
 from bot.mail.answers import Answer, by_itself, with_the_position
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.incoming import Reply
-from bot.mail.lines import unquoted
+from bot.mail.lines import first_line, unquoted
 from bot.storage.database import Receipt
 from bot.table.messages.message import Button, Message
 from bot.table.messages.people import Caller, Channel, Person, tidy_name
@@ -35,7 +35,9 @@ _CHANNEL_BYTES = 5
 async def question_for(table: Table, reply: Reply) -> Message | None:
     """None unless the mail shows a right to an answer: a live code, or an organiser's address."""
     name = tidy_name("" if "@" in reply.name else reply.name)
-    for line in (*_first_lines(reply), reply.subject):
+    # Under a move, "New York" is part of a signature.
+    lines = [first_line(reply.lines)] if reply.key else [*_first_lines(reply), reply.subject]
+    for line in lines:
         match line.lower().rstrip(".!").split():
             case ["new"] | ["new", "game"] if _is_an_organiser(table, reply.sender):
                 return _confirming("open a game of Everest", OpenGame(_STANDARD_BOARD, name))

@@ -3,24 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from bot.mail.commands import VERBS
+from bot.mail.commands import is_a_command
 
 _GREETING = re.compile(r"(hi|hello|hey|dear)\b[^\d]{0,20}", re.IGNORECASE)
 _IN_QUOTES = re.compile(r"[\"'`“‘„«]([^\"“”]+)[\"'`”’“»]\.?")  # noqa: RUF001
 
 
 def meant_for_us(written: Iterable[str]) -> tuple[list[str], str | None]:
-    """The lines to act on, and the next. After the first paragraph, each needs a word of ours."""
+    """The lines to act on, and the next. After the first, each must start with a word of ours."""
     meant: list[str] = []
-    is_first_paragraph = True
-    for line in map(unquoted, written):
-        if not line:
-            is_first_paragraph = not meant
-        elif line.lower().split()[0].strip("/.!") in VERBS:
-            meant.append(line)
-        elif not is_first_paragraph:
+    for line in filter(None, map(unquoted, written)):
+        if meant and not is_a_command(line):
             return meant, line
-        elif meant or not _GREETING.fullmatch(line):
+        if meant or not _GREETING.fullmatch(line):
             meant.append(line)
     return meant, None
 

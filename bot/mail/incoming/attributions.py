@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from bot.mail.incoming.footers import is_a_command
+from bot.mail.commands import is_a_command
 
 _COLONS = (":", "\uff1a")
 _DATE = re.compile(r"(?<!\d)(20\d\d|\d\d?[:.]\d\d|\d\d?/\d\d?/\d\d)(?!\d)")

@@ -3,7 +3,7 @@
 import re
 from itertools import dropwhile, takewhile
 
-from bot.mail.commands import VERBS
+from bot.mail.commands import is_a_command
 
 _RULE = re.compile(r"--|[-_=*~\u2013\u2014]{2,}$|_{4}|\u2014$")
 # The words differ from language to language, but the names of products do not.
@@ -12,10 +12,6 @@ _ADVERTISEMENT = re.compile(
     r"|iPhone|iPad|iOS|Android|Galaxy|Samsung|Xperia|Huawei|HUAWEI|BlackBerry|Windows"
     r"|Outlook|Yahoo|AOL|Gmail|GMX|WEB\.DE|Mail\.ru|Proton ?Mail|BlueMail|K-9|Thunderbird"
 )
-
-
-def is_a_command(line: str) -> bool:
-    return line.lower().partition(" ")[0].strip("/.,:!") in VERBS
 
 
 def without_footer(lines: list[str]) -> list[str]:

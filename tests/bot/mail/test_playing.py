@@ -316,3 +316,14 @@ async def test_deadlines_in_two_games_at_once_pause_neither(office):
         await office.jobs.ring_alarms()
 
     assert [(await office.table.game(number)).is_stalled for number in (1, 2)] == [False, False]
+
+
+async def test_a_signature_is_neither_a_move_nor_a_request_for_a_new_game(office):
+    ann = office.writer("Ann")
+    await ann.sit_down("new short")
+
+    assert "The race is on" in await ann.reply("add computer easy\nstart\nNew York")
+    answer = await ann.reply("name Dee\nshares 2\nD")
+
+    assert "Dee issues 2 shares" in answer
+    assert 'did not act on "D"' in answer
