@@ -8,14 +8,15 @@ MOST_IDLE = 60
 """In an hour, of mails that have a key but make no move."""
 MOST_UNPROVEN = 5
 """In an hour, of mails with no key, whose From may be forged."""
+MOST_WITHOUT_A_COMMAND = 10
+"""In a day. It ends a loop with an unmarked auto-responder, however slow that is."""
 
-_HOUR = timedelta(hours=1)
 _ADDRESSES_REMEMBERED = 10_000
 
 
 class Allowance:
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, period: timedelta = timedelta(hours=1)) -> None:
+        self._most, self._period = most, period
         self._uses: LRUCache[str, list[datetime]] = LRUCache(_ADDRESSES_REMEMBERED)
 
     def left(self, address: str, now: datetime) -> int:
@@ -25,4 +26,4 @@ class Allowance:
         self._uses[address] = [*self._recent(address, now), now]
 
     def _recent(self, address: str, now: datetime) -> list[datetime]:
-        return [use for use in self._uses.get(address, ()) if now - use < _HOUR]
+        return [use for use in self._uses.get(address, ()) if now - use < self._period]

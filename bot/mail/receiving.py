@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 
 from bot.mail import identity, joining, own_data, stopping
 from bot.mail.answers import Answer, by_itself, with_the_position
+from bot.mail.commands import is_a_command
 from bot.mail.controls import OpenGame, TakeSeat
 from bot.mail.conversation import Conversation
 from bot.mail.incoming import Bounce, Reply, read_mail
-from bot.mail.limits import MOST_IDLE, MOST_UNPROVEN, Allowance
+from bot.mail.limits import MOST_IDLE, MOST_UNPROVEN, MOST_WITHOUT_A_COMMAND, Allowance
 from bot.mail.lines import first_line
 from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
@@ -19,7 +21,7 @@ from bot.table.messages.controls import read_control
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person, Stamp
 from bot.table.messages.refusals import DamagedGame, Refusal
-from bot.table.messages.spans import Code, Words
+from bot.table.messages.spans import Code, Words, note
 from bot.table.model import posts
 from bot.table.model.game import Game
 from bot.table.model.posts import Address
@@ -33,9 +35,14 @@ _NO_KEY = "Your mail was no reply to one of mine, so it changed nothing. Reply t
 _OTHER_ADDRESS = "A reply came from another address, so it changed nothing. Write from this one."
 _NOT_SEATED = "The seats have changed since the mail that you answered, so that changed nothing."
 _NO_GAME = "The mail that you answered was about no game, so that changed nothing."
+_RESTARTED = "You will get my mail again."
 _HOW_TO_JOIN = ("You are in no game. To join one, send ", Code("join CODE"), " with its code.")
 _TOO_MANY = (
     f"That is {MOST_IDLE} mails in an hour without a move, so I will answer no more for a while."
+)
+_LOOPING = note(
+    "In case a program is writing these, for a day I will answer only a move or a command, ",
+    ("such as ", Code("help"), "."),
 )
 
 
@@ -43,6 +50,7 @@ class Receiver:
     def __init__(self, table: Table, deliver: Callable[[Address], None]) -> None:
         self._table, self._deliver = table, deliver
         self._idle, self._unproven = Allowance(MOST_IDLE), Allowance(MOST_UNPROVEN)
+        self._without_a_command = Allowance(MOST_WITHOUT_A_COMMAND, timedelta(days=1))
 
     async def receive(self, data: bytes, size: int) -> None:
         """Once this returns, the mail is dealt with. After `StorageError`, bring it again."""
@@ -76,10 +84,21 @@ class Receiver:
             found = [by_itself(None, sender.person, asking)]
         elif sender and sent and sent.contact_id == sender.id:
             found = await self._answer_with_a_key(sender, sent, reply, received)
+            found = self._unless_a_loop(found, reply, received)
         else:
             found = await self._answer_without_proof(sender, sent)
+            found = self._unless_a_loop(found, reply, received)
         if found:
             await self._post(found, reply, received)
+
+    def _unless_a_loop(self, found: list[Answer], reply: Reply, received: Received) -> list[Answer]:
+        if not found or received.receipt.may_be_saved or is_a_command(first_line(reply.lines)):
+            return found
+        if not (left := self._without_a_command.left(reply.sender, now := self._table.clock())):
+            return []
+        self._without_a_command.use(reply.sender, now)
+        game, post = found[0]
+        return found if left > 1 else [Answer(game, post._replace(words=(post.words, _LOOPING)))]
 
     async def _asking_to_sit(self, reply: Reply) -> Message | None:
         now = self._table.clock()
@@ -109,6 +128,9 @@ class Receiver:
         table, person, now = self._table, contact.person, self._table.clock()
         if not (left := self._idle.left(reply.sender, now)):
             return []
+        line = first_line(reply.lines)
+        if contact.is_stopped and not (sent.game_id or is_a_command(line)):
+            return []  # Such as "Thank you", in answer to our saying that we have stopped.
         await stopping.note_reply(table, contact)
         game, has_moved = None, False
         try:
@@ -116,7 +138,6 @@ class Receiver:
             asked = read_control(sent.question) if sent.question else None
             if reply.problem or left == 1:
                 raise Refusal(reply.problem or _TOO_MANY)
-            line = first_line(reply.lines)
             if said := await own_data.answer(table, person, line, asked, received.receipt):
                 found = [by_itself(game, person, said)]
             elif isinstance(asked, TakeSeat | OpenGame):
@@ -125,7 +146,7 @@ class Receiver:
                 conversation = Conversation(table, _caller(person, sent, game, received), asked)
                 found, has_moved = await conversation.answer(reply.lines), conversation.has_moved
             else:
-                found = await self._their_games(contact, _NO_GAME)
+                found = await self._their_games(contact, _RESTARTED if contact.is_stopped else _NO_GAME)
                 found = found or [by_itself(None, person, Message(_HOW_TO_JOIN))]
         except Refusal as refusal:
             found = [

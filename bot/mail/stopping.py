@@ -10,12 +10,13 @@ from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.table.messages.message import Message
 from bot.table.messages.refusals import DamagedGame
+from bot.table.messages.spans import Code
 from bot.table.model.news import News
 from bot.table.table import Table
 
 _STOPPED = (
-    "I will send you no more mail. You keep your seats, and deadlines still run. "
-    "To have my mail again, reply to this one."
+    "I will send you no more mail. You keep your seats, and deadlines still run. ",
+    ("To have my mail again, reply ", Code("start"), "."),
 )
 
 

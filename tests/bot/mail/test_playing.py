@@ -199,7 +199,10 @@ async def test_stop_tells_the_table_and_a_reply_undoes_it(office, pair):
 
     await first.reply("shares 2")
     assert len(second.inbox) == heard
-    assert "it is your turn to issue shares" in await second.reply("turn")
+    assert await office.receive(second.draft("Thank you!", second.inbox[-1])) == []
+    restarted = await second.reply("start")
+    assert "You will get my mail again" in restarted
+    assert "it is your turn to issue shares" in restarted
     assert "getting my mail again" in await first.reply("status")
 
 
@@ -327,3 +330,18 @@ async def test_a_signature_is_neither_a_move_nor_a_request_for_a_new_game(office
 
     assert "Dee issues 2 shares" in answer
     assert 'did not act on "D"' in answer
+
+
+async def test_a_slow_loop_with_an_unmarked_responder_ends_and_costs_no_move(office, pair):
+    first, second = pair
+    with patch("bot.mail.receiving.MOST_WITHOUT_A_COMMAND", 3):
+        office.start_receiving()
+
+    answers = []
+    for ticket in range(5):
+        office.now += timedelta(minutes=30)
+        answers += await office.receive(second.draft(f"Ticket {ticket} opened", second.inbox[-1]))
+
+    assert ["In case a program" in each for each in answers] == [False, False, True]
+    await first.reply("shares 2")
+    assert "issues 1 share" in await second.reply("shares 1")
