@@ -54,6 +54,8 @@ async def run(table: Table, caller: Caller, line: str, asked: Control | None) ->
     """Only what depends on the position is held to the revision in the caller's stamp."""
     assert caller.stamp
     line, any_time = line.removeprefix("/"), replace(caller, stamp=Stamp(caller.stamp.game))
+    if _words(line) == ["status"] and (await table.game(any_time)).position is None:
+        return Result(Message("The game has not started."), stands_alone=False)
     if asking := _question(table, any_time, line):
         return Result(await asking, stands_alone=True)
     answer = await (_deed(table, caller, any_time, line, asked) or _move(table, caller, line))

@@ -17,6 +17,7 @@ from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.mail.model.received import Received, forget_old_mail
 from bot.mail.model.sent import Sent, sent_with
+from bot.storage.kinds import Status
 from bot.table.messages.controls import read_control
 from bot.table.messages.message import Message
 from bot.table.messages.people import Caller, Person, Stamp
@@ -146,7 +147,9 @@ class Receiver:
                 conversation = Conversation(table, _caller(person, sent, game, received), asked)
                 found, has_moved = await conversation.answer(reply.lines), conversation.has_moved
             else:
-                found = await self._their_games(contact, _RESTARTED if contact.is_stopped else _NO_GAME)
+                found = await self._their_games(
+                    contact, _RESTARTED if contact.is_stopped else _NO_GAME
+                )
                 found = found or [by_itself(None, person, Message(_HOW_TO_JOIN))]
         except Refusal as refusal:
             found = [
@@ -192,6 +195,8 @@ class Receiver:
 
 def _caller(person: Person, sent: Sent, game: Game, received: Received) -> Caller:
     """A key is good for one spell in a seat, or in the lobby of somebody who has none yet."""
+    if game.status is Status.CANCELLED:
+        raise Refusal("That game was called off, so your mail changed nothing.")
     name = game.name_of_member(person)
     if name is None or game.seats.tenure_of(person) != sent.tenure:
         raise Refusal(_NOT_SEATED)

@@ -110,7 +110,7 @@ def instead_of(command: Command) -> list[Inline]:
     if typed in _RENAMED or command.name in _AS_ON_DISCORD:
         return [Code(_RENAMED.get(typed, typed))]
     if command.name == "game new":
-        return ["a fresh mail that says ", Code("new")]
+        return [Code("new"), " in a fresh mail"]
     return [f"Discord's /{typed}"]
 
 

@@ -8,10 +8,11 @@ from bot.table.model.preferences import Preferences
 from bot.table.times import spoken
 
 
-def preferences_in_words(wishes: Preferences) -> Message:
+def preferences_in_words(wishes: Preferences, *, by_post: bool) -> Message:
     place = "by direct message" if wishes.direct else "in the game's channel"
+    turns = () if by_post else f"In this server I tell you of your turn {place}. "
     zone = (" Your time zone is ", Code(wishes.time_zone), ".") if wishes.time_zone else ()
-    return Message((f"In this server I tell you of your turn {place}. ", _reminders(wishes), zone))
+    return Message((turns, _reminders(wishes), zone))
 
 
 def _reminders(wishes: Preferences) -> Words:

@@ -345,3 +345,17 @@ async def test_a_slow_loop_with_an_unmarked_responder_ends_and_costs_no_move(off
     assert ["In case a program" in each for each in answers] == [False, False, True]
     await first.reply("shares 2")
     assert "issues 1 share" in await second.reply("shares 1")
+
+
+async def test_a_game_by_mail_alone_speaks_of_nothing_that_only_discord_has(office):
+    ann = office.writer("Ann")
+    await ann.sit_down("new short")
+
+    assert "Players so far" in await ann.reply("status")
+    await ann.reply("zone London\naway 5 Feb")
+    await ann.reply("add-computer easy\nstart")
+    await ann.reply("shares 2")
+    assert "until someone else decides" in await ann.reply("undo")
+
+    for word in ("Tap", "channel", "server", "Discord", "moderator"):
+        assert not any(word in mail for mail in ann.inbox)

@@ -120,3 +120,16 @@ async def test_somebody_with_no_seat_can_erase_their_address(office, pair):
         await office.receive(writer.draft("yes", await writer.reply("erase")))
         assert not await is_known(office, writer)
     assert "as the first line" in await ann.reply("name Annie\nerase")
+
+
+async def test_a_lobby_that_nobody_joins_is_called_off(office):
+    ann = office.writer("Ann")
+    await ann.sit_down("new")
+
+    for _ in range(2):
+        office.now += timedelta(days=7)
+        await office.jobs.ring_alarms()
+        await office.finish()
+
+    assert '"new" in a fresh mail opens another' in ann.inbox[-1]
+    assert "That game was called off" in await ann.reply("start")

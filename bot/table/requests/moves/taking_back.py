@@ -15,7 +15,6 @@ from bot.table.table import Table
 from bot.table.views.history import retold
 from engine import Ending
 
-_ASK_A_MODERATOR = " A moderator can still use ", Command("admin undo"), "."
 _NOT_THE_LATEST = (
     "That is no longer your latest move. ",
     Command("undo"),
@@ -77,7 +76,7 @@ async def _back_to_the_learners_move(game: Game) -> list[Step]:
     for revision in (await game.history.line())[:0:-1]:
         going += await game.history.steps([revision])
         if going[-1].decider is Decider.MODERATOR:
-            raise Refusal("A moderator's move stands, and so do those before it.", _ASK_A_MODERATOR)
+            raise Refusal("A moderator's move stands, and so do those before it.", _recourse(game))
         if going[-1].seat == LEARNER:
             return going
     raise Refusal("You have no move to take back.")
@@ -89,14 +88,14 @@ async def _own_latest_move(game: Game, caller: Caller, seat: int) -> Step:
     if steps[0].kind is not StepKind.MOVE:
         raise Refusal("You have no move to take back.")
     if steps[0].correction:
-        raise Refusal("A correction stands, and so do the moves before it.", _ASK_A_MODERATOR)
+        raise Refusal("A correction stands, and so do the moves before it.", _recourse(game))
     own = (Decider.PLAYER, Decider.PLAN)
     if steps[0].seat != seat or any(
         s.person != caller.person or s.decider not in own for s in steps
     ):
-        raise Refusal("A move can be taken back only until someone else decides.", _ASK_A_MODERATOR)
+        raise Refusal("A move can be taken back only until someone else decides.", _recourse(game))
     if any(step.draws for step in steps):
-        raise Refusal("That move revealed cubes or dice, so it stands.", _ASK_A_MODERATOR)
+        raise Refusal("That move revealed cubes or dice, so it stands.", _recourse(game))
     return steps[0]
 
 
@@ -106,7 +105,7 @@ def _charge_for_the_wait_since(game: Game, seat: int) -> timedelta:
     if game.state.due == seat:
         return used
     if used > game.seats[seat].overtime_left:
-        raise Refusal("This game can wait no longer for you, so it stands.", _ASK_A_MODERATOR)
+        raise Refusal("This game can wait no longer for you, so it stands.", _recourse(game))
     game.seats.charge_overtime(seat, used)
     return timedelta()
 
@@ -116,6 +115,9 @@ async def _restore_clock(game: Game, caller: Caller, used: timedelta) -> None:
     if clock.allowed:
         clock.run_out_at(game.now + clock.allowed - used)
         if clock.has_come(clock.deadline_for(seat, await game.preferences(caller.person))):
-            raise Refusal(
-                "Your time for that decision has run out, so it stands.", _ASK_A_MODERATOR
-            )
+            raise Refusal("Your time for that decision has run out, so it stands.", _recourse(game))
+
+
+def _recourse(game: Game) -> Words:
+    has_moderators = not game.channel.is_by_post
+    return (" A moderator can still use ", Command("admin undo"), ".") if has_moderators else ()

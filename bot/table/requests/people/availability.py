@@ -38,7 +38,7 @@ async def remind(
     if direct is not None:
         changes["direct"] = direct
     wishes = await (_change(table, caller, changes) if changes else _current(table, caller))
-    return preferences_in_words(wishes)
+    return preferences_in_words(wishes, by_post=caller.person.is_by_post)
 
 
 async def away(table: Table, caller: Caller, until: str) -> Message:
@@ -51,12 +51,9 @@ async def away(table: Table, caller: Caller, until: str) -> Message:
         return Message("Welcome back!")
     date = await table.workers.search(caller.server, times.read_date, until, now, wishes.zone)
     await _change(table, caller, {"away_until": date})
+    where = "" if caller.person.is_by_post else " in this server"
     words = (
-        (
-            "You are away until ",
-            When(date, is_relative=False),
-            ", with no reminders in this server. ",
-        ),
+        ("You are away until ", When(date, is_relative=False), f", with no reminders{where}. "),
         f"Deadlines wait for you, for up to {times.spoken(MOST_OVERTIME)} in all in each game.",
         note(
             "You can still move or ",

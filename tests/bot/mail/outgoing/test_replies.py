@@ -139,7 +139,7 @@ def test_each_command_that_the_table_names_is_a_reply_or_known_to_be_none():
         for call in calls
         if isinstance(call.args[0], ast.Constant)
     }
-    replies = {command: instead_of(command)[-1] for command in named}
+    replies = {command: instead_of(command)[0] for command in named}
 
     verbs = {reply.text.split()[0] for reply in replies.values() if isinstance(reply, Code)}
     assert verbs - commands.VERBS == {"new"}
