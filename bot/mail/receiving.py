@@ -17,6 +17,7 @@ from bot.mail.model import contacts
 from bot.mail.model.contacts import Contact
 from bot.mail.model.received import Received, forget_old_mail
 from bot.mail.model.sent import Sent, sent_with
+from bot.storage.database import Receipt
 from bot.storage.kinds import Status
 from bot.table.messages.controls import read_control
 from bot.table.messages.message import Message
@@ -126,40 +127,43 @@ class Receiver:
     async def _answer_with_a_key(
         self, contact: Contact, sent: Sent, reply: Reply, received: Received
     ) -> list[Answer]:
-        table, person, now = self._table, contact.person, self._table.clock()
+        table, now = self._table, self._table.clock()
         if not (left := self._idle.left(reply.sender, now)):
             return []
-        line = first_line(reply.lines)
-        if contact.is_stopped and not (sent.game_id or is_a_command(line)):
+        if contact.is_stopped and not (sent.game_id or is_a_command(first_line(reply.lines))):
             return []  # Such as "Thank you", in answer to our saying that we have stopped.
         await stopping.note_reply(table, contact)
         game, has_moved = None, False
         try:
             game = await table.game(sent.game_id) if sent.game_id else None
-            asked = read_control(sent.question) if sent.question else None
             if reply.problem or left == 1:
                 raise Refusal(reply.problem or _TOO_MANY)
-            if said := await own_data.answer(table, person, line, asked, received.receipt):
-                found = [by_itself(game, person, said)]
-            elif isinstance(asked, TakeSeat | OpenGame):
-                found = [await joining.confirm(table, person, reply, asked, received.receipt)]
-            elif game:
-                conversation = Conversation(table, _caller(person, sent, game, received), asked)
-                found, has_moved = await conversation.answer(reply.lines), conversation.has_moved
-            else:
-                found = await self._their_games(
-                    contact, _RESTARTED if contact.is_stopped else _NO_GAME
-                )
-                found = found or [by_itself(None, person, Message(_HOW_TO_JOIN))]
+            found, has_moved = await self._act(contact, sent, game, reply, received.receipt)
         except Refusal as refusal:
             found = [
-                with_the_position(game, person, refusal.words)
+                with_the_position(game, contact.person, refusal.words)
                 if game
-                else by_itself(None, person, Message(refusal.words))
+                else by_itself(None, contact.person, Message(refusal.words))
             ]
         if not has_moved:
             self._idle.use(reply.sender, now)
         return found
+
+    async def _act(
+        self, contact: Contact, sent: Sent, game: Game | None, reply: Reply, receipt: Receipt
+    ) -> tuple[list[Answer], bool]:
+        """The answers, and whether a move was made."""
+        table, person = self._table, contact.person
+        asked = read_control(sent.question) if sent.question else None
+        if said := await own_data.answer(table, person, first_line(reply.lines), asked, receipt):
+            return [by_itself(game, person, said)], False
+        if isinstance(asked, TakeSeat | OpenGame):
+            return [await joining.confirm(table, person, reply, asked, receipt)], False
+        if game:
+            conversation = Conversation(table, _caller(person, sent, game, receipt), asked)
+            return await conversation.answer(reply.lines), conversation.has_moved
+        found = await self._their_games(contact, _RESTARTED if contact.is_stopped else _NO_GAME)
+        return found or [by_itself(None, person, Message(_HOW_TO_JOIN))], False
 
     async def _their_games(
         self, contact: Contact, words: Words, only: int | None = None
@@ -193,7 +197,7 @@ class Receiver:
             self._deliver(address)
 
 
-def _caller(person: Person, sent: Sent, game: Game, received: Received) -> Caller:
+def _caller(person: Person, sent: Sent, game: Game, receipt: Receipt) -> Caller:
     """A key is good for one spell in a seat, or in the lobby of somebody who has none yet."""
     if game.status is Status.CANCELLED:
         raise Refusal("That game was called off, so your mail changed nothing.")
@@ -201,4 +205,4 @@ def _caller(person: Person, sent: Sent, game: Game, received: Received) -> Calle
     if name is None or game.seats.tenure_of(person) != sent.tenure:
         raise Refusal(_NOT_SEATED)
     stamp = Stamp(game.id, _NO_REVISION if sent.revision is None else sent.revision)
-    return Caller(person, name, game.server, game.channel, stamp=stamp, receipt=received.receipt)
+    return Caller(person, name, game.server, game.channel, stamp=stamp, receipt=receipt)
