@@ -312,7 +312,7 @@ async def test_deadlines_in_two_games_at_once_pause_neither(office):
     await office.note_mailbox(troubled_at=office.now - timedelta(days=1))
     for _ in range(2):
         await ann.sit_down("new short")
-        await ann.reply("deadline 1 hour\nadd-computer easy\nstart")
+        await office.receive(ann.draft("deadline 1 hour\nadd-computer easy\nstart", ann.inbox[-1]))
 
     office.now += timedelta(hours=1)
     with patch.object(office.jobs._deliveries, "start"):
@@ -322,11 +322,12 @@ async def test_deadlines_in_two_games_at_once_pause_neither(office):
 
 
 async def test_a_signature_is_neither_a_move_nor_a_request_for_a_new_game(office):
-    ann = office.writer("Ann")
-    await ann.sit_down("new short")
+    ann, bo = office.writer("Ann"), office.writer("Bo")
+    await bo.sit_down(f"join {(await ann.sit_down('new short')).code}")
 
-    assert "The race is on" in await ann.reply("add computer easy\nstart\nNew York")
-    answer = await ann.reply("name Dee\nshares 2\nD")
+    assert "The race is on" in await ann.reply("start\nNew York")
+    first = (ann, bo)[(await office.table.game(1)).state.due]
+    answer = await first.reply("name Dee\nshares 2\nD")
 
     assert "Dee issues 2 shares" in answer
     assert 'did not act on "D"' in answer
@@ -353,8 +354,8 @@ async def test_a_game_by_mail_alone_speaks_of_nothing_that_only_discord_has(offi
 
     assert "Players so far" in await ann.reply("status")
     await ann.reply("zone London\naway 5 Feb")
-    await ann.reply("add-computer easy\nstart")
-    await ann.reply("shares 2")
+    for lines in ("add computer easy\nstart", "shares 2"):
+        await office.receive(ann.draft(lines, ann.inbox[-1]))
     assert "until someone else decides" in await ann.reply("undo")
 
     for word in ("Tap", "channel", "server", "Discord", "moderator"):
