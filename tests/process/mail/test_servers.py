@@ -116,6 +116,7 @@ async def test_the_owner_may_read_the_mail_first_and_finds_it_as_it_was(desk, se
 
 async def test_the_first_start_leaves_old_mail_alone(desk, servers):
     desk.drop(*["old"] * 2000, at=datetime.now(UTC) - timedelta(days=30))
+    webmail(servers).logout()  # Dovecot numbers what it finds together in an order of its own.
     async with desk.reading():
         desk.drop("new")
         await desk.has("new")
