@@ -1,15 +1,14 @@
 """What the code offers to programs and people, as plain data.
 
-To record a release, copy this file into its checkout and run
-`python -m tests.promises.interface FOLDER`.
+To record a release, run `uv run python -m tests.promises.interface`.
 """
 
 import asyncio
 import inspect
 import json
-import sys
 from enum import Enum, EnumType
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import GenericAlias, UnionType
@@ -19,12 +18,17 @@ from unittest.mock import patch
 import typer
 from pydantic import SecretStr
 
+import bot.mail.controls  # noqa: F401
 from bot.cli import main
+from bot.mail.commands import VERBS
 from bot.settings import Settings
+from bot.table.messages.controls import Control
 from tests.bot.club import Club
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 MODULES = (
     *("engine", "engine.actions", "engine.boards", "engine.computer", "engine.notation"),
+    *("engine.decisions", "engine.events", "engine.simulation", "engine.text"),
     *("render", "bot.cli"),
 )
 
@@ -147,12 +151,27 @@ def _shown(value):
     return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
 
 
+def controls():
+    """What a posted button's id may hold."""
+    ours = (kind for kind in Control.__subclasses__() if kind.__module__.startswith("bot."))
+    return {kind.form: kind.scope.name for kind in sorted(ours, key=lambda kind: kind.form)}
+
+
+def replies():
+    """The words that a line of a mail may start with."""
+    return sorted(VERBS)
+
+
 if __name__ == "__main__":
+    folder = FIXTURES / f"{version('everest')}-interface"
+    folder.mkdir()
     for part, offered in {
         "python": python_names(),
         "slash": asyncio.run(slash_commands()),
         "terminal": terminal_commands(),
         "settings": settings(),
+        "controls": controls(),
+        "replies": replies(),
     }.items():
         text = json.dumps(offered, indent=1)
-        Path(sys.argv[1], f"{part}.json").write_text(f"{text}\n", encoding="utf-8")
+        (folder / f"{part}.json").write_text(f"{text}\n", encoding="utf-8")

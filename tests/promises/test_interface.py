@@ -1,17 +1,20 @@
-"""All that release 0.1.0 offered is still offered, in a way that suits those who used it."""
+"""All that each release offered is still offered, in a way that suits those who used it."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.promises import interface
 
-RECORDED = Path(__file__).parents[1] / "fixtures" / "0.1.0-interface"
 
-
-def released(part):
-    return json.loads((RECORDED / f"{part}.json").read_text(encoding="utf-8"))
+def broken(part, offered):
+    files = list(interface.FIXTURES.glob(f"*-interface/{part}.json"))
+    assert files
+    return [
+        found
+        for file in files
+        for found in breaks(json.loads(file.read_bytes()), offered, file.parent.name)
+    ]
 
 
 def breaks(old, new, where=""):
@@ -33,19 +36,27 @@ def breaks(old, new, where=""):
 
 
 def test_python_names():
-    assert list(breaks(released("python"), interface.python_names())) == []
+    assert broken("python", interface.python_names()) == []
 
 
 async def test_slash_commands():
-    assert list(breaks(released("slash"), await interface.slash_commands())) == []
+    assert broken("slash", await interface.slash_commands()) == []
 
 
 def test_terminal_commands():
-    assert list(breaks(released("terminal"), interface.terminal_commands())) == []
+    assert broken("terminal", interface.terminal_commands()) == []
 
 
 def test_settings():
-    assert list(breaks(released("settings"), interface.settings())) == []
+    assert broken("settings", interface.settings()) == []
+
+
+def test_the_forms_of_controls():
+    assert broken("controls", interface.controls()) == []
+
+
+def test_the_words_of_a_reply():
+    assert broken("replies", interface.replies()) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,54 @@
+"""Opening what a release left in tests/fixtures."""
+
+import json
+import shutil
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.chat.identity import channel, person
+from bot.settings import Settings
+from bot.storage.address import database_url, file_url
+from bot.storage.copying import copy_database
+from bot.storage.database import Database
+from bot.table.messages.people import Caller
+from bot.table.table import Table
+from tests.bot.mail.office import SETTINGS
+from tests.bot.storage.helpers import contents
+
+SAVED_AT = datetime(2027, 1, 4, 12, tzinfo=UTC)
+RELEASES = sorted(
+    (each.parent for each in Path(__file__).parents[2].glob("fixtures/*/index.json")),
+    key=lambda folder: [int(part) for part in folder.name.split(".")],
+)
+
+
+class Release:
+    def __init__(self, folder, table):
+        self.folder, self.table = folder, table
+        index = json.loads((folder / "index.json").read_bytes())
+        self.server, self.games, self.index = index["server"], index["games"], index
+
+    def moderator(self, name):
+        return Caller(
+            person(1), "Mo", self.server, channel(self.games[name]["channel"]), is_moderator=True
+        )
+
+    async def stored(self):
+        """Its rows as they were released."""
+        return await contents(shutil.copy(self.folder / "everest.sqlite", "released.db"))
+
+    @property
+    def started(self):
+        return [name for name, facts in self.games.items() if "turn" in facts]
+
+
+@asynccontextmanager
+async def opened(folder, address, scratch):
+    saved = shutil.copy(folder / "everest.sqlite", scratch / "everest.db")
+    if address != str(saved):
+        await copy_database(file_url(saved), database_url(address))
+    async with Database(address) as database:
+        table = Table(database, Settings.model_construct(**SETTINGS), clock=lambda: SAVED_AT)
+        table.cooldowns.enabled = False
+        yield Release(folder, table)

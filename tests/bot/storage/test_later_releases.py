@@ -1,0 +1,96 @@
+"""What releases since 0.2.0 store around their games: the club, and mail."""
+
+from dataclasses import replace
+from email import message_from_string, policy
+
+import pytest
+
+from bot.chat.identity import channel, person
+from bot.club.gathering import queueing
+from bot.club.gathering.wishes import Wishes
+from bot.club.leagues import requests as leagues
+from bot.storage.kinds import Status
+from bot.table.messages.people import Caller
+from bot.table.model.reviews import kept_review
+from bot.table.requests.games import lobby, stopping
+from bot.table.requests.moves import trying
+from bot.table.requests.questions import past
+from tests.bot.mail.office import Office
+from tests.bot.storage.helpers import contents, delivered
+from tests.bot.storage.releases import RELEASES, opened
+from tests.fixtures.beyond_games import club_at
+
+NEW_THREAD = 7
+
+
+@pytest.fixture(params=RELEASES[1:], ids=lambda folder: folder.name)
+async def release(request, address, tmp_path):
+    async with opened(request.param, address, tmp_path) as release:
+        yield release
+
+
+def member(release, number, place="channel"):
+    return Caller(person(number), "Bo", release.server, channel(release.index["club"][place]))
+
+
+async def test_no_row_loses_a_value(release, address):
+    stored, migrated = await release.stored(), await contents(address)
+
+    for name in stored.keys() - {"alembic_version"}:
+        for old, new in zip(stored[name], migrated[name], strict=True):
+            assert old.items() <= new.items()
+
+
+async def test_owed_posts_go_out(release):
+    owed = (await release.stored())["post"]
+    stories = {post["nonce"] for post in owed if post["kind"] == "STORY"}
+
+    assert stories
+    assert stories <= (await delivered(release.table)).messages.keys()
+
+
+async def test_corrections_reviews_and_sandboxes_are_kept(release):
+    table, onlooker = release.table, release.moderator("plans")
+    ann = replace(onlooker, person=(await table.game(onlooker)).seats[0].person)
+
+    assert "A house ruling" in str(await past.log(table, release.moderator("corrected")))
+    assert "Turn 1: finish building" in str(await trying.try_moves(table, ann, ""))
+    async with table.look(release.moderator("over")) as game:
+        assert (await kept_review(game)).chances
+
+
+async def test_a_league_goes_on_to_its_next_round(release):
+    moderator = replace(member(release, 1, "thread"), is_moderator=True, is_sure=True)
+    async with club_at(release.table, NEW_THREAD) as club:
+        await stopping.end_by_moderator(release.table, moderator)
+
+    assert "Winter" in str(await leagues.standings(club, member(release, 1)))
+    game = await release.table.game(replace(moderator, channel=channel(NEW_THREAD)))
+    assert "round 2" in game.title
+
+
+async def test_the_queue_and_an_invitation_still_stand(release):
+    table, bo = release.table, member(release, release.index["club"]["invited"])
+    async with club_at(table, NEW_THREAD) as club:
+        await queueing.join(club, member(release, 1), Wishes())
+    await lobby.join(table, bo)
+
+    assert (await table.game(bo)).status is Status.RUNNING
+    assert bo.person in (await table.game(replace(bo, channel=channel(NEW_THREAD)))).seats.people
+
+
+async def test_mail_is_sent_read_and_not_read_twice(release):
+    office, facts = Office(release.table), release.index["mail"]
+    read, unread = (
+        message_from_string(facts[n], policy=policy.default) for n in ("read", "unread")
+    )
+    await office.receiver.tidy()
+    await office.jobs.resume()
+    await office.finish()
+    (owed,) = office.sent
+
+    assert list(owed.message.iter_attachments())
+    assert await office.receive(read) == []
+    assert "issues 3 shares" in (await office.receive(unread))[0]
+    assert "You are in" in await office.writer("Di").sit_down(f"join {facts['code']}")
+    await office.jobs.stop()
