@@ -62,6 +62,7 @@ async def test_no_command_acts_for_another_or_shows_what_is_private(club, buildi
     assert not any(private in shown for private in (SECRET, "$987", "my-private-note"))
 
 
+@pytest.mark.long
 async def test_no_admin_command_or_autocomplete_works_for_a_player(club, building):
     for command in commands(club):
         if (name := command.qualified_name).startswith("admin"):
@@ -110,6 +111,7 @@ async def test_no_control_reaches_a_game_for_an_outsider(club, building, who):
     assert "$987" in (await club.say(building[0], "plan")).content
 
 
+@pytest.mark.long
 async def test_a_control_from_one_game_does_nothing_in_another(club, building):
     old = await club.game()
     club.channel = club.guild.create_text_channel("second")
@@ -120,6 +122,7 @@ async def test_a_control_from_one_game_does_nothing_in_another(club, building):
     assert (await club.game()).timeline.revision == 0
 
 
+@pytest.mark.long
 async def test_another_servers_games_stay_out_of_mygames_and_stats(club, building):
     club.guild = club.env.create_guild("Elsewhere")
     club.channel = club.guild.create_text_channel("games")
@@ -129,6 +132,7 @@ async def test_another_servers_games_stay_out_of_mygames_and_stats(club, buildin
     assert (await club.say(visitor, "stats")).content.endswith("0 games, with 0 under way.")
 
 
+@pytest.mark.long
 async def test_names_and_notes_stay_text_and_ping_nobody(club):
     club.people[:2] = [club.member("a", nick="@everyone"), club.member("b", nick="[x](y) <@1>")]
     await club.start()
@@ -153,6 +157,7 @@ async def test_costly_commands_cool_down_for_one_person_at_a_time(club):
     assert (await club.say(club.spectator, "game export")).attachments
 
 
+@pytest.mark.long
 async def test_a_server_has_a_cap_on_unfinished_games(club):
     await club.restart(games_per_server=1)
     await club.start()

@@ -21,6 +21,7 @@ async def test_a_configured_role_makes_a_moderator(club):
     assert "The game is over" in (await club.say(guide, "admin end")).content
 
 
+@pytest.mark.long
 async def test_undo_previews_what_goes_and_waits_for_a_confirmation(club):
     await club.start()
     start = await club.state()
@@ -38,6 +39,7 @@ async def test_undo_previews_what_goes_and_waits_for_a_confirmation(club):
     assert club.pictures[-2:] == ["turn-01-restored.png", "turn-01-now.png"]
 
 
+@pytest.mark.long
 async def test_a_confirmation_lapses_when_the_game_moves_on(club):
     await club.start()
     await club.play("shares 1")
@@ -50,6 +52,7 @@ async def test_a_confirmation_lapses_when_the_game_moves_on(club):
     assert (await club.state()).phase is Phase.AUCTION
 
 
+@pytest.mark.long
 async def test_undo_to_a_point_picked_from_the_log(club):
     await club.start()
     await club.play("shares 1")
@@ -63,6 +66,7 @@ async def test_undo_to_a_point_picked_from_the_log(club):
     assert "issues 3 shares" not in (await club.say(club.spectator, "log")).content
 
 
+@pytest.mark.long
 async def test_undo_does_not_count_forced_moves(club):
     await club.start()
     await club.play("pass", "pass")
@@ -85,6 +89,7 @@ async def test_undo_refuses_a_point_that_is_not_in_the_game(club, options):
     assert not answer.components
 
 
+@pytest.mark.long
 async def test_undo_says_when_dice_were_seen_and_they_fall_the_same_way_again(club):
     await club.start()
     rolled = await club.skip_until(lambda state: state.turn == 2)
@@ -96,6 +101,7 @@ async def test_undo_says_when_dice_were_seen_and_they_fall_the_same_way_again(cl
     assert (await club.state()).dice == rolled.dice
 
 
+@pytest.mark.long
 async def test_redo_reverses_undos_one_by_one(club):
     await club.start()
     await club.play("shares 1")
@@ -113,6 +119,7 @@ async def test_redo_reverses_undos_one_by_one(club):
     assert (await club.game()).timeline.revision == 6
 
 
+@pytest.mark.long
 async def test_redo_asks_first_if_newer_moves_would_go(club):
     await club.start()
     await club.play("shares 1")
@@ -127,6 +134,7 @@ async def test_redo_asks_first_if_newer_moves_would_go(club):
     assert await club.state() == original
 
 
+@pytest.mark.long
 async def test_undoing_an_ending_draws_a_new_secret(club):
     await club.start(secret="first")
     await club.say(club.moderator, "admin end")

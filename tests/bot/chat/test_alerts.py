@@ -31,6 +31,7 @@ def inbox(person):
     return [post.content for post in person.user.dm_channel.history()]
 
 
+@pytest.mark.long
 async def test_the_start_and_the_end_alert_everyone_once(club):
     await club.start(3)
     assert sorted(club.pings) == ids(*club.people[:3])

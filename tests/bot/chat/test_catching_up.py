@@ -29,6 +29,7 @@ async def set_up(club, position):
     return club.people[:3]
 
 
+@pytest.mark.long
 async def test_whoever_is_due_gets_the_news_a_picture_and_controls_that_work(club):
     await club.start(3)
     first, second, third = await club.order()
@@ -74,6 +75,7 @@ async def test_a_lobby_says_that_nothing_has_started(club):
     assert "Join" in labels_of(answer)
 
 
+@pytest.mark.long
 async def test_what_a_plan_played_is_news_to_its_owner_alone(club):
     await club.start()
     first, second = await club.order()
@@ -92,6 +94,7 @@ async def test_what_a_plan_played_is_news_to_its_owner_alone(club):
     assert "plan" not in "".join(told)
 
 
+@pytest.mark.long
 async def test_a_plan_that_stopped_is_told_until_it_is_answered(club):
     await club.start()
     first, _ = await club.order()
@@ -119,6 +122,7 @@ async def test_a_move_that_a_deadline_made_is_not_their_decision(club):
     ]
 
 
+@pytest.mark.long
 async def test_a_player_part_way_through_a_go_hears_again_what_led_up_to_it(club):
     await club.start()
     await club.skip(*TO_BUILDING, "pass")

@@ -21,6 +21,7 @@ async def time_left(club):
     return timedelta(seconds=deadline - club.now.timestamp())
 
 
+@pytest.mark.long
 async def test_taking_a_move_back_restores_the_time_that_was_left(club):
     first, _ = await with_deadline(club)
     await club.wait(hours=20)

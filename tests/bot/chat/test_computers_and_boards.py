@@ -81,6 +81,7 @@ async def test_a_hint_comes_with_a_reason_where_the_settings_allow(club):
     assert "💡" not in (await club.say(second, "moves", hint=True)).content
 
 
+@pytest.mark.long
 async def test_the_worker_process_gives_the_same_advice():
     state, workers = (
         new_game(shipped_board(), 3, SecretChance("worker")),

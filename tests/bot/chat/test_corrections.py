@@ -101,6 +101,7 @@ async def test_a_players_undo_does_not_reach_past_it_and_their_plan_waits(club):
     assert "A correction stands" in (await club.say(second, "undo")).content
 
 
+@pytest.mark.long
 async def test_the_preview_says_what_would_follow_and_shows_no_dice(club):
     await club.start()
     await club.skip(*TO_BUILDING, "pass", "pass", "engine", "engine")
@@ -164,6 +165,7 @@ async def test_exports_carry_it_through_an_import_and_only_then_need_the_new_for
     assert (correction.event.reason, await cash(club)) == ("Zoë's ruling", [10, 13])
 
 
+@pytest.mark.long
 async def test_a_computer_plays_on_from_a_correction_made_while_paused(club):
     await club.say(club.people[0], "game new")
     await club.tap(club.people[0], club.prompt, "Add a computer")

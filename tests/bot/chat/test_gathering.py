@@ -28,6 +28,7 @@ async def end_the_game(club):
     return next(post for post in reversed(club.posts) if "Rematch" in labels_of(post))
 
 
+@pytest.mark.long
 async def test_an_organiser_invites_and_the_game_starts_by_itself(club):
     ann, bo, cy, di = club.people
     options = {"invite": bo, "invite2": cy, "deadline": "2 days", "seats": 2, "play": False}
@@ -145,6 +146,7 @@ async def test_a_game_gets_a_thread_or_else_says_what_to_grant(club):
     assert await club.names() == ["Bo"]
 
 
+@pytest.mark.long
 async def test_a_rematch_keeps_the_terms_and_invites_the_others(club):
     ann, bo, *_ = club.people
     await club.say(ann, "game new", title="Cup", board="short", deadline="1 day")
@@ -167,6 +169,7 @@ async def test_a_rematch_keeps_the_terms_and_invites_the_others(club):
     assert (game.id, game.status) == (earlier.id + 1, Status.RUNNING)
 
 
+@pytest.mark.long
 async def test_a_rematch_goes_to_a_thread_once_the_channel_has_another_game(club):
     ann, _, cy, _ = club.people
     await club.start()

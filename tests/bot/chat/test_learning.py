@@ -52,6 +52,7 @@ async def test_it_starts_at_once_and_a_hint_plays_itself(club):
     assert "not in this game" in (await club.say(club.people[1], "undo")).content
 
 
+@pytest.mark.long
 async def test_a_lesson_is_given_once_through_take_backs_and_restarts(club):
     ann = await learning(club)
     await tap(club, ann, "1 share")
@@ -102,6 +103,7 @@ async def test_going_out_is_taken_back_and_the_same_dice_fall(club):
     assert (await club.state()).player.cash == 10
 
 
+@pytest.mark.long
 async def test_a_take_back_passes_the_computers_reply_and_a_draw(club):
     ann = await learning(club)
     await club.skip("shares 1")

@@ -61,6 +61,7 @@ async def test_a_channel_with_no_game_says_how_to_start_one(club, command):
     assert "`/game new`" in (await club.say(club.people[0], command)).content
 
 
+@pytest.mark.long
 async def test_a_thread_and_a_forum_post_each_hold_a_game_of_their_own(club):
     await club.start()
     club.grant(INVITATION)

@@ -50,6 +50,7 @@ async def test_a_bad_move_says_why_and_what_would_work(club, command, options, r
     assert (await club.state(), club.story) == (before, posts)
 
 
+@pytest.mark.long
 async def test_pass_in_the_auction_asks_before_dropping_out(club):
     await club.start()
     await club.play("pass", "pass")

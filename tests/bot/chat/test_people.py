@@ -7,6 +7,7 @@ async def resign(club, person):
     return await club.tap(person, await club.say(person, "game resign"), "Resign")
 
 
+@pytest.mark.long
 async def test_the_high_bidder_resigns_and_the_best_remaining_bid_leads(club):
     await club.start(3)
     first, second, third = await club.order()
@@ -24,6 +25,7 @@ async def test_the_high_bidder_resigns_and_the_best_remaining_bid_leads(club):
     assert await club.state() == before
 
 
+@pytest.mark.long
 async def test_removal_in_mid_resupply_returns_the_cubes(club):
     await club.start(3)
     before = await club.skip_until(lambda state: state.phase is Phase.ACTIONS and state.turn == 2)
@@ -60,6 +62,7 @@ async def test_a_game_ends_when_all_still_playing_agree(club):
     assert "The game ends here, with no winner." in club.story
 
 
+@pytest.mark.long
 async def test_one_no_defeats_a_proposal_but_neither_an_undo_nor_a_new_turn_does(club):
     await club.start()
     ann, bo, *_ = club.people
@@ -141,6 +144,7 @@ async def test_notes_are_added_to_cleared_and_bounded(club):
     assert "no notes" in (await club.say(ann, "notes", clear=True)).content
 
 
+@pytest.mark.long
 async def test_stats_count_games_wins_and_the_usual_answer_time(club):
     await club.start()
     first, second = await club.order()

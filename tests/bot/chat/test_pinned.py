@@ -99,6 +99,7 @@ async def test_a_thread_gets_one_too(club):
     assert "turn 1" in pin(club).content
 
 
+@pytest.mark.long
 async def test_it_follows_an_undo_a_pause_and_a_replacement(club, pinning):
     first, second = pinning
     await club.play("shares 2")
@@ -116,6 +117,7 @@ async def test_it_follows_an_undo_a_pause_and_a_replacement(club, pinning):
     assert f"**{second.name}**" not in pin(club).content
 
 
+@pytest.mark.long
 async def test_the_result_stays_pinned_until_the_next_game_and_loses_an_erased_name(club, pinning):
     await club.say(club.moderator, "admin end")
     await club.wait(minutes=1)

@@ -59,6 +59,7 @@ async def test_a_ruinous_build_gives_way_to_the_next(club):
     assert await links(club) == {ICEFALL}
 
 
+@pytest.mark.long
 async def test_builds_moves_fallbacks_and_a_limit_are_planned_by_taps(club, planner):
     form = await club.tap(planner, club.prompt, "Plan ahead")
     for label in (
@@ -89,6 +90,7 @@ async def test_a_build_tapped_in_ones_own_turn_does_not_finish_it(club, planner)
     assert "played at once" in form.content
 
 
+@pytest.mark.long
 async def test_moves_fall_back_on_the_engine_once(club, planner):
     moves = "red Geneva Spur else engine; red Geneva Spur else engine"
     await club.say(planner, "plan", no_build=True, moves=moves)
@@ -99,6 +101,7 @@ async def test_moves_fall_back_on_the_engine_once(club, planner):
     assert (state.turn, state.players[state.order[1]].engine) == (2, 2)
 
 
+@pytest.mark.long
 async def test_an_undo_holds_planned_builds_and_a_pause_delays_them(club, planner):
     await club.say(planner, "plan", builds="Gorak Shep Lho La")
     await club.play("build Khumbu Icefall")
@@ -116,6 +119,7 @@ async def test_an_undo_holds_planned_builds_and_a_pause_delays_them(club, planne
     assert await links(club) == {LHO_LA}
 
 
+@pytest.mark.long
 async def test_planned_builds_that_are_taken_back_are_not_made_again(club, planner):
     await club.say(planner, "plan", builds="Khumbu Icefall; Rongbuk Yak Camp; claim Nepal")
     await club.play("pass")

@@ -4,6 +4,7 @@ from engine import Phase, Special
 from tests.bot.club import TO_BUILDING, labels_of
 
 
+@pytest.mark.long
 async def test_a_plan_answers_shares_auction_and_action_with_no_ping(club):
     await club.start()
     first, second = await club.order()
@@ -55,6 +56,7 @@ async def test_the_form_plans_by_taps_and_can_be_cancelled(club):
     assert await club.due() is second
 
 
+@pytest.mark.long
 async def test_queued_moves_and_no_build_are_played_in_their_turn(club):
     await club.start(secret="queue")
     await club.skip(*TO_BUILDING)
@@ -67,6 +69,7 @@ async def test_queued_moves_and_no_build_are_played_in_their_turn(club):
     assert (state.turn, state.players[state.order[1]].engine) == (2, 2)
 
 
+@pytest.mark.long
 async def test_a_plan_that_is_no_longer_legal_pings_its_owner_who_can_see_why(club):
     await club.start()
     await club.play("shares 2", "shares 2")
@@ -197,6 +200,7 @@ async def test_a_move_that_rolled_the_dice_stands(club):
     assert "revealed cubes or dice" in (await club.say(last, "undo")).content
 
 
+@pytest.mark.long
 async def test_a_failed_plan_gets_another_chance_when_its_cause_is_taken_back(club):
     await club.start()
     await club.play("shares 2", "shares 2", "drop")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.bot.storage.helpers import contents
 
 
@@ -12,6 +14,7 @@ async def test_privacy_shows_the_hosts_contact_and_policy(club):
     assert "nothing stored" in (await club.tap(club.spectator, answer, "Erase me")).content
 
 
+@pytest.mark.long
 async def test_a_person_is_erased_only_after_confirming(club):
     await club.start(3)
     cy = club.people[2]

@@ -51,6 +51,7 @@ async def test_the_replay_has_a_frame_for_each_phase_that_changes_the_map(club):
     assert Image.open(io.BytesIO(await file.read())).n_frames == 4
 
 
+@pytest.mark.long
 async def test_an_export_holds_the_surviving_line_and_the_secret_only_at_the_end(club):
     await club.start(secret="hush-hush")
     await club.play("shares 1", "shares 9")
@@ -64,6 +65,7 @@ async def test_an_export_holds_the_surviving_line_and_the_secret_only_at_the_end
     assert json.loads(await exported(club))["seals"][0]["secret"] == "hush-hush"
 
 
+@pytest.mark.long
 async def test_an_import_plays_on_with_new_people_and_a_new_secret(club):
     await club.start(secret="left-behind")
     await club.skip(*A_WHOLE_TURN)

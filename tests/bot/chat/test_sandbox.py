@@ -155,6 +155,7 @@ async def test_a_second_tap_on_one_control_tries_nothing_more(club, building):
     assert "**Turn 1:** finish building. " in page.content
 
 
+@pytest.mark.long
 async def test_a_line_is_carried_breaks_and_comes_back_with_an_undo(club, building):
     _, waiting = building
     await club.say(waiting, "try", moves="Gorak Shep Lho La; Khumbu Icefall; engine")

@@ -183,6 +183,7 @@ async def test_a_thread_from_the_first_release_is_public_only_if_the_cache_says_
     assert "Game \\#2" in (await club.say(club.people[0], "games")).content
 
 
+@pytest.mark.long
 async def test_a_review_and_its_sandbox_keep_to_a_game_in_another_channel(club):
     loser, sam = await ruined(club), club.spectator
     move_to_a_new_channel(club)

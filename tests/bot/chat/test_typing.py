@@ -38,6 +38,7 @@ async def test_a_doubt_plays_nothing_and_its_buttons_work_once(club):
     assert len((await club.state()).links) == 2
 
 
+@pytest.mark.long
 async def test_each_command_takes_its_own_labels(club):
     await club.start()
     await club.skip(*TO_BUILDING[:3])
@@ -55,6 +56,7 @@ async def test_each_command_takes_its_own_labels(club):
     assert "builds on" in (await club.say(club.moderator, "admin move-for", move=label)).content
 
 
+@pytest.mark.long
 async def test_a_long_ruinous_build_can_be_confirmed(club):
     await club.start()
     await club.play("pass", "pass", "drop", *TO_BUILDING[3:])
@@ -68,6 +70,7 @@ async def test_a_long_ruinous_build_can_be_confirmed(club):
     assert sorted((await club.state()).tiles) == ["B12", "E13", "J12"]
 
 
+@pytest.mark.long
 async def test_a_plan_in_loose_words_is_played_but_never_on_a_doubt(club):
     await club.start()
     await club.skip(*TO_BUILDING, "build Khumbu Icefall", "pass")

@@ -73,6 +73,7 @@ async def test_a_title_stays_text(club):
     assert club.pings == []
 
 
+@pytest.mark.long
 async def test_tables_share_a_set_up_but_not_dice_and_each_can_be_verified(club):
     await started(club, 7, deadline="2 days", board="short")
     games = []
@@ -113,6 +114,7 @@ async def test_a_kill_after_a_thread_is_made_neither_loses_nor_doubles_it(club):
     assert club.story.count("round 1 has begun") == 1
 
 
+@pytest.mark.long
 async def test_tables_wait_for_room_and_for_a_permission_and_say_so_once(club):
     await club.restart(games_per_server=1)
     await started(club, 6)
@@ -143,6 +145,7 @@ async def test_a_table_that_opens_is_no_cause_to_say_again_that_others_wait(club
     assert "cancels 1 table still waiting" in question
 
 
+@pytest.mark.long
 async def test_a_leaver_is_not_seated_and_too_few_end_it(club):
     await started(club, 3)
     ann = club.people[0]
@@ -245,6 +248,7 @@ async def test_a_deleted_thread_is_a_draw_and_the_last_round_can_be_named(club):
     assert "with 0 under way" in (await club.say(club.people[0], "stats")).content
 
 
+@pytest.mark.long
 async def test_erasure_reaches_a_league(club):
     await started(club, 4, rounds=1)
     ann = identity.person(club.people[0].id)

@@ -31,6 +31,7 @@ async def test_a_turn_is_one_mail_with_all_that_happened_since_the_last(office, 
     assert (turn.has_picture, answer.has_picture) == (True, False)
 
 
+@pytest.mark.long
 async def test_lines_are_read_in_order_until_one_fails(office, pair):
     first, second = pair
     await first.reply("shares 2")
@@ -92,6 +93,7 @@ async def test_a_mail_acts_once_across_duplicates_and_a_kill(office, pair):
     assert await revision(office) == 1
 
 
+@pytest.mark.long
 async def test_questions_plans_undo_and_the_sandbox(office, pair):
     first, second = pair
     assert (await second.reply("board nepal")).has_picture
@@ -127,6 +129,7 @@ async def test_a_vote(office, pair):
     assert "Everyone agrees" in await second.reply("Yes.")
 
 
+@pytest.mark.long
 async def test_a_late_vote_is_not_counted_for_a_newer_proposal(office, pair):
     first, second = pair
     await first.reply("deadline 2 days")
@@ -175,6 +178,7 @@ async def test_a_deadline_pauses_the_game_while_the_players_mail_is_held_up(offi
     assert await revision(office) == 1
 
 
+@pytest.mark.long
 async def test_a_mail_that_is_sent_again_has_the_same_message_id(office, pair):
     _, second = pair
     office.fault, tried = TryLater("down"), []

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bot.mail.limits import MOST_UNPROVEN
 from bot.mail.model.contacts import contact_at
 from bot.table.model.codes import MOST_ANSWERS
@@ -50,6 +52,7 @@ async def test_others_see_a_name_and_never_an_address(office):
     assert all("bo@" not in mail.message.as_string() for mail in ann.inbox)
 
 
+@pytest.mark.long
 async def test_a_code_lapses_and_draws_only_so_many_answers(office):
     code = (await office.writer("Ann").sit_down("new")).code
     strangers = [office.writer(f"S{number}") for number in range(MOST_ANSWERS + 1)]
@@ -74,6 +77,7 @@ async def test_a_forged_from_line_floods_nobody(office):
     assert len(ann.inbox) == MOST_UNPROVEN
 
 
+@pytest.mark.long
 async def test_a_key_dies_when_its_seat_changes_hands_even_if_it_comes_back(office, pair):
     ann, bo, cy = (office.writer(name) for name in ("Ann", "Bo", "Cy"))
     old = bo.inbox[-1]
@@ -110,6 +114,7 @@ async def test_a_forged_request_to_join_does_not_undo_a_stop(office, pair):
     assert len(second.inbox) == heard
 
 
+@pytest.mark.long
 async def test_somebody_with_no_seat_can_erase_their_address(office, pair):
     ann, bo, cy = (office.writer(name) for name in ("Ann", "Bo", "Cy"))
     await cy.write(f"join {(await ann.reply('replace Bo')).code}")

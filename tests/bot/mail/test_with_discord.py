@@ -46,6 +46,7 @@ async def test_with_no_mailbox_nothing_offers_mail(club):
     assert "until my host gives me a mailbox" in refusal.content
 
 
+@pytest.mark.long
 async def test_each_hears_of_the_others_moves_and_the_channel_sees_only_a_name(club, office):
     friend = await mixed_game(club, office)
 
@@ -111,6 +112,7 @@ async def test_a_lost_channel_drops_no_letter_and_its_return_brings_the_turn(clu
     assert "it is your turn" in friend.inbox[-1]
 
 
+@pytest.mark.long
 async def test_erasing_a_server_erases_the_addresses_that_sit_nowhere_else(club, office):
     flo, cy = await mixed_game(club, office), office.writer("Cy", "cy@staff.test")
     await cy.sit_down("new")

@@ -24,7 +24,7 @@ from bot.table.requests.moves import undoing
 from bot.table.requests.people import erasing
 from engine.computer import Level, cautious_move
 from tests.bot.storage.helpers import ANN, BO, contents, due, execute, make_a_move, started
-from tests.bot.storage.test_released_data import release  # noqa: F401
+from tests.bot.storage.test_first_release import release  # noqa: F401
 
 CY = Caller(person(3), "Cy", 1, ANN.channel)
 DI = Caller(person(4), "Di", 1, ANN.channel)

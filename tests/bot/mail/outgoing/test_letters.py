@@ -31,6 +31,7 @@ async def follow(writer, reply):
     return latest(writer)
 
 
+@pytest.mark.long
 async def test_a_lobby_offers_each_person_only_what_they_can_do(office):
     ann, bo = office.writer("Ann"), office.writer("Bo")
     await ann.write("new")
@@ -64,6 +65,7 @@ async def test_a_paused_game_offers_to_resume_unless_a_moderator_paused_it(offic
     }
 
 
+@pytest.mark.long
 async def test_waiting_voting_and_the_ending(office, pair):
     first, second = pair
     assert latest(first).replies == [*(f"shares {count}" for count in range(5)), *ASIDES]
