@@ -86,9 +86,12 @@ def structure(connection):
 
     def of_table(name):
         indexes = [each for each in found.get_indexes(name) if "duplicates_constraint" not in each]
+        primary_key = found.get_pk_constraint(name)
+        if Row.metadata.tables[name].kwargs.get("sqlite_autoincrement"):
+            primary_key["name"] = None  # SQLite cannot name such a key.
         return (
             keys(found.get_columns(name), "nullable"),
-            keys([found.get_pk_constraint(name)], "constrained_columns"),
+            keys([primary_key], "constrained_columns"),
             keys(found.get_foreign_keys(name), "constrained_columns", "referred_table"),
             keys(found.get_unique_constraints(name), "column_names"),
             keys(indexes, "column_names", "unique"),
