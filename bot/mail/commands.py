@@ -98,7 +98,9 @@ def _deed(
         case ["no"] if asked:
             return _saying(Message("All right, nothing changed."))
         case ["yes" | "no"]:
-            raise Refusal("That mail asked for no yes or no. To answer a proposal: ", Code("vote"))
+            raise Refusal(
+                "That mail asked for no yes or no. ", Code("vote"), " shows any proposals."
+            )
         case ["undo"]:
             return _quietly(take_back(table, caller))
         case ["plan", *_]:
@@ -213,10 +215,14 @@ async def _rename(table: Table, caller: Caller) -> Message:
 
 
 async def _replace(table: Table, caller: Caller, text: str) -> Message:
-    """A game that is played by mail alone has no moderator but its creator."""
+    """A game by mail alone has no moderator but its creator or, once they have gone, anyone."""
     game = await table.game(caller)
-    if not (game.channel.is_by_post and game.seats.creator == caller.person):
-        raise Refusal("Only a moderator, or whoever opened a game by mail, can replace a player.")
+    if not game.channel.is_by_post:
+        raise Refusal("Only a moderator can replace a player. Ask one in the game's channel.")
+    if game.seats.creator != caller.person and game.seats.creator in game.seats.people:
+        raise Refusal(
+            "Only ", game.creator_name or (), ", who opened the game, can replace a player."
+        )
     caller, (player, _, last_word) = replace(caller, is_moderator=True), text.rpartition(" ")
     if player and last_word.lower() == "computer":
         return await _quietly(seats.replace(table, caller, player, None, Level.NORMAL))

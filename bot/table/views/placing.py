@@ -31,14 +31,13 @@ def base_camps(state: State, names: Sequence[Name], camps: Sequence[Hex]) -> dic
 
 
 def resupply_cities(state: State, names: Sequence[Name], colour: Colour) -> dict[Hex, str]:
-    """First those nearest to the player's own climbers, and of those the highest."""
+    """First those nearest to the player's climbers or a Base Camp, and of those the highest."""
     reach, me = Reach(state, state.seat), state.seat
     own = {me: reach.links_from(_standing(state, me))}
     rivals = {seat: reach.links_from(_standing(state, seat)) for seat in state.order if seat != me}
     camps = state.board.base_camps
-    mine = reach.links_from(
-        c.at for c in state.player.climbers if c.at and not (c.summited and c.at in camps)
-    )
+    climbing = [c.at for c in state.player.climbers if c.at and not (c.summited and c.at in camps)]
+    mine = reach.links_from(climbing or camps)
     cities = sorted(state.board.cities, key=lambda city: (mine.get(city.hex, inf), -city.feet))
     return {
         city.hex: _sentences(

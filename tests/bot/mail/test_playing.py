@@ -364,3 +364,12 @@ async def test_a_game_by_mail_alone_speaks_of_nothing_that_only_discord_has(offi
 
     for word in ("Tap", "channel", "server", "Discord", "moderator"):
         assert not any(word in mail for mail in ann.inbox)
+
+
+async def test_a_resupply_before_any_climber_is_placed_offers_the_base_camps(office):
+    ann = office.writer("Ann")
+    await ann.sit_down("new short")
+    await ann.reply("add-computer easy\nstart")
+    await ann.reply("shares 0")
+
+    assert "cube on Khumbu" in await ann.reply("action resupply")

@@ -81,7 +81,7 @@ async def test_a_forged_from_line_floods_nobody(office):
 async def test_a_key_dies_when_its_seat_changes_hands_even_if_it_comes_back(office, pair):
     ann, bo, cy = (office.writer(name) for name in ("Ann", "Bo", "Cy"))
     old = bo.inbox[-1]
-    assert "Only a moderator" in await bo.reply("replace Ann")
+    assert "Only Ann, who opened" in await bo.reply("replace Ann")
 
     await cy.sit_down(f"join {(await ann.reply('replace Bo')).code}")
     assert "gave your seat to someone else" in bo.inbox[-1]
@@ -138,3 +138,10 @@ async def test_a_lobby_that_nobody_joins_is_called_off(office):
 
     assert '"new" in a fresh mail opens another' in ann.inbox[-1]
     assert "That game was called off" in await ann.reply("start")
+
+
+async def test_anyone_may_replace_a_player_once_the_creator_has_gone(office, pair):
+    ann, bo = office.writer("Ann"), office.writer("Bo")
+    await ann.reply("replace Ann computer")
+
+    assert (await bo.reply("replace Yak")).code

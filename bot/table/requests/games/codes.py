@@ -40,7 +40,7 @@ async def take_seat(table: Table, caller: Caller, offer: Offer) -> Message:
         if not offer.stands_in(game):
             raise Refusal(LAPSED)
         newcomer = Newcomer(caller.person, caller.name)
-        await seats.hand_over(game, offer.seat, newcomer, "A moderator's join code")
+        await seats.hand_over(game, offer.seat, newcomer, "A join code")
         await table.save(game)
     return Message(f"You are in, playing {game.seats[offer.seat].colour}.")
 
