@@ -96,7 +96,7 @@ def _deed(
         case ["yes"] if asked:
             return _quietly(press_as_stamped(table, caller, asked))
         case ["no"] if asked:
-            return _saying(Message("All right, nothing changed."))
+            return press_as_stamped(table, caller, controls.Dismiss())
         case ["yes" | "no"]:
             raise Refusal(
                 "That mail asked for no yes or no. ", Code("vote"), " shows any proposals."

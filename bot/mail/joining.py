@@ -77,7 +77,7 @@ def _first_lines(reply: Reply) -> list[str]:
 
 def _is_an_organiser(table: Table, address: str) -> bool:
     _, _, domain = address.rpartition("@")
-    return not table.settings.mail_organisers.isdisjoint({address, domain, f"@{domain}"})
+    return not table.settings.mail_organisers.isdisjoint({address, domain})
 
 
 async def _take_seat(table: Table, person: Person, asked: TakeSeat, receipt: Receipt) -> Answer:

@@ -44,8 +44,9 @@ async def note_bounce(table: Table, key: str) -> None:
 
 async def note_reply(table: Table, contact: Contact) -> None:
     """One with a key shows that mail reaches them, and that they want it."""
-    async with table.database.writing() as session:
-        await contacts.set_stopped(session, contact, False)
+    if contact.is_stopped or contact.bounces:
+        async with table.database.writing() as session:
+            await contacts.set_stopped(session, contact, False)
     if contact.is_stopped:
         await _tell_their_games(table, contact, "is getting my mail again", is_trouble=False)
 

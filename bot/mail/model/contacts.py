@@ -22,6 +22,7 @@ class Contact(NamedTuple):
     id: int
     address: str
     is_stopped: bool
+    bounces: int
     last_message_id: str | None
     last_game_id: int | None
 

@@ -37,8 +37,9 @@ async def code_for(game: Game, seat: int | None) -> str:
     offer = Offer(game.id, seat, None if seat is None else game.seats[seat].tenure)
     alike = select(JoinCodeRow).filter_by(**offer._asdict())
     row = (await game.session.exec(alike.where(JoinCodeRow.answers < MOST_ANSWERS))).first()
-    code = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
-    row = row or JoinCodeRow(code=code, expires_at=game.now, **offer._asdict())
+    if row is None:
+        code = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+        row = JoinCodeRow(code=code, **offer._asdict())
     row.expires_at = game.now + LIFETIME
     game.session.add(row)
     return row.code

@@ -221,6 +221,17 @@ async def test_repeated_bounces_stop_delivery(office, pair):
     assert await second.write("status") == []
 
 
+async def test_a_reply_starts_the_count_of_bounces_afresh(office, pair):
+    _, second = pair
+    for _ in range(2):
+        office.unknown.add(second.address)
+        for _ in range(2):
+            await second.write("status")
+        office.unknown.clear()
+
+        assert "getting my mail again" not in await second.reply("status")
+
+
 async def test_a_loop_is_cut_off_and_too_long_a_mail_refused(office, pair):
     first, second = pair
     assert "I read up to 12 lines" in await first.reply("status\n" * 13)
