@@ -3,17 +3,28 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
+from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from engine.base.goods import NUMBERED_COLUMN_CUBES, Colour
 from engine.base.hexes import Grid, Hex
 from engine.base.track import Link, link_between
 
+Wall: TypeAlias = tuple[Hex, Hex]
+"""The two hexes, in sorted order, on either side of a thick line that track may not cross."""
+
 
 class Side(StrEnum):
     NEPAL = "nepal"
     TIBET = "tibet"
+
+
+class Shade(StrEnum):
+    """A half of the goods display."""
+
+    LIGHT = "light"
+    DARK = "dark"
 
 
 class Terrain(StrEnum):
@@ -50,11 +61,16 @@ class City(Struct, frozen=True):
     number: int | None = None
     cubes: int = 0
     """How many it starts with."""
+    death_zone: bool | UnsetType = UNSET
+    """Unset if its feet decide."""
+    shade: Shade | UnsetType = UNSET
+    """Which half has its goods column. Unset, that is light in Nepal and dark in Tibet."""
 
     @property
     def column(self) -> str | None:
         """The name of its column in the goods display, such as "light3", if it has one."""
-        shade = "light" if self.side is Side.NEPAL else "dark"
+        usual = Shade.LIGHT if self.side is Side.NEPAL else Shade.DARK
+        shade = usual if self.shade is UNSET else self.shade
         return None if self.number is None else f"{shade}{self.number}"
 
 
@@ -71,7 +87,7 @@ class SummitRoute(Struct, frozen=True):
         return link_between(self.step, self.summit)
 
 
-class Board(Struct, frozen=True, dict=True, cache_hash=True):
+class Board(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True):
     name: str
     first_column_low: bool
     death_zone_above: int
@@ -79,6 +95,13 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True):
     """One `Terrain` symbol for each hex."""
     cities: tuple[City, ...]
     routes: tuple[SummitRoute, ...]
+    walls: tuple[Wall, ...] = ()
+
+    @property
+    def version(self) -> int:
+        """The first version of the board file's format that can hold this board."""
+        marks = (mark for city in self.cities for mark in (city.death_zone, city.shade))
+        return 2 if self.walls or any(mark is not UNSET for mark in marks) else 1
 
     @cached_property
     def grid(self) -> Grid:
@@ -105,6 +128,20 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True):
         return self.ground | (self.city_at.keys() - self.summits)
 
     @cached_property
+    def exits(self) -> Mapping[Hex, tuple[Hex | None, ...]]:
+        """For each edge of each hex, the hex that track leaving by it enters, if track may."""
+        walls = frozenset(self.walls)
+
+        def entered(start: Hex, end: Hex | None) -> Hex | None:
+            is_open = end in self.takes_track and end and link_between(start, end) not in walls
+            return end if is_open else None
+
+        return {
+            place: tuple(entered(place, each) for each in around)
+            for place, around in self.grid.neighbours.items()
+        }
+
+    @cached_property
     def base_camps(self) -> tuple[Hex, ...]:
         return tuple(city.hex for city in self.cities if city.kind is CityKind.BASE)
 
@@ -114,7 +151,11 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True):
 
     @cached_property
     def death_zone(self) -> frozenset[Hex]:
-        return frozenset(city.hex for city in self.cities if city.feet > self.death_zone_above)
+        return frozenset(
+            city.hex
+            for city in self.cities
+            if (city.feet > self.death_zone_above if city.death_zone is UNSET else city.death_zone)
+        )
 
     @property
     def cubes_needed(self) -> int:

@@ -3,21 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from enum import StrEnum
 from typing import TypeAlias, TypeVar
 
 from engine.base.hexes import Hex
+from engine.base.track import link_between
+from engine.board import Wall
 from engine.boards.checks import Problems, shown
 from engine.text import listed
 
 T = TypeVar("T")
+Default = TypeVar("Default")
 Word = TypeVar("Word", bound=StrEnum)
 
 Table: TypeAlias = Mapping[str, object]
 Reader: TypeAlias = Callable[[object], T]
 
 _SPELLINGS = {"colors": "colours"}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
 _WHOLE_NUMBER = re.compile(r"[-+]?(?:\d{1,9}|\d{1,3}(?:[, ]\d{3}){1,2})")
 _FEET_UNIT = re.compile(r"(?:feet|ft\.?|['\u2019\u2032])$", re.IGNORECASE)
 
@@ -54,7 +59,7 @@ class Fields:
             self._complain(f"{key} is missing.")
         return self.optional(key, read, None)
 
-    def optional(self, key: str, read: Reader[T], default: T) -> T:
+    def optional(self, key: str, read: Reader[T], default: Default) -> T | Default:
         try:
             return read(self._values[key]) if key in self else default
         except Unreadable as error:
@@ -97,6 +102,19 @@ def label(value: object) -> Hex:
     ):
         return parts[1] + parts[2]
     raise Unreadable.because(value, 'a hex label such as "E7"')
+
+
+def wall(value: object) -> Wall:
+    with suppress(Unreadable, ValueError):
+        one, other = map(label, re.split("[-/|\u2010-\u2015]", text(value)))
+        return link_between(one, other)
+    raise Unreadable.because(value, 'a pair of hexes such as "E7-F7"')
+
+
+def yes_or_no(value: object) -> bool:
+    with suppress(KeyError):
+        return _ANSWERS[str(value).strip().lower() if isinstance(value, str | bool) else ""]
+    raise Unreadable.because(value, "true or false")
 
 
 def whole_number(value: object) -> int:

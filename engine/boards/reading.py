@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec import UNSET
+
 from engine.base.goods import Colour
 from engine.base.hexes import column_label
-from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain
+from engine.board import Board, City, CityKind, Shade, Side, SummitRoute, Terrain
 from engine.boards import checks, fields
 from engine.boards.checks import (
     SYMBOLS,
@@ -26,11 +28,17 @@ from engine.text import text_of
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 """The newest version of the format. Files of every earlier one must still open."""
 
-_BOARD_KEYS = ("version", "name", "shifted_down", "death_zone_above", "map", "route", "city")
-_CITY_KEYS = ("hex", "name", "side", "feet", "kind", "number", "colours", "cubes")
+_BOARD_KEYS = (
+    *("version", "name", "shifted_down", "death_zone_above"),
+    *("map", "walls", "route", "city"),
+)
+_CITY_KEYS = (
+    *("hex", "name", "side", "feet", "kind", "number", "colours", "cubes"),
+    *("death_zone", "shade"),
+)
 _ROUTE_KEYS = ("side", "step", "via", "summit")
 
 _DEATH_ZONE_ABOVE = 28_000
@@ -77,6 +85,7 @@ def read_board(data: bytes, name: str) -> Board:
         rows=rows,
         cities=cities,
         routes=routes,
+        walls=tuple(sorted(set(top.optional("walls", several(fields.wall), ())))),
     )
 
     # A check runs only if what it looks at could be read, so that one slip is one problem.
@@ -140,6 +149,8 @@ def _read_city(table: Table, position: int, problems: Problems) -> City | None:
     colours = city.optional("colours", several(one_of(Colour)), None)
     number = city.optional("number", fields.whole_number, None)
     cubes = city.optional("cubes", fields.whole_number, _STARTING_CUBES.get(kind, 0) if kind else 0)
+    death_zone = city.optional("death_zone", fields.yes_or_no, UNSET)
+    shade = city.optional("shade", one_of(Shade), UNSET)
     if place is None or name is None or side is None or feet is None or kind is None:
         return None
     if number is None and "number" in city:
@@ -147,7 +158,7 @@ def _read_city(table: Table, position: int, problems: Problems) -> City | None:
     if colours is None:
         # Any colour will stand in for an unknown one, and lets the other checks see this city.
         colours = (Colour.RED,) if "colours" in city and kind in checks.COLOURED else ()
-    return City(place, name, side, feet, kind, colours, number, cubes)
+    return City(place, name, side, feet, kind, colours, number, cubes, death_zone, shade)
 
 
 def _read_route(table: Table, position: int, problems: Problems) -> SummitRoute | None:

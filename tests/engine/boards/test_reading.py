@@ -69,8 +69,8 @@ def test_a_city_may_say_how_many_cubes_it_starts_with(edited):
 
 
 def test_a_newer_version_is_refused_without_other_complaints(edited, problems):
-    (problem,) = problems(edited({"version = 1": "version = 2\nweather = true"}))
-    assert "version 2" in problem
+    (problem,) = problems(edited({"version = 1": "version = 3\nweather = true"}))
+    assert "version 3" in problem
     assert "Upgrade" in problem
 
 
