@@ -106,8 +106,8 @@ class _Finder:
 
     def _walk(self, path: Path, heading: int, laid: dict[Hex, list[_Piece]]) -> Iterator[_Course]:
         state, board = self._state, self._state.board
-        ahead = board.grid.neighbours[path[-1]][heading]
-        if ahead is None or ahead in laid or ahead not in board.takes_track:
+        ahead = board.exits[path[-1]][heading]
+        if ahead is None or ahead in laid:
             return
         path = (*path, ahead)
         if ahead in board.city_at:
@@ -235,8 +235,8 @@ class Gaps:
         frontier = deque((0, city, edge) for edge in EDGES if city in board.takes_track)
         while frontier:
             laid, here, heading = frontier.popleft()
-            ahead = board.grid.neighbours[here][heading]
-            if ahead not in board.takes_track or ahead in found or (ahead, heading) in seen:
+            ahead = board.exits[here][heading]
+            if ahead is None or ahead in found or (ahead, heading) in seen:
                 continue
             seen.add((ahead, heading))
             if ahead not in board.city_at:
@@ -253,12 +253,12 @@ class Gaps:
     def ways_out(self, place: Hex, entry: int) -> list[tuple[int, int]]:
         """Each edge by which track could leave a hex, with the tiles that takes: 0 or 1."""
         if (place, entry) not in self._exits:
-            old, around = self._network.tiles.get(place, ()), self._board.grid.neighbours[place]
+            old, around = self._network.tiles.get(place, ()), self._board.exits[place]
             exits = [
                 (edge, 1)
                 for edge, shape, cut in _overlays(old, entry)
                 if shape in self._in_stock
-                and around[edge] in self._board.takes_track
+                and around[edge]
                 and (not cut or self._all_loose(place, cut))
             ]
             if (onward := other_end(old, entry)) is not None:
@@ -323,12 +323,11 @@ class Draft:
         return replace(self, paths=(*self.paths, (city,)))
 
     def headed(self, edge: int) -> Self | None:
-        """The draft a step further, and on along any fixed track. None if no hex is there."""
+        """The draft a step further, and on along any fixed track. None if the way is barred."""
         board, network, path = self.state.board, self.state.network, self.paths[-1]
         if len(path) > 1 and self.cursor in board.city_at:
             return None
-        while (ahead := board.grid.neighbours[path[-1]][edge]) in board.takes_track:
-            assert ahead
+        while ahead := board.exits[path[-1]][edge]:
             path = (*path, ahead)
             onward = other_end(self.state.tiles.get(ahead, ()), opposite(edge))
             if onward is None or network.is_loose(ahead, onward):

@@ -163,8 +163,8 @@ class Survey:
         frontier = deque((Way(0, (city,)), edge) for edge in EDGES if city in board.takes_track)
         while frontier:
             (tiles, path, _), heading = frontier.popleft()
-            ahead = board.grid.neighbours[path[-1]][heading]
-            if ahead is None or ahead not in board.takes_track or (ahead, heading) in seen:
+            ahead = board.exits[path[-1]][heading]
+            if ahead is None or (ahead, heading) in seen:
                 continue
             seen.add((ahead, heading))
             if ahead in board.city_at:

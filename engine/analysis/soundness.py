@@ -48,6 +48,8 @@ def _checks(state: State) -> Iterator[tuple[str, bool]]:
     yield "the Resupply draw", not state.drawn or state.phase is Phase.ACTIONS
 
     yield "the tiles", all(h in board.ground and tile in SHAPES for h, tile in state.tiles.items())
+    ends = ((h, edge) for h, tile in state.tiles.items() for track in tile for edge in track)
+    yield "the tiles", all(board.exits[place][edge] for place, edge in ends)
     yield "the tiles", min(state.tiles_left.values()) >= 0
     yield "the links", list(state.links) == state.network.links()
     yield "the builds", len(state.built) < BUILDS_PER_TURN

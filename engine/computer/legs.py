@@ -85,13 +85,13 @@ class BuildableLinks:
 
     def _missing_from(self, city: Hex, most_tiles: int) -> Iterator[MissingLink]:
         """Search breadth first by tiles laid: track that is already there is free."""
-        board, neighbours = self.board, self.board.grid.neighbours
+        board, exits = self.board, self.board.exits
         frontier: deque[tuple[int, Path, int]] = deque((0, (city,), edge) for edge in EDGES)
         seen = set()
         while frontier:
             laid, path, heading = frontier.popleft()
-            ahead = neighbours[path[-1]][heading]
-            if ahead not in board.takes_track or ahead in path or (ahead, heading) in seen:
+            ahead = exits[path[-1]][heading]
+            if ahead is None or ahead in path or (ahead, heading) in seen:
                 continue
             seen.add((ahead, heading))
             path = (*path, ahead)

@@ -301,8 +301,7 @@ def _narrowed(
 @lru_cache(maxsize=64)
 def region(board: Board, side: Side) -> frozenset[Hex]:
     """Wherever track could ever take a climber that starts on this side."""
-    camps, around = board.camps_on(side), board.grid.neighbours
-    reached = set(steps_from(camps, lambda place: board.takes_track.intersection(around[place])))
+    reached = set(steps_from(board.camps_on(side), lambda place: filter(None, board.exits[place])))
     return frozenset(reached | {route.summit for route in board.routes if route.step in reached})
 
 

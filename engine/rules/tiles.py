@@ -21,7 +21,7 @@ from engine.base.track import (
     tile_of,
     track_between,
 )
-from engine.board import Terrain
+from engine.board import Board, Terrain
 from engine.state import State
 from engine.text import listed
 
@@ -88,12 +88,11 @@ class Site(NamedTuple):
 
 
 def site_at(state: State, place: Hex) -> Site:
-    board, old = state.board, state.tiles.get(place, ())
-    around = board.grid.neighbours[place]
+    old, exits = state.tiles.get(place, ()), state.board.exits[place]
     return Site(
         old,
         frozenset(edge for track in old for edge in track if state.network.is_loose(place, edge)),
-        frozenset(edge for edge in EDGES if around[edge] in board.takes_track),
+        frozenset(edge for edge in EDGES if exits[edge]),
     )
 
 
@@ -116,14 +115,31 @@ def _require_fit(state: State, lay: Lay) -> None:
     board = state.board
     for track in lay.tile:
         for edge in track:
+            if board.exits[lay.hex][edge]:
+                continue
             ahead = board.grid.neighbours[lay.hex][edge]
             if ahead is None:
                 raise IllegalAction(f"Track on {lay.hex} cannot run off the map.", Rule.BUILDING)
-            if ahead not in board.takes_track:
-                what = _OBSTACLES.get(board.terrain[ahead], "a Summit: claim its route instead")
-                raise IllegalAction(
-                    f"Track cannot enter {board.name_of(ahead)}, which is {what}.", Rule.BUILDING
-                )
+            require_no_wall(board, lay.hex, ahead)
+            what = _OBSTACLES.get(board.terrain[ahead], "a Summit: claim its route instead")
+            raise IllegalAction(
+                f"Track cannot enter {board.name_of(ahead)}, which is {what}.", Rule.BUILDING
+            )
+
+
+def require_no_wall(board: Board, start: Hex, end: Hex) -> None:
+    """Refuse track from one hex toward the next if a thick line lies between them."""
+    if end not in board.exits[start] and link_between(start, end) in board.walls:
+        raise IllegalAction(
+            f"Track cannot cross the thick line between {board.name_of(start)} and "
+            f"{board.name_of(end)}. {_ways_on(board, start)}",
+            Rule.BUILDING,
+        )
+
+
+def _ways_on(board: Board, start: Hex) -> str:
+    onward = listed((board.name_of(place) for place in board.exits[start] if place), "or")
+    return f"From {board.name_of(start)}, track can go to {onward or 'nowhere'}."
 
 
 def candidate_lays(state: State) -> Iterator[Lay]:
@@ -131,7 +147,7 @@ def candidate_lays(state: State) -> Iterator[Lay]:
     board, network, supplied = state.board, state.network, supplied_cities(state)
     box = state.tiles_left
     occupied = board.takes_track.intersection((*supplied, *state.tiles))
-    near = (place for each in occupied for place in (each, *board.grid.neighbours[each]))
+    near = (place for each in occupied for place in (each, *board.exits[each]))
     for place in sorted(board.ground.intersection(near)):
         old = state.tiles.get(place, ())
         trails = [network.follow(place, edge) for edge in EDGES]
@@ -235,11 +251,7 @@ def _edge(state: State, start: Hex, target: Hex) -> int:
     board = state.board
     edge = board.grid.edge_toward(start, target)
     if edge is None:
-        beside = (place for place in board.grid.neighbours[start] if place in board.takes_track)
-        name = board.name_of(start)
-        raise IllegalAction(
-            f"{board.name_of(target)} is not next to {name}. From {name}, track can go to "
-            f"{listed((board.name_of(place) for place in beside if place), 'or') or 'nowhere'}.",
-            Rule.BUILDING,
-        )
+        problem = f"{board.name_of(target)} is not next to {board.name_of(start)}."
+        raise IllegalAction(f"{problem} {_ways_on(board, start)}", Rule.BUILDING)
+    require_no_wall(board, start, target)
     return edge

@@ -18,7 +18,7 @@ from engine import Colour, IllegalAction, Phase, SecretChance, Side
 from engine.actions import Build, Move
 from engine.base.auction import Auction
 from engine.base.goods import ALL_CUBES
-from engine.base.track import SHAPES, tile_of
+from engine.base.track import SHAPES, link_between, tile_of
 from engine.notation.words import places
 from engine.state import Climber
 
@@ -136,6 +136,12 @@ class Game:
         rows = list(board.rows)
         rows[row] = rows[row][:column] + terrain + rows[row][column + 1 :]
         return self.where(board=replace(board, rows=tuple(rows)))
+
+    def walls(self, *pairs):
+        """Print a thick line between each pair of places."""
+        board = self.state.board
+        walls = (link_between(*places(pair, board)) for pair in pairs)
+        return self.where(board=replace(board, walls=tuple(sorted(walls))))
 
     def city(self, place, **fields):
         board = self.state.board

@@ -4,8 +4,11 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine import SecretChance, State, apply, legal_moves, new_game, shipped_board
 from engine.actions import Action, Remove, Resign
+from engine.base.track import link_between
 from engine.computer import choose
 from engine.events import Event
 
@@ -22,6 +25,13 @@ class Step(NamedTuple):
 
 def chance_for(seed):
     return SecretChance(f"playout {seed}")
+
+
+def with_walls(board, count, seed):
+    """The board with so many walls at random, each where track could otherwise cross."""
+    ends = ((place, each) for place in board.ground for each in board.exits[place] if each)
+    sides = sorted({link_between(*pair) for pair in ends})
+    return replace(board, walls=tuple(sorted(Random(seed).sample(sides, count))))
 
 
 def opening(players, seed):

@@ -12,6 +12,7 @@ from engine.base.track import BOX, left_in_box, link_between
 from engine.board import City, CityKind, SummitRoute
 from engine.rules.build import construct
 from engine.rules.tiles import supplied_cities
+from tests.engine.playouts import with_walls
 from tests.engine.transcript import all_positions
 
 FOOTHILLS = Board(
@@ -34,17 +35,17 @@ FOOTHILLS = Board(
 )
 
 
-def foothills(tiles=None, cash=20, built=()):
-    state = new_game(FOOTHILLS, 2, SecretChance("ways")).with_player(0, cash=cash)
+def foothills(tiles=None, cash=20, built=(), board=FOOTHILLS):
+    state = new_game(board, 2, SecretChance("ways")).with_player(0, cash=cash)
     state = replace(state, phase=Phase.BUILD, queue=(0,), tiles=tiles or {}, built=built)
     return replace(state, links=tuple(state.network.links()))
 
 
-def cluttered(seed):
-    random, state = Random(seed), foothills()
+def cluttered(seed, board=FOOTHILLS):
+    random, state = Random(seed), foothills(board=board)
     for _ in range(seed):
         if lays := legal_lays(state):
-            state = foothills(construct(state, random.choice(lays))[0].tiles)
+            state = foothills(construct(state, random.choice(lays))[0].tiles, board=board)
     return state
 
 
@@ -81,6 +82,13 @@ def prices_found(state):
 @pytest.mark.parametrize("seed", range(0, 16, 2))
 def test_every_link_is_found_at_its_lowest_price(seed):
     state = cluttered(seed)
+
+    assert prices_found(state) == prices_by_brute_force(state)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_link_is_found_at_its_lowest_price_among_walls(seed):
+    state = cluttered(seed, with_walls(FOOTHILLS, 6, seed))
 
     assert prices_found(state) == prices_by_brute_force(state)
 
