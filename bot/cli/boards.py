@@ -3,7 +3,8 @@
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ COMPUTERS = {"computer": Level.NORMAL} | {level.value: level for level in Level}
 
 _SEATS: Mapping[str, Level | None] = {**COMPUTERS, "random": None}
 _USUAL_PLAYERS = 3
+_MOST_LISTED = 4
 _MOST_WORKERS_ON_WINDOWS = 61
 _UNFINISHED = {
     Ending.LAST_PLAYER: "won by the last player left",
@@ -91,7 +93,7 @@ def simulate(
         figures = msgspec.structs.asdict(report) | ({"timing": thinking} if timing else {})
         typer.echo(msgspec.json.format(msgspec.json.encode(figures)))
     else:
-        output.print("\n".join(_describe(report, thinking)))
+        output.print("\n".join(_describe(mountain, report, thinking)))
 
 
 def _read_seats(typed: str | None, players: int | None) -> list[Level | None]:
@@ -126,7 +128,7 @@ def _play_all(play: Callable[[int], Playout], games: int, workers: int) -> list[
         pool.shutdown(cancel_futures=True)
 
 
-def _describe(report: Report, thinking: Sequence[Pace]) -> Iterator[str]:
+def _describe(board: Board, report: Report, thinking: Sequence[Pace]) -> Iterator[str]:
     games, turns, players = report.games, report.turns, len(report.seats)
     yield f"{report.board}: {counted(games, 'game')}, {players} players, seed {report.seed}"
     yield ""
@@ -141,12 +143,50 @@ def _describe(report: Report, thinking: Sequence[Pace]) -> Iterator[str]:
         means = trips.climbers and f"{trips.up:.1f} moves up and {trips.down:.1f} down, on average"
         yield f"{side.title():<10}{means or 'no climber summited and came home'}"
     yield ""
+    yield from _describe_map(board, report)
+    yield ""
+    wins, edge = counted(report.first_builder_wins, "game"), report.first_builder_edge
+    yield f"The first builder won {wins}, which is {edge:.2f} times a fair share."
+    yield ""
     yield "Seat        Wins   Out" + ("   Mean ms  Worst ms" if thinking else "")
     for seat, level in enumerate(report.seats):
         pace = (
             f"{thinking[seat].mean_ms:>10.1f}{thinking[seat].worst_ms:>10.1f}" if thinking else ""
         )
         yield f"{seat + 1} {level:<8}{report.wins[seat]:>6}{report.out[seat]:>6}{pace}"
+
+
+def _describe_map(board: Board, report: Report) -> Iterator[str]:
+    def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+        ranked = (+Counter(counts)).most_common(_MOST_LISTED)
+        return [(" to ".join(map(board.name_of, key.split("-"))), n) for key, n in ranked]
+
+    def of_games(counts: Mapping[str, int]) -> list[str]:
+        return [f"{name} {count / report.games:.0%}" for name, count in commonest(counts)]
+
+    def starts(side: Side) -> str:
+        return _shares({board.name_of(camp): report.starts[camp] for camp in board.camps_on(side)})
+
+    links = of_games({name: link.first_turn for name, link in report.links.items()})
+    yield from _block("Starts", map(starts, Side))
+    yield from _block("Turn 1", links or ["no link was built"])
+    steps = [(board.name_of(step), of_games(ways)) for step, ways in report.approaches.items()]
+    reached = (
+        f"{step} from {', '.join(ways)}" if ways else f"{step} was never reached"
+        for step, ways in steps
+    )
+    yield from _block("Steps", reached)
+    stalls = commonest({place: city.stalls for place, city in report.cities.items()})
+    if stalls:
+        waits = (f"{name} {turns / report.games:.1f}" for name, turns in stalls)
+        yield f"Stalls    {', '.join(waits)} turns a game"
+    if stranded := commonest({place: city.stranded for place, city in report.cities.items()}):
+        yield f"Stranded  {', '.join(f'{count} at {name}' for name, count in stranded)}"
+
+
+def _block(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    for number, line in enumerate(lines):
+        yield f"{'' if number else heading:<10}{line}"
 
 
 def _shares(counts: Mapping[str, int]) -> str:

@@ -6,13 +6,34 @@ from statistics import fmean, median
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from engine.base.hexes import Hex
 from engine.board import Board, Side
 from engine.chance import SecretChance
 from engine.computer import Level, choose, choose_at_random
-from engine.events import Delivered, EngineImproved, Event, Passed, Plodded, SpecialChosen, Summited
+from engine.computer.traffic import (
+    CityFigures,
+    LinkFigures,
+    Traffic,
+    approach_figures,
+    city_figures,
+    link_figures,
+    traffic_of,
+)
+from engine.events import (
+    AuctionSettled,
+    Delivered,
+    EngineImproved,
+    Event,
+    Passed,
+    PhaseEnded,
+    Plodded,
+    SpecialChosen,
+    Summited,
+)
 from engine.game import apply, new_game
-from engine.state import Ending, Phase, Result, Special
+from engine.state import Ending, Phase, Result, Special, State
 
 Seat: TypeAlias = Level | None
 """None plays at random."""
@@ -33,9 +54,22 @@ class RoundTrip(NamedTuple):
 class Thinking(NamedTuple):
     """The time, in seconds, that one seat spent in one game."""
 
-    decisions: int
-    total: float
-    worst: float
+    decisions: int = 0
+    total: float = 0
+    worst: float = 0
+
+    def after(self, seconds: float) -> "Thinking":
+        return Thinking(self.decisions + 1, self.total + seconds, max(self.worst, seconds))
+
+
+class Trial(Struct, frozen=True):
+    """A game that is still being played. It can be pickled, to go on in another process."""
+
+    seats: tuple[Seat, ...]
+    seed: int
+    state: State
+    thinking: tuple[Thinking, ...]
+    events: tuple[Event, ...] = ()
 
 
 class Playout(Struct, frozen=True):
@@ -48,6 +82,8 @@ class Playout(Struct, frozen=True):
     moves: Counter[str]
     trips: tuple[RoundTrip, ...]
     thinking: tuple[Thinking, ...]
+    first_builder: int
+    traffic: Traffic
 
 
 class SideFigures(Struct, frozen=True):
@@ -76,6 +112,17 @@ class Report(Struct, frozen=True):
     actions: Mapping[Special, int]
     moves: Mapping[str, int]
     sides: Mapping[Side, SideFigures]
+    first_builder_wins: int
+    """Games won by whoever built first in turn 1."""
+    first_builder_edge: float
+    """Those wins, as a multiple of a fair share of the games."""
+    starts: Mapping[Hex, int]
+    """How many climbers started at each Base Camp."""
+    approaches: Mapping[Hex, Mapping[Hex, int]]
+    """For each Step, the games in which a climber going up reached it from each city."""
+    links: Mapping[str, LinkFigures]
+    """Under names such as "F11-F13". A link that no game used is left out."""
+    cities: Mapping[Hex, CityFigures]
 
 
 class Pace(Struct, frozen=True):
@@ -89,25 +136,52 @@ def play_out(
     board: Board, seats: Sequence[Seat], seed: int, clock: Callable[[], float], game: int
 ) -> Playout:
     """Play one game of a series. The clock only measures the players: it changes no move."""
+    played: Trial | Playout = begin_trial(board, seats, seed, game)
+    while isinstance(played, Trial):
+        played = play_on(played, 1000, clock)
+    return played
+
+
+def begin_trial(board: Board, seats: Sequence[Seat], seed: int, game: int) -> Trial:
+    """Set up one game of a series, for `play_on` to play."""
     seed = seed * MOST_GAMES + game
-    chance = SecretChance(f"simulation-{seed}")
-    state = new_game(board, len(seats), chance)
-    events: list[Event] = []
-    times: list[list[float]] = [[] for _ in seats]
-    while not state.result:
-        level, started = seats[state.seat], clock()
+    state = new_game(board, len(seats), _chance(seed))
+    return Trial(tuple(seats), seed, state, (Thinking(),) * len(seats))
+
+
+def play_on(trial: Trial, decisions: int, clock: Callable[[], float]) -> Trial | Playout:
+    """Make up to so many decisions. Where a game is broken off changes none of its moves."""
+    state, seed, chance = trial.state, trial.seed, _chance(trial.seed)
+    thinking, events = list(trial.thinking), list(trial.events)
+    for _ in range(decisions):
+        level, started = trial.seats[state.seat], clock()
         move = choose(state, level, seed).move if level else choose_at_random(state, seed)
-        times[state.seat].append(clock() - started)
+        thinking[state.seat] = thinking[state.seat].after(clock() - started)
         state, happened = apply(state, state.seat, move, chance)
-        events += happened
+        # The positions would be most of a pickled trial, and no figure needs them.
+        events += (event for event in happened if not isinstance(event, PhaseEnded))
+        if state.result:
+            return _playout(state, state.result, events, thinking)
+    return replace(trial, state=state, thinking=tuple(thinking), events=tuple(events))
+
+
+def _chance(seed: int) -> SecretChance:
+    return SecretChance(f"simulation-{seed}")
+
+
+def _playout(
+    state: State, result: Result, events: Sequence[Event], thinking: Sequence[Thinking]
+) -> Playout:
     return Playout(
-        result=state.result,
+        result=result,
         turns=state.turn,
         out=tuple(player.out for player in state.players),
         actions=Counter(event.special for event in events if isinstance(event, SpecialChosen)),
         moves=Counter(filter(None, map(_kind_of_move, events))),
-        trips=round_trips(board, events),
-        thinking=tuple(Thinking(len(each), sum(each), max(each, default=0)) for each in times),
+        trips=round_trips(state.board, events),
+        thinking=tuple(thinking),
+        first_builder=next(event.order[0] for event in events if isinstance(event, AuctionSettled)),
+        traffic=traffic_of(state.board, events),
     )
 
 
@@ -132,6 +206,9 @@ def summarise(board: Board, seats: Sequence[Seat], seed: int, games: Sequence[Pl
     endings = Counter(game.result.ending for game in games)
     trips = [trip for game in games for trip in game.trips]
     numbers = range(len(seats))
+    traffic = [game.traffic for game in games]
+    unfinished = [game.traffic for game in games if game.result.ending is not Ending.FINISHED]
+    first_builder_wins = sum(game.result.winner == game.first_builder for game in games)
     return Report(
         board=board.name,
         seats=tuple(level or "random" for level in seats),
@@ -146,6 +223,12 @@ def summarise(board: Board, seats: Sequence[Seat], seed: int, games: Sequence[Pl
         actions={special: sum(game.actions[special] for game in games) for special in Special},
         moves={kind: sum(game.moves[kind] for game in games) for kind in _MOVES},
         sides={side: _side_figures([t for t in trips if t.side is side]) for side in Side},
+        first_builder_wins=first_builder_wins,
+        first_builder_edge=round(first_builder_wins * len(seats) / len(games), 2),
+        starts={camp: sum(each.starts[camp] for each in traffic) for camp in board.base_camps},
+        approaches=approach_figures(board, traffic),
+        links=link_figures(traffic),
+        cities=city_figures(board, traffic, unfinished),
     )
 
 
