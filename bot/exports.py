@@ -23,7 +23,8 @@ from engine import (
 from engine.actions import Action, Correct
 from engine.analysis.soundness import first_flaw
 from engine.base.goods import CUBE_COUNT
-from engine.boards.checks import BoardError, require_sound
+from engine.boards.checks import require_sound
+from engine.boards.problems import BoardError
 from engine.chance import Draw, fingerprint
 from engine.computer import Level
 from engine.events import Corrected

@@ -64,14 +64,18 @@ class City(Struct, frozen=True):
     death_zone: bool | UnsetType = UNSET
     """Unset if its feet decide."""
     shade: Shade | UnsetType = UNSET
-    """Which half has its goods column. Unset, that is light in Nepal and dark in Tibet."""
+    """Unset if its side decides: light in Nepal, and dark in Tibet."""
+
+    @property
+    def half(self) -> Shade:
+        """The half of the goods display that any goods column of its own is in."""
+        usual = Shade.LIGHT if self.side is Side.NEPAL else Shade.DARK
+        return usual if self.shade is UNSET else self.shade
 
     @property
     def column(self) -> str | None:
         """The name of its column in the goods display, such as "light3", if it has one."""
-        usual = Shade.LIGHT if self.side is Side.NEPAL else Shade.DARK
-        shade = usual if self.shade is UNSET else self.shade
-        return None if self.number is None else f"{shade}{self.number}"
+        return None if self.number is None else f"{self.half}{self.number}"
 
 
 class SummitRoute(Struct, frozen=True):

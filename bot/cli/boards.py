@@ -16,7 +16,7 @@ from bot.cli.console import output, progress_bar
 from engine import Board, Ending, Side
 from engine.base.goods import CUBE_COUNT
 from engine.boards import shipped_board, shipped_names
-from engine.boards.checks import BoardError
+from engine.boards.problems import BoardError
 from engine.boards.reading import MOST_BYTES, read_board
 from engine.computer import Level
 from engine.computer.simulation import Pace, Playout, Report, paces, play_out, summarise

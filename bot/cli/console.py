@@ -12,7 +12,7 @@ from bot.exports import RecordError
 from bot.messages.refusals import Refusal
 from bot.settings import SettingsError
 from bot.storage.errors import StorageError
-from engine.boards.checks import BoardError
+from engine.boards.problems import BoardError
 
 if TYPE_CHECKING:
     from rich.progress import Progress

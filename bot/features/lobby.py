@@ -32,7 +32,7 @@ from bot.table import Table
 from bot.wording.status import WHO_WINS
 from engine import Board, shipped_board
 from engine.boards import shipped_names
-from engine.boards.checks import BoardError
+from engine.boards.problems import BoardError
 from engine.boards.reading import MOST_BYTES, read_board
 from engine.computer import Level
 from engine.game import PLAYER_COUNTS

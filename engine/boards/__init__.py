@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from engine.board import Board
-from engine.boards.checks import BoardError
+from engine.boards.problems import BoardError
 from engine.boards.reading import read_board
 from engine.text import listed
 

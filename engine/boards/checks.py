@@ -1,21 +1,19 @@
-"""What can be wrong with a board, and how its author is told.
+"""What can be wrong with a board.
 
 Exported games carry their boards, so these checks may be relaxed but never tightened.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from engine.base.goods import CUBE_COUNT, NEW_CITIES
 from engine.base.hexes import Hex, column_label, steps_from
-from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain
-from engine.text import clipped, counted, fold, listed
-
-MOST_PROBLEMS = 50
-
-_LONGEST_QUOTE = 40
+from engine.base.track import link_between
+from engine.board import Board, City, CityKind, Side, SummitRoute, Terrain, Wall
+from engine.boards.problems import Problem, Problems, about, plain, shown, some
+from engine.text import counted, fold
 
 LONGEST_EDGE = 40
 LONGEST_NAME = 32
@@ -28,7 +26,7 @@ COLOURED = (CityKind.BASE, CityKind.NUMBERED, CityKind.SUMMIT)
 _DIE_FACES = range(1, 7)
 # Control codes, line breaks, changes of writing direction and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_KINDS = {
+KINDS = {
     CityKind.BASE: "Base Camp",
     CityKind.NUMBERED: "numbered city",
     CityKind.NEW: "New City",
@@ -37,71 +35,13 @@ _KINDS = {
 }
 
 
-class BoardError(Exception):
-    """A board that cannot be used. Each problem is one line of plain text."""
-
-    def __init__(self, *problems: str) -> None:
-        super().__init__(*problems)
-        self.problems = problems
-
-    def __str__(self) -> str:
-        return "\n".join(self.problems)
-
-
-class Problems:
-    """Gathers problems to be told all at once, and gives up on a board that has too many."""
-
-    def __init__(self) -> None:
-        self._found: list[str] = []
-
-    def add(self, problem: str) -> None:
-        if len(self._found) == MOST_PROBLEMS:
-            raise BoardError(*self._found, f"Those are only the first {MOST_PROBLEMS} problems.")
-        self._found.append(problem)
-
-    def extend(self, problems: Iterable[str]) -> None:
-        for problem in problems:
-            self.add(problem)
-
-    def raise_any(self) -> None:
-        if self._found:
-            raise BoardError(*self._found)
-
-
-def plain(text: str, longest: int = _LONGEST_QUOTE) -> str:
-    """Text from a file, short enough for a message and with nothing invisible in it."""
-    return "".join(
-        each if each.isprintable() else ascii(each)[1:-1] for each in clipped(text, longest)
-    )
-
-
-def shown(value: object) -> str:
-    """Any value from a file, as a message quotes it."""
-    match value:
-        case str():
-            return f'"{plain(value)}"'
-        case bool():
-            return str(value).lower()
-        case int() if abs(value) >= 10**_LONGEST_QUOTE:
-            return "a huge number"
-        case list():
-            return "a list"
-        case dict():
-            return "a table"
-    return str(value)
-
-
-def about(name: str, place: str) -> str:
-    """How a problem names a city: "Khumbu (F13)"."""
-    return f"{plain(name)} ({plain(place)})" if name else f"The city at {plain(place)}"
-
-
 def require_sound(board: Board) -> None:
     """Raise `BoardError` unless a board is safe to use. It may still be impossible to climb."""
     problems = Problems()
     problems.extend(_shape_problems(board.rows))
     problems.raise_any()
-    for check in (listing_problems, placing_problems, omission_problems, route_problems):
+    checks = listing_problems, placing_problems, omission_problems, route_problems, wall_problems
+    for check in checks:
         problems.extend(check(board))
     problems.raise_any()
 
@@ -121,74 +61,92 @@ def symbol_problems(rows: Sequence[str]) -> Iterator[str]:
             if symbol not in SYMBOLS:
                 unknown[symbol].append(f"{column_label(column)}{number}")
     for symbol, places in unknown.items():
-        yield f"The map has {shown(symbol)} at {_some(places)}. Its symbols are {' '.join(SYMBOLS)}"
+        yield f"The map has {shown(symbol)} at {some(places)}. Its symbols are {' '.join(SYMBOLS)}"
 
 
-def listing_problems(board: Board) -> Iterator[str]:
+def listing_problems(board: Board) -> Iterator[Problem]:
     """What is wrong with the names, numbers and cities, whatever the map looks like."""
     faults = [*_name_faults(board.name), *_feet_faults("death_zone_above", board.death_zone_above)]
-    yield from (f"The board: {fault}" for fault in faults)
+    yield from (Problem(f"The board: {fault}") for fault in faults)
     if len(board.cities) > MOST_CITIES:
-        yield f"The board has {len(board.cities)} cities, and the most is {MOST_CITIES}."
+        yield Problem(f"The board has {len(board.cities)} cities, and the most is {MOST_CITIES}.")
     for city in board.cities:
-        yield from (f"{_about(city)}: {fault}" for fault in _city_faults(city))
+        yield from (Problem(f"{_about(city)}: {fault}", [city.hex]) for fault in _city_faults(city))
 
-    for _, names in _clashes(board, lambda city: city.hex):
-        yield f"{names} are on the same hex."
-    for _, names in _clashes(board, _as_typed):
-        yield f"{names} have the same name, once capitals, accents and spaces are ignored."
-    for city, names in _clashes(board, lambda city: city.column):
-        yield f"{names} have the same goods column: number {city.number} in {city.side.title()}."
+    for cities in _sharing(board, lambda city: city.hex):
+        yield _problem(cities, "are on the same hex.")
+    for cities in _sharing(board, _as_typed):
+        yield _problem(cities, "have the same name, once capitals, accents and spaces are ignored.")
+    for cities in _sharing(board, lambda city: city.column):
+        yield _problem(cities, f"have the same goods column: {cities[0].half} {cities[0].number}.")
 
     sites = [plain(city.hex) for city in board.cities if city.kind is CityKind.NEW]
     if len(sites) > len(NEW_CITIES):
-        yield f"There are {len(NEW_CITIES)} New City tiles, but {len(sites)} sites: {_some(sites)}."
+        text = f"There are {len(NEW_CITIES)} New City tiles, but {len(sites)} sites: {some(sites)}."
+        yield Problem(text, sites)
     if (needed := board.cubes_needed) > CUBE_COUNT:
         on_cities = sum(city.cubes for city in board.cities)
-        yield (
+        yield Problem(
             f"Set-up needs {needed} cubes, and the game has {CUBE_COUNT}: {on_cities} on cities "
-            f"and {needed - on_cities} in the goods display. "
-            "Start some cities with fewer: cubes = 1."
+            f"and {needed - on_cities} in the goods display. Start some cities with fewer cubes."
         )
 
 
-def placing_problems(board: Board) -> Iterator[str]:
+def placing_problems(board: Board) -> Iterator[Problem]:
     """Where the cities and the map disagree."""
     corner = board.grid.labels[board.grid.columns - 1, board.grid.rows - 1]
     for city in board.cities:
         if (symbol := board.terrain.get(city.hex)) is None:
-            yield f"{_about(city)} is off the map, which runs from A1 to {corner}."
+            yield _problem([city], f"is off the map, which runs from A1 to {corner}.")
         elif symbol is not Terrain.CITY:
-            yield f'{_about(city)} is on a hex that the map shows as "{symbol}", not "@".'
+            yield _problem([city], f'is on a hex that the map shows as "{symbol}", not "@".')
         if (label := _as_typed(city).upper()) in board.terrain:
-            yield f"{_about(city)}: in a move, this name would be read as the hex {label}."
+            yield _problem([city], f"needs another name: a move would read it as the hex {label}.")
 
 
-def omission_problems(board: Board) -> Iterator[str]:
+def omission_problems(board: Board) -> Iterator[Problem]:
     """The cities that ought to be listed and are not."""
     for place, symbol in board.terrain.items():
         if symbol is Terrain.CITY and place not in board.city_at:
-            yield f'The map has "@" at {place}, but no city has that hex.'
+            yield Problem(f'The map has "@" at {place}, but no city has that hex.', [place])
     for side in Side:
         if not any(city.side is side and city.kind is CityKind.BASE for city in board.cities):
-            yield f'{side.title()} has no Base Camp: it needs a city with kind = "base".'
+            yield Problem(f'{side.title()} has no Base Camp, which is a city of the kind "base".')
 
 
-def route_problems(board: Board) -> Iterator[str]:
+def route_problems(board: Board) -> Iterator[Problem]:
     for side in Side:
         if (count := sum(route.side is side for route in board.routes)) != 1:
-            yield f"{side.title()} has {count} Summit routes, and needs exactly one."
+            yield Problem(f"{side.title()} has {count} Summit routes, and needs exactly one.")
         summits = [c for c in board.cities if c.side is side and c.kind is CityKind.SUMMIT]
         if len(summits) > 1:
-            yield f"{side.title()} can have only one Summit: {_some([*map(_about, summits)])}."
+            yield _problem(summits, f"are Summits, and {side.title()} can have only one Summit.")
     crossed: set[Hex] = set()
     for route in board.routes:
         owner = f"The {route.side.title()} route"
-        yield from (f"{owner}: {fault}" for fault in _route_faults(board, route))
+        for fault, places in _route_faults(board, route):
+            yield Problem(f"{owner}: {fault}", places)
         for place in route.via:
             if place in crossed:
-                yield f"{owner}: via has {plain(place)}, which a route already crosses."
+                text = f"{owner}: via has {plain(place)}, which a route already crosses."
+                yield Problem(text, [place])
             crossed.add(place)
+
+
+def wall_problems(board: Board) -> Iterator[Problem]:
+    ways = ((route.step, *route.via, route.summit) for route in board.routes)
+    printed = {link_between(*pair) for way in ways for pair in pairwise(way)}
+    for wall in board.walls:
+        owner = f"The wall between {plain(wall[0])} and {plain(wall[1])}"
+        if not is_a_hex_side(board, wall):
+            yield Problem(f"{owner} needs two hexes of the map that touch.", wall)
+        elif wall in printed:
+            yield Problem(f"{owner} crosses a Summit route.", wall)
+
+
+def is_a_hex_side(board: Board, wall: Wall) -> bool:
+    one, other = wall
+    return one < other and other in board.grid.neighbours.get(one, ())
 
 
 def _shape_problems(rows: Sequence[str]) -> Iterator[str]:
@@ -200,7 +158,7 @@ def _shape_problems(rows: Sequence[str]) -> Iterator[str]:
 
 
 def _city_faults(city: City) -> Iterator[str]:
-    kind = _KINDS[city.kind]
+    kind = KINDS[city.kind]
     yield from _name_faults(city.name)
     if not _as_typed(city):
         yield "the name needs a letter or a digit, so that players can type it."
@@ -211,7 +169,7 @@ def _city_faults(city: City) -> Iterator[str]:
         yield f"cubes is {city.cubes}, and cannot be less than 0."
 
     if city.kind in COLOURED and not city.colours:
-        yield f'a {kind} needs colours, such as colours = ["red"].'
+        yield f"a {kind} needs colours: one or more, of the cubes that it accepts."
     if city.kind not in COLOURED and city.colours:
         yield f"a {kind} has no colours of its own, so leave colours out."
     for colour in dict.fromkeys(city.colours):
@@ -239,36 +197,41 @@ def _feet_faults(key: str, feet: int) -> Iterator[str]:
         yield f"{key} is {feet:,}, which is more than {MOST_FEET:,} ft from sea level."
 
 
-def _route_faults(board: Board, route: SummitRoute) -> Iterator[str]:
+def _route_faults(board: Board, route: SummitRoute) -> Iterator[Problem]:
     for kind, place in ((CityKind.STEP, route.step), (CityKind.SUMMIT, route.summit)):
         city = board.city_at.get(place)
         if not city or city.kind is not kind or city.side is not route.side:
-            yield f"{kind} is {plain(place)}, which is not a {_KINDS[kind]} on that side."
+            text = f"{kind} is {plain(place)}, which is not a {KINDS[kind]} on that side."
+            yield Problem(text, [place])
             return
     step, summit = board.city_at[route.step], board.city_at[route.summit]
     if summit.feet <= step.feet:
-        yield (
+        yield Problem(
             f"{_about(summit)} at {summit.feet:,} ft must be higher than "
-            f"{_about(step)} at {step.feet:,} ft, or nobody could plod down."
+            f"{_about(step)} at {step.feet:,} ft, or nobody could plod down.",
+            [summit.hex, step.hex],
         )
     for place in route.via:
         if board.terrain.get(place) is not Terrain.ROUTE:
-            yield f'via has {plain(place)}, which the map does not show as "=".'
+            yield Problem(f'via has {plain(place)}, which the map does not show as "=".', [place])
     for here, there in pairwise((route.step, *route.via, route.summit)):
         are_on_map = here in board.terrain and there in board.terrain
         if are_on_map and there not in board.grid.neighbours[here]:
-            yield f"{here} does not touch {there}. Check via, and shifted_down."
+            text = f"{here} does not touch {there}. Check its hexes, and which columns are lower."
+            yield Problem(text, [here, there])
 
 
-def _clashes(board: Board, key: Callable[[City], str | None]) -> Iterator[tuple[City, str]]:
-    """For each value that cities share: one of those cities, and all of them in words."""
+def _sharing(board: Board, key: Callable[[City], str | None]) -> list[list[City]]:
+    """The groups of cities that have the same value."""
     groups = defaultdict(list)
     for city in board.cities:
         if value := key(city):
             groups[value].append(city)
-    for cities in groups.values():
-        if len(cities) > 1:
-            yield cities[0], _some([*map(_about, cities)])
+    return [cities for cities in groups.values() if len(cities) > 1]
+
+
+def _problem(cities: Sequence[City], predicate: str) -> Problem:
+    return Problem(f"{some([*map(_about, cities)])} {predicate}", [city.hex for city in cities])
 
 
 def _as_typed(city: City) -> str:
@@ -280,11 +243,7 @@ def _about(city: City) -> str:
     return about(city.name, city.hex)
 
 
-def _some(words: Sequence[str], most: int = 10) -> str:
-    return listed(words if len(words) <= most else [*words[:most], f"{len(words) - most} more"])
-
-
-def climbing_problems(board: Board) -> Iterator[str]:
+def climbing_problems(board: Board) -> Iterator[Problem]:
     """The cities with no way up or down. One that is on the map but unlisted might be either."""
     cities = [city for city in board.city_at.values() if _is_marked(board, city.hex)]
     linkable = _linkable(board)
@@ -298,24 +257,20 @@ def climbing_problems(board: Board) -> Iterator[str]:
         stranded = [camp for camp in camps if camp.hex not in reach]
         if stranded and stranded == camps and reach.isdisjoint(unlisted):
             cut_off.add(step.hex)
-            yield (
-                f"{about(step.name, step.hex)} cannot be reached: no track can join it to a Base "
-                f"Camp in {step.side.title()}. A link needs open ground between its two cities."
+            yield _problem(
+                [step],
+                f"cannot be reached: no track can join it to a Base Camp in {step.side.title()}. "
+                "A link needs open ground between its two cities.",
             )
         elif stranded != camps:
             for camp in stranded:
-                yield (
-                    f"{about(camp.name, camp.hex)} has no way up: "
-                    f"no track can join it to {about(step.name, step.hex)}."
-                )
+                yield _problem([camp], f"has no way up: no track can join it to {_about(step)}.")
 
     for city in cities:
         is_camp = city.kind not in (CityKind.BASE, CityKind.SUMMIT) and city.hex not in cut_off
         if is_camp and not any(_may_be_lower(board, other, city) for other in linkable[city.hex]):
-            yield (
-                f"{about(city.name, city.hex)} has no way down: "
-                f"no track can link it to a city lower than its {city.feet:,} ft."
-            )
+            lower = f"a city lower than its {city.feet:,} ft"
+            yield _problem([city], f"has no way down: no track can link it to {lower}.")
 
 
 def _is_marked(board: Board, place: Hex) -> bool:
@@ -328,9 +283,11 @@ def _may_be_lower(board: Board, place: Hex, city: City) -> bool:
 
 def _linkable(board: Board) -> Mapping[Hex, set[Hex]]:
     """The cities that one link could join to each: those on the edge of the same open ground."""
+    walls = frozenset(board.walls)
 
     def around(place: Hex) -> Iterator[Hex]:
-        return filter(None, board.grid.neighbours[place])
+        beside = filter(None, board.grid.neighbours[place])
+        return (other for other in beside if link_between(place, other) not in walls)
 
     linkable: dict[Hex, set[Hex]] = defaultdict(set)
     ground = set(board.ground)

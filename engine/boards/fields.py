@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 from engine.base.hexes import Hex
 from engine.base.track import link_between
 from engine.board import Wall
-from engine.boards.checks import Problems, shown
+from engine.boards.problems import Problems, shown
 from engine.text import listed
 
 T = TypeVar("T")

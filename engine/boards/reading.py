@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import UNSET
 
@@ -12,18 +12,9 @@ from engine.base.goods import Colour
 from engine.base.hexes import column_label
 from engine.board import Board, City, CityKind, Shade, Side, SummitRoute, Terrain
 from engine.boards import checks, fields
-from engine.boards.checks import (
-    SYMBOLS,
-    BoardError,
-    Problems,
-    about,
-    climbing_problems,
-    plain,
-    shown,
-    size_problems,
-    symbol_problems,
-)
+from engine.boards.checks import SYMBOLS, size_problems, symbol_problems
 from engine.boards.fields import Fields, Table, Unreadable, one_of, several
+from engine.boards.problems import BoardError, Problems, about, plain, shown
 from engine.text import text_of
 
 T = TypeVar("T")
@@ -41,8 +32,8 @@ _CITY_KEYS = (
 )
 _ROUTE_KEYS = ("side", "step", "via", "summit")
 
-_DEATH_ZONE_ABOVE = 28_000
-_STARTING_CUBES = {CityKind.BASE: 4, CityKind.NUMBERED: 2, CityKind.NEW: 2}
+DEATH_ZONE_ABOVE = 28_000
+STARTING_CUBES = {CityKind.BASE: 4, CityKind.NUMBERED: 2, CityKind.NEW: 2}
 
 MOST_BYTES = 256 * 1024
 
@@ -62,13 +53,54 @@ _HINTS = {
 _LONGEST_LINE_SHOWN = 140
 
 
+class _Reading(NamedTuple):
+    """A board as far as it could be read, and which of its parts are whole."""
+
+    board: Board
+    has_grid: bool
+    has_every_city: bool
+    has_every_route: bool
+
+
 def read_board(data: bytes, name: str) -> Board:
     """Read a board file, or raise `BoardError`. `name` is used if the file gives none."""
+    problems = Problems()
+    board, has_grid, has_every_city, has_every_route = _read(data, name, problems)
+
+    # A check runs only if what it looks at could be read, so that one slip is one problem.
+    problems.extend(checks.listing_problems(board))
+    if board.rows:
+        problems.extend(checks.placing_problems(board))
+    if board.rows and has_every_city:
+        problems.extend(checks.omission_problems(board))
+    if has_grid and has_every_city and has_every_route:
+        problems.extend(checks.route_problems(board))
+    if has_grid:
+        problems.extend(checks.wall_problems(board))
+    if has_grid and len(board.cities) <= checks.MOST_CITIES:
+        problems.extend(checks.climbing_problems(board))
+    problems.raise_any()
+    return board
+
+
+def read_draft(data: bytes, name: str) -> Board:
+    """Read a board that may be unfinished, so long as all that the file says fits on its map."""
+    problems = Problems()
+    board = _read(data, name, problems).board
+    problems.raise_any()
+    places = {city.hex for city in board.cities}
+    places.update(*((route.step, *route.via, route.summit) for route in board.routes))
+    fits = places <= board.terrain.keys() and len(board.cities) <= checks.MOST_CITIES
+    if fits and all(checks.is_a_hex_side(board, wall) for wall in board.walls):
+        return board
+    return read_board(data, name)  # Which refuses it, and says why.
+
+
+def _read(data: bytes, name: str, problems: Problems) -> _Reading:
     document = parse(data)
     _require_known_version(document)
-    problems = Problems()
     top = Fields(document, _BOARD_KEYS, "The board", problems)
-    top.optional("version", _version, VERSION)
+    version = top.optional("version", _version, VERSION)
 
     diagram = top.required("map", fields.text)
     rows = () if diagram is None else read_rows(diagram, problems)
@@ -81,25 +113,15 @@ def read_board(data: bytes, name: str) -> Board:
     board = Board(
         name=top.optional("name", fields.name, "") or _name_from_file(name),
         first_column_low=bool(is_low),
-        death_zone_above=top.optional("death_zone_above", fields.feet, _DEATH_ZONE_ABOVE),
+        death_zone_above=top.optional("death_zone_above", fields.feet, DEATH_ZONE_ABOVE),
         rows=rows,
         cities=cities,
         routes=routes,
         walls=tuple(sorted(set(top.optional("walls", several(fields.wall), ())))),
     )
-
-    # A check runs only if what it looks at could be read, so that one slip is one problem.
-    problems.extend(checks.listing_problems(board))
-    if rows:
-        problems.extend(checks.placing_problems(board))
-    if rows and has_every_city:
-        problems.extend(checks.omission_problems(board))
-    if is_low is not None and has_every_city and has_every_route:
-        problems.extend(checks.route_problems(board))
-    if is_low is not None and len(cities) <= checks.MOST_CITIES:
-        problems.extend(climbing_problems(board))
-    problems.raise_any()
-    return board
+    if version < board.version:
+        problems.add(f"The board: walls, death_zone and shade need version = {board.version}.")
+    return _Reading(board, is_low is not None, has_every_city, has_every_route)
 
 
 def _require_known_version(document: Table) -> None:
@@ -148,7 +170,7 @@ def _read_city(table: Table, position: int, problems: Problems) -> City | None:
     kind = city.required("kind", one_of(CityKind))
     colours = city.optional("colours", several(one_of(Colour)), None)
     number = city.optional("number", fields.whole_number, None)
-    cubes = city.optional("cubes", fields.whole_number, _STARTING_CUBES.get(kind, 0) if kind else 0)
+    cubes = city.optional("cubes", fields.whole_number, STARTING_CUBES.get(kind, 0) if kind else 0)
     death_zone = city.optional("death_zone", fields.yes_or_no, UNSET)
     shade = city.optional("shade", one_of(Shade), UNSET)
     if place is None or name is None or side is None or feet is None or kind is None:

@@ -2,7 +2,7 @@ from importlib.resources import files
 
 import pytest
 
-from engine.boards.checks import BoardError
+from engine.boards.problems import BoardError
 from engine.boards.reading import read_board
 
 

@@ -2,7 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from engine import Colour, shipped_board
-from engine.boards.checks import BoardError, require_sound
+from engine.boards.checks import require_sound
+from engine.boards.problems import BoardError
+from engine.boards.reading import read_board
 
 UNKNOWN_COLOUR = {'number = 3, colours = ["blue"]': 'number = 3, colours = ["green"]'}
 SAME_NAME = {'"Icefall"': '"BALCÓNY"'}
@@ -19,7 +21,7 @@ TOO_MANY_CUBES = {'name = "Khumbu",': 'name = "Khumbu", cubes = 5,'}
     [
         (UNKNOWN_COLOUR, ["Lhotse Face (C9)", '"green"', "purple"]),
         (SAME_NAME, ["Balcony (C5) and BALCÓNY (F11)", "same name"]),
-        (SAME_COLUMN, ["Raphu La (J9) and Interim Camp (M11)", "number 3 in Tibet"]),
+        (SAME_COLUMN, ["Raphu La (J9) and Interim Camp (M11)", "dark 3"]),
         (WALLED_STEP, ["Hillary Step (E2) cannot be reached"]),
         (HOLLOW, ["Yak Camp (I11) has no way down", "100 ft"]),
         (TOO_MANY_CUBES, ["97 cubes", "96"]),
@@ -128,3 +130,50 @@ def test_a_board_from_an_export_must_be_sound(changes, words):
 
 def test_a_board_from_an_export_need_not_be_climbable():
     require_sound(replace(shipped_board(), **with_city(2, feet=0)))
+
+
+@pytest.mark.parametrize(
+    ("walls", "words", "places"),
+    [
+        ('["D2-E2"]', "Hillary Step (E2) cannot be reached", ["E2"]),
+        ('["e2 - f1"]', "E2 and F1 crosses a Summit route", ["E2", "F1"]),
+        ('"A5-C5"', "two hexes of the map that touch", ["A5", "C5"]),
+        ('["A13-A14"]', "two hexes of the map that touch", ["A13", "A14"]),
+        ('["A5"]', 'not a pair of hexes such as "E7-F7"', []),
+    ],
+)
+def test_a_wall_is_checked_and_counts_against_the_climb(edited, walls, words, places):
+    with pytest.raises(BoardError) as refused:
+        read_board(edited({"version = 1": f"version = 2\nwalls = {walls}"}), "everest")
+    (problem,) = refused.value.found
+    assert words in problem.text
+    assert list(problem.places) == places
+
+
+@pytest.mark.parametrize("mark", ["death_zone = true", 'shade = "light"'])
+def test_version_1_has_none_of_the_keys_of_version_2(edited, problems, mark):
+    (problem,) = problems(edited({'"Khumbu",': f'"Khumbu", {mark},'}))
+    assert "need version = 2" in problem
+
+
+def test_marks_overrule_heights_and_sides(edited):
+    marks = {
+        "version = 1": "version = 2",
+        '"Balcony",': '"Balcony", death_zone = true, shade = "dark",',
+        '"High Camp",': '"High Camp", shade = "Light",',
+        '"Cornice",': '"Cornice", death_zone = "no",',
+    }
+    board = read_board(edited(marks), "everest")
+
+    assert board.death_zone ^ shipped_board().death_zone == {"C5", "D3"}
+    assert [board.city_at[place].column for place in ("C5", "J5")] == ["dark5", "light5"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "places"),
+    [(SAME_NAME, ["C5", "F11"]), (HOLLOW, ["I11"]), ({"28839": "29032"}, ["G1", "E2"])],
+)
+def test_a_problem_knows_its_hexes(edited, changes, places):
+    with pytest.raises(BoardError) as refused:
+        read_board(edited(changes), "everest")
+    assert [problem.places for problem in refused.value.found] == [places]

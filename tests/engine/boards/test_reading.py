@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from engine import SecretChance, new_game, shipped_board
 from engine.boards import shipped_names
-from engine.boards.checks import BoardError, require_sound
+from engine.boards.checks import require_sound
+from engine.boards.problems import BoardError
 from engine.boards.reading import MOST_BYTES, read_board
 
 NAMELESS = {'version = 1\nname = "Everest"\n': ""}
