@@ -16,7 +16,7 @@ from bot.wording.money import share_limit
 from bot.wording.scenes import close_up, seat_labels
 from engine import Climber, State, standings
 from engine.analysis.finishes import Finish, Outlook, outlooks
-from engine.analysis.race import Ascent, Count, progress
+from engine.analysis.race import Ascent, Count, Progress, progress
 from engine.rules.build import TILE_COST, claim_cost
 from engine.text import counted, listed
 
@@ -56,16 +56,16 @@ def race_report(state: State, names: Sequence[Name], reader: int | None) -> Word
         return flat(lines(_at_the_end(state, names)))
     racers, ahead, parts = progress(state), outlooks(state), list[Words]()
     for standing in standings(state):
-        seat, (ascents, to_finish) = standing.seat, racers[standing.seat]
+        seat = standing.seat
         heading = names[seat], ": ", Strong(f"score {standing.score.total}")
         if state.players[seat].out:
             parts.append((heading, ", out of the game."))
         elif seat in state.finishers:
             parts.append((heading, ". Has finished, so this turn is the last."))
         else:
-            facts = [ascent_in_words(state, ascent) for ascent in ascents]
+            facts = [ascent_in_words(state, ascent) for ascent in racers[seat].ascents]
             facts += filter(None, [share_limit(state.players[seat])])
-            outlook = _outlook(state, ahead[seat], to_finish)
+            outlook = _outlook(state, ahead[seat], racers[seat])
             parts.append((heading, ". ", outlook, [item(fact) for fact in facts]))
     if reader is not None and reader not in state.finishers:
         parts.append(cubes_beside(state, reader))
@@ -82,24 +82,30 @@ def _at_the_end(state: State, names: Sequence[Name]) -> Iterator[Words]:
         )
 
 
-def _outlook(state: State, outlook: Outlook, today: Count | None) -> Words:
+def _outlook(state: State, outlook: Outlook, racer: Progress) -> Words:
     """Say how soon a player could have both climbers home, and what would make it sooner."""
-    alone, helped = outlook.alone, outlook.with_cubes or outlook.with_track or outlook.with_both
-    soonest = alone or helped
+    alone = outlook.alone
+    soonest = alone or outlook.helped
     if soonest is None:
         return "Cannot finish, as no track can get both climbers up and home."
-    if state.finishers and min(each.turn for each in outlook if each) > state.turn:
+    if state.finishers and not _could_finish_now(state, soonest, outlook):
         return "Cannot finish in this turn, the last."
     when = "this turn" if soonest.turn == state.turn else f"in turn {soonest.turn}"
     finish = "Could finish ", Strong(when), " at best" * (soonest.turn > state.turn)
     if alone is None:
         return finish, f", but only with {_help(state, outlook)}."
-    late = ", which is too late" if is_too_late(state, alone.turn) else _means(state, alone, today)
-    is_near = helped and alone.turn <= state.turn + _TURNS_FOR_HELP
+    late = ", which is too late" if is_too_late(state, alone.turn) else _means(state, alone, racer)
+    is_near = alone.turn <= state.turn + _TURNS_FOR_HELP and outlook.helped
     return finish, f"{late}.", f" Sooner only with {_help(state, outlook)}." if is_near else ()
 
 
-def _means(state: State, finish: Finish, today: Count | None) -> str:
+def _could_finish_now(state: State, soonest: Finish, outlook: Outlook) -> bool:
+    if soonest.turn == state.turn + 1:  # Help is looked for only to save one turn.
+        soonest = outlook.helped or soonest
+    return soonest.turn <= state.turn
+
+
+def _means(state: State, finish: Finish, racer: Progress) -> str:
     """Say what a finish that is near would take."""
     if finish.turn > state.turn + _TURNS_FOR_MEANS or not finish.is_buildable:
         return ""
@@ -116,6 +122,7 @@ def _means(state: State, finish: Finish, today: Count | None) -> str:
         deeds.append("taking Oxygen" + f" {finish.oxygen} times" * (finish.oxygen > 1))
     if deeds:
         return f", by {listed(deeds)}"
+    today = racer.to_finish
     is_sure = today and today.is_exact and today.turn == finish.turn
     return f", in {counted(today.moves, 'move')}" if today and is_sure else ""
 

@@ -6,7 +6,7 @@ money, and the way down may use as many new tiles as the way up, for nothing.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise, product
 from math import ceil, inf
 from operator import add
@@ -40,25 +40,56 @@ class Finish(NamedTuple):
     """False if the example has more track than there is time to lay, or track not measured."""
 
 
-class Outlook(NamedTuple):
-    """One player's soonest finish, and what would beat it. Each is None if there is none."""
+class Outlook:
+    """One player's soonest finish, and what would beat it. Each is None if there is none.
 
-    alone: Finish | None
-    """With today's cubes, and no new track but their own."""
-    with_cubes: Finish | None
-    """Sooner, with the fewest cubes from the dice or Resupply. If there is no finish without
-    them, the soonest with any help."""
-    with_track: Finish | None
-    """Sooner, with the least track from rivals."""
-    with_both: Finish | None
-    """Sooner, where neither would do without the other."""
+    Each is searched for when it is first read.
+    """
+
+    def __init__(self, finisher: "_Finisher") -> None:
+        self._first, self._turns = finisher.first, finisher.turns
+
+    @cached_property
+    def alone(self) -> Finish | None:
+        """The soonest with today's cubes, and no new track but their own."""
+        return self._first(self._turns, cubes=False, track=False)
+
+    @cached_property
+    def with_cubes(self) -> Finish | None:
+        """A sooner one, with the fewest cubes from the dice or Resupply.
+
+        If there is no finish without them, it is the soonest with any help.
+        """
+        if self.alone is None:
+            return self._first(self._turns, cubes=True, track=True)
+        return self._sooner(cubes=True, track=False)
+
+    @cached_property
+    def with_track(self) -> Finish | None:
+        """A sooner one, with the least track from rivals."""
+        return self._sooner(cubes=False, track=True)
+
+    @cached_property
+    def with_both(self) -> Finish | None:
+        """A sooner one, where neither would do without the other."""
+        return None if self.with_cubes or self.with_track else self._sooner(cubes=True, track=True)
+
+    @property
+    def helped(self) -> Finish | None:
+        return self.with_cubes or self.with_track or self.with_both
+
+    def _sooner(self, *, cubes: bool, track: bool) -> Finish | None:
+        if self.alone is None:
+            return None
+        turns = range(max(self.alone.turn - 1, self._turns.start), self.alone.turn)
+        return self._first(turns, cubes=cubes, track=track)
 
 
 def outlooks(state: State) -> dict[int, Outlook]:
-    """The outlook of each seat that is still racing. It is slow, so not for an event loop."""
+    """The outlook of each seat that is still racing. Reading it is too slow for an event loop."""
     stretches = Stretches(state)
     racing = (seat for seat in state.order if seat not in state.finishers)
-    return {seat: _Finisher(state, seat, stretches).outlook() for seat in racing}
+    return {seat: Outlook(_Finisher(state, seat, stretches)) for seat in racing}
 
 
 class _Ascent(NamedTuple):
@@ -144,22 +175,12 @@ class _Finisher:
         self._state, self._seat, self._stretches = state, seat, stretches
         self._player = state.players[seat]
         self._turn, self._moves_left, self._has_improved = next_moves(state, seat)
+        self.turns = range(self._turn, self._turn + _MOST_TURNS)
         # Climbers who can meet may share their track.
         self._together: Callable[[int, int], int] = max if stretches.joins_sides else add
         self._ascents = cache(self._ascents_of)
 
-    def outlook(self) -> Outlook:
-        turns = range(self._turn, self._turn + _MOST_TURNS)
-        alone = self._first(turns, cubes=False, track=False)
-        if alone is None:
-            return Outlook(None, self._first(turns, cubes=True, track=True), None, None)
-        sooner = range(max(alone.turn - 1, self._turn), alone.turn)
-        cubes = self._first(sooner, cubes=True, track=False)
-        track = self._first(sooner, cubes=False, track=True)
-        both = None if cubes or track else self._first(sooner, cubes=True, track=True)
-        return Outlook(alone, cubes, track, both)
-
-    def _first(self, turns: range, *, cubes: bool, track: bool) -> Finish | None:
+    def first(self, turns: range, *, cubes: bool, track: bool) -> Finish | None:
         """The most modest finish in the first of these turns that has any."""
         means = _Means(self._state, self._seat, cubes=cubes, track=track)
         for turn in turns:

@@ -72,23 +72,15 @@ class Ascent(NamedTuple):
     """The moves of the furthest exact count: home, or else the Summit, or else the highest city."""
 
 
-class Progress(NamedTuple):
-    """How far one player has to go."""
-
-    ascents: tuple[Ascent, ...]
-    to_finish: Count | None
-    """For both climbers, who share the cubes, the oxygen and the engine."""
-
-
-def progress(state: State) -> list[Progress]:
-    """Each seat's progress. It searches the position, so it is not for an event loop."""
+def progress(state: State) -> list["Progress"]:
+    """Each seat's progress. Reading it searches the position, so it is not for an event loop."""
     gaps = _gaps(state)
-    return [_Racer(state, seat, gaps).progress() for seat in range(len(state.players))]
+    return [Progress(state, seat, gaps) for seat in range(len(state.players))]
 
 
 def ascent_of(state: State, seat: int, climber: Climber) -> Ascent:
     """One climber's part of `progress`."""
-    return _Racer(state, seat, _gaps(state)).ascent(climber, (climber.at or "", climber.summited))
+    return Progress(state, seat, _gaps(state)).ascent(climber, (climber.at or "", climber.summited))
 
 
 def next_moves(state: State, seat: int) -> tuple[int, int, bool]:
@@ -180,23 +172,29 @@ class Mountain:
         return ((leg, arrival(self._state.board, spot, leg.to)) for leg in today._legs[spot[0]])
 
 
-class _Racer:
-    """Works out one seat's progress."""
+class Progress:
+    """How far one player has to go. Each part is searched for when it is first read."""
 
     def __init__(self, state: State, seat: int, gaps: dict[SummitRoute, dict[Hex, int]]) -> None:
         self._state, self._seat, self._gaps = state, seat, gaps
-        self._player = state.players[seat]
+        self._player = player = state.players[seat]
+        self._placed = [(each, (each.at, each.summited)) for each in player.climbers if each.at]
         self._home = {(camp, True) for camp in state.board.base_camps}
         self._top = {(summit, True) for summit in state.board.summits}
 
-    def progress(self) -> Progress:
-        placed = [(each, (each.at, each.summited)) for each in self._player.climbers if each.at]
-        ascents = tuple(self.ascent(*each) for each in placed)
+    @cached_property
+    def ascents(self) -> tuple[Ascent, ...]:
+        return tuple(self.ascent(*each) for each in self._placed)
+
+    @cached_property
+    def to_finish(self) -> Count | None:
+        """The count for both climbers, who share the cubes, the oxygen and the engine."""
+        ascents = self.ascents
         if len(ascents) < len(Side) or not all(ascent.to_home for ascent in ascents):
-            return Progress(ascents, None)
+            return None
         mountain = self._mountain(any(ascent.lacks_claim for ascent in ascents))
-        both = mountain.fewest(tuple(spot for _, spot in placed), self._home)
-        return Progress(ascents, both.length if both else None)
+        both = mountain.fewest(tuple(spot for _, spot in self._placed), self._home)
+        return both.length if both else None
 
     def ascent(self, climber: Climber, spot: Spot) -> Ascent:
         city, claims = spot[0], self._player.claims

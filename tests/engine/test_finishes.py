@@ -3,7 +3,7 @@
 import pytest
 
 from engine import Colour, Phase, SecretChance, Side, Special, new_game, shipped_board
-from engine.analysis.finishes import Outlook, outlooks
+from engine.analysis.finishes import outlooks
 from engine.analysis.race import progress
 from engine.base.track import link_between
 from tests.engine import heavy
@@ -57,7 +57,7 @@ def test_track_that_only_a_rival_can_pay_for_is_named_as_help():
     outlook = anns(game)
 
     assert (outlook.alone.turn, outlook.with_track.turn, outlook.with_cubes) == (3, 2, None)
-    assert anns(game.given(BOB, cash=0))[1:] == (None, None, None)
+    assert anns(game.given(BOB, cash=0)).helped is None
 
 
 @pytest.mark.parametrize(("shares", "turn"), [(2, 2), (15, 3)])
@@ -88,9 +88,9 @@ def test_a_finish_in_this_turn_needs_the_money_for_its_fees(ann, turn):
 def test_a_claim_takes_a_build_and_a_missing_cube_is_named():
     game = last_climber(Phase.MOVE, CORNICE, summited=False, engine=6).display(light6="black")
 
-    alone, lucky, *_ = anns(game)
+    lucky = anns(game).with_cubes
 
-    assert alone is None
+    assert anns(game).alone is None
     assert (lucky.claims, lucky.cubes) == ((Side.NEPAL,), ((CORNICE, Colour.BLACK),))
     assert anns(game.cubes(CORNICE, "black")).alone.turn == 5
     assert anns(game.given(ANN, claims=(Side.NEPAL,))).alone.turn == 4
@@ -116,7 +116,7 @@ def test_nobody_finishes_past_a_step_that_is_walled_off():
         if place in game.state.board.ground:
             game.terrain(place, "#")
 
-    assert anns(game) == Outlook(None, None, None, None)
+    assert (anns(game).alone, anns(game).helped) == (None, None)
 
 
 @pytest.mark.long

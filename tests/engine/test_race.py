@@ -88,14 +88,14 @@ def scattered(seed):
 @pytest.mark.parametrize("seed", [2, 4, 5, 8, 11, 12, 26])
 def test_every_count_is_that_of_brute_force(seed):
     state = scattered(seed)
-    ascents, to_finish = progress(state)[ANN]
+    ann = progress(state)[ANN]
 
     def plainly(found):
         assert found is None or found.is_exact
         return found and found[:3]
 
-    assert plainly(to_finish) == by_brute_force(state, lambda s: climbers_home(s, ANN) == 2)
-    for side, ascent in zip(Side, ascents, strict=True):
+    assert plainly(ann.to_finish) == by_brute_force(state, lambda s: climbers_home(s, ANN) == 2)
+    for side, ascent in zip(Side, ann.ascents, strict=True):
 
         def has_summited(s, side=side):
             return s.players[ANN].climber(side).summited
@@ -126,10 +126,10 @@ def test_oxygen_that_took_one_climber_up_is_gone_for_the_other():
     game = climbing(engine=3, oxygen=1)
     for city in (CORNICE, MUSHROOM_ROCK):
         game.climber(ANN, city).cubes(city, "black")
-    ascents, to_finish = progress(game.state)[ANN]
+    ann = progress(game.state)[ANN]
 
-    assert [ascent.to_home.improves_to for ascent in ascents] == [None, None]
-    assert to_finish.moves == sum(ascent.to_home.moves for ascent in ascents) + 1
+    assert [ascent.to_home.improves_to for ascent in ann.ascents] == [None, None]
+    assert ann.to_finish.moves == sum(ascent.to_home.moves for ascent in ann.ascents) + 1
 
 
 def test_a_seat_with_no_move_left_counts_from_the_next_turn():

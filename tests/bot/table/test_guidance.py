@@ -24,6 +24,7 @@ from engine import (
 )
 from engine.actions import Choose, Drop, IssueShares
 from engine.analysis import race
+from engine.analysis.finishes import Outlook
 from engine.analysis.offers import ways_between
 from tests.engine.builder import (
     ANN,
@@ -113,6 +114,15 @@ def test_the_race_says_who_can_still_finish_in_the_last_turn():
 
     assert ann.endswith("Could finish this turn, in 1 move.")
     assert bob.endswith("Cannot finish in this turn, the last.")
+
+
+def test_the_race_searches_for_nothing_that_is_too_far_off_to_print(monkeypatch):
+    for unprinted in ("with_cubes", "with_track", "with_both"):
+        monkeypatch.delattr(Outlook, unprinted)
+    monkeypatch.delattr(race.Progress, "to_finish")
+    state = new_game(shipped_board(), 2, SecretChance("everest"))
+
+    assert plain(race_report(state, NAMES, None)).count(" at best.") == 2
 
 
 def test_a_count_that_was_cut_short_is_owned_up_to(monkeypatch):
