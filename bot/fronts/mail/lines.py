@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from bot.commands import Form
 from bot.fronts.mail.commands import form_of, is_a_command, is_talk
@@ -22,6 +22,18 @@ _ONLY_STOP = re.compile(
     r"|( sending( me)?)?( the| these| all| your)? ((e-?)?mails?|messages))?"
 )
 _FOOTER_LINK = re.compile(r"Unsubscribe|UNSUBSCRIBE")
+_FOOTER_TEXT = re.compile(
+    r"(?i:\byou('re| are| have|'ve)? (receiv|got th|getting|subscri|signed up|opted|a member)"
+    r"|\bif you('d| no longer| do not| don.t| wish| would| prefer)|^(don.t|no longer) w.*\?$"
+    r"|\b(was|been|message|e-?mail) sent (to|by|from)\b|\b(sent|powered) (by|via)\b"
+    r"|\b(manage|update|change|e-?mail) (\w+ ){0,2}(preferences|subscriptions?|settings|profile)"
+    r"|privacy (policy|notice|statement)|terms (of|and|&) |in (your |a )?browser"
+    r"|mailing address|all rights reserved|copyright|registered (in|office)|follow us|contact us"
+    r"|^[\w&'. -]{0,40}\b(mailing list|newsletter)\W*$|^<?(https?://|www\.)\S+$)"
+    r"|©| [|·•] |\b(Ltd|Limited|Inc|LLC|LLP|PLC|plc|GmbH|Corp)\b|\bP\.? ?O\.? Box"
+    r"|\b\d+ ([A-Z]\w+ ){1,3}(St|Street|Rd|Road|Ave|Avenue|Lane|Way|Drive|Blvd)\b"
+)
+_IN_PERSON = re.compile(r"\b(i|me|my(?! (preferences|settings))|too (many|much)|enough)\b", re.I)
 _PLAIN_SAY = re.compile(r"/|say(:| [\"“])", re.IGNORECASE)
 _SLOGAN = re.compile(r"say (no|yes) to\b", re.IGNORECASE)
 _SUPPOSED_MOVE = re.compile(r"say (that )?(i|we) ", re.IGNORECASE)
@@ -155,9 +167,12 @@ def own_lines(reply: Reply, signature: str = "", wording: str = "") -> list[str]
     """
 
     def new(written: Iterable[str]) -> list[str]:
-        lines = map(unquoted, islice(filter(None, written), _MOST_LINES))
-        fresh = (line for line in lines if digest(line) not in signature or is_a_command(line))
-        return [line[:_LONGEST_LINE] for line in fresh]
+        lines = list(map(unquoted, islice(filter(None, written), _MOST_LINES)))
+        return [
+            line[:_LONGEST_LINE]
+            for number, line in enumerate(lines)
+            if not _is_always_sent(line, lines[:number], signature)
+        ]
 
     if after_greeting(above := new(reply.lines)):
         return above
@@ -170,6 +185,20 @@ def own_lines(reply: Reply, signature: str = "", wording: str = "") -> list[str]
         for number, line in enumerate(below)
         if not (_FOOTER_LINK.fullmatch(line) and after_greeting(below[:number]))
     ]
+
+
+def _is_always_sent(line: str, above: list[str], signature: str) -> bool:
+    """Whether a line is of their signature, or is the "Unsubscribe" link of a footer.
+
+    A signature may hold that word, so only what stands above it tells a link from a request.
+    """
+    is_known = digest(line) in signature
+    if line.lower() != "unsubscribe":
+        return is_known and not is_a_command(line)
+    starts = (each[:_LONGEST_LINE] for each in reversed(above))
+    impersonal = takewhile(lambda each: not _IN_PERSON.search(each), starts)
+    is_under_its_signature = is_known and bool(above) and digest(above[-1]) in signature
+    return is_under_its_signature or any(map(_FOOTER_TEXT.search, impersonal))
 
 
 def after_greeting(written: Iterable[str]) -> list[str]:

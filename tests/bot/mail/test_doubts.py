@@ -108,6 +108,15 @@ async def test_a_signature_is_learnt_on_sitting_down_but_no_command_is(office):
     assert (await office.table.game(1)).position
 
 
+async def test_a_learnt_footers_unsubscribe_stops_no_mail_but_a_typed_one_does(office):
+    ann, footer = office.writer("Ann"), "\n\nHill Walkers\nUnsubscribe"
+    await ann.write("new short")
+    await ann.reply(f"yes{footer}")
+
+    assert "no more mail. You keep" not in await ann.reply(footer)
+    assert "no more mail. You keep" in await ann.reply(f"unsubscribe{footer}")
+
+
 async def test_a_yes_that_is_taken_back_resigns_and_erases_nobody(office, pair):
     first, _ = pair
 

@@ -37,6 +37,20 @@ BOXED = (
 BO_WROTE = "On Tuesday, Bo <bo@x.test> wrote:"
 FROM_BO = "From: Bo <bo@x.test>\nSent: 5 January 2027 12:00\nTo: Me\nSubject: Re: Everest\n"
 FORWARDED = f"---------- Forwarded message ---------\n{FROM_BO.replace('Sent', 'Date')}"
+FOOTERS = [
+    (above, footer)
+    for footer in (
+        "Acme Ltd, 1 High St.",
+        "You are receiving this because you subscribed to Hill News.\n",
+        "Hill Walkers mailing list\nwalkers@lists.test\nhttps://lists.test/walkers\n",
+        "© 2027 Acme\nManage my preferences\n",
+        "Ann Lee | Sales | Acme",
+        "Don't want these emails?",
+        "This email was sent to ann@x.test.",
+        "Acme Outdoors\n12 Long Mill Road\nLeeds\n",
+    )
+    for above in ("", "Thanks!\n\n", "{quote}\n")
+]
 ADVICE = "say I have thought about this for a long time, and here is my advice."
 BID, ICEFALL = ["bid 3"], ["build F13 F12 F11"]
 NOTHING: list[str] = []
@@ -216,6 +230,18 @@ IN_THE_AUCTION = [
     ("Thank you for your email.\n\n{quote}\nAcme\n\nUnsubscribe", NOTHING),
     ("Thanks!\n\n{quote}\nUnsubscribe", "stopped"),
     ("Too many mails.\nUnsubscribe", "stopped"),
+    *((f"{above}{footer}\nUnsubscribe", NOTHING) for above, footer in FOOTERS),
+    *((f"{above}Unsubscribe\n\n{footer}\nUnsubscribe", "stopped") for above, footer in FOOTERS),
+    ("<p>Acme Ltd</p><p><a href='https://acme.test/out'>Unsubscribe</a></p>{html}", NOTHING),
+    ("Unsubscribe", "stopped"),
+    ("{quote}\nToo many mails.\nUnsubscribe", "stopped"),
+    (f"{CAUTION}\n\nUnsubscribe", "stopped"),
+    ("Hi Everest,\n\nUNSUBSCRIBE", "stopped"),
+    ("I never asked for a newsletter.\nUnsubscribe", "stopped"),
+    ("Take me off your mailing list.\n\nUnsubscribe", "stopped"),
+    ("Why am I receiving this?\nUnsubscribe", "stopped"),
+    ("Not interested.\nUnsubscribe", "stopped"),
+    ("Acme Ltd, 1 High St.\n\nPlease unsubscribe me", "stopped"),
     (f"{CAUTION}\nOnly if the links are safe.\nbid 3", NOTHING),
     (f"{WRAPPED.splitlines()[0]}\nonly if Bo is still in.\nbid 3", NOTHING),
     ("[EXTERNAL]\nCheck the sender before opening links.\nbid 3", BID),
