@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Context, Exit, Option, Typer, echo
 
 _LARGEST_ID = 2**63 - 1
-_BOARD = "A board file, or a board that comes with the game: everest or short."
+_BOARD = "A board file, or a board that comes with the game: everest, ridges or short."
 
 BoardArgument = Annotated[str, Argument(metavar="BOARD", help=_BOARD)]
 BoardOption = Annotated[str | None, Option("--board", metavar="BOARD", help=_BOARD)]

@@ -34,7 +34,7 @@ def test_check_lists_each_problem_on_a_line(everest, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "words"), [("shrot", "everest and short"), (".", ".: "), ("big.toml", "256 kB")]
+    ("source", "words"), [("shrot", "ridges and short"), (".", ".: "), ("big.toml", "256 kB")]
 )
 def test_what_cannot_be_read_gets_one_message(everest, tmp_path, source, words):
     (tmp_path / "big.toml").write_text(SHORT + "#" * 300_000)

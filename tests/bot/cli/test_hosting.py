@@ -60,7 +60,7 @@ async def test_an_empty_boards_setting_offers_nothing_from_the_working_directory
 
     offered = await board_names(table, HOST, Typing("", 25, 100))
 
-    assert [option.value for option in offered] == ["everest", "short"]
+    assert [option.value for option in offered] == ["everest", "ridges", "short"]
 
 
 @pytest.mark.parametrize("command", ["run", "check"])

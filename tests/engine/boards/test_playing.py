@@ -12,6 +12,7 @@ from engine.computer import Level, choose
 from engine.computer.simulation import RoundTrip, play_out, round_trips, summarise
 from engine.events import Delivered, Plodded, Summited
 from engine.notation.words import places
+from engine.rules.build import BUILDS_PER_TURN
 from engine.state import Ending
 from render import SeatColour, SeatLabel, draw_board
 
@@ -43,7 +44,7 @@ def test_a_numbered_summit_has_a_goods_column_and_a_base_camp_need_not(mont_blan
 
 
 def test_every_city_can_be_named_in_a_move(mont_blanc):
-    for board in (mont_blanc, shipped_board("short")):
+    for board in (mont_blanc, shipped_board("ridges"), shipped_board("short")):
         names = " ".join(city.name for city in board.cities)
         assert places(names, board) == list(board.city_at)
 
@@ -56,6 +57,37 @@ def test_the_short_board_is_short(players):
 
     assert report.finished == 3
     assert 4 <= report.turns_median <= 7
+
+
+def test_computers_finish_on_ridges():
+    game = play_out(shipped_board("ridges"), [Level.NORMAL] * 2, 1, time.process_time, 0)
+    assert game.result.ending is Ending.FINISHED
+
+
+def can_cut_off(board, route, tiles, blocked=frozenset()):
+    """Whether spoiling so many hexes can part a Step from the Base Camps of its side."""
+    ways = dict.fromkeys(board.camps_on(route.side), ())
+    for here in (frontier := list(ways)):
+        for there in board.exits[here]:
+            if there and there not in ways and there not in blocked:
+                ways[there] = (*ways[here], there)
+                frontier.append(there)
+    if route.step not in ways:
+        return True
+    # Where a hex leads only to cities, any tile on it completes their link.
+    spoilable = (
+        place
+        for place in ways[route.step]
+        if place in board.ground and not board.ground.isdisjoint(board.exits[place])
+    )
+    return tiles > 0 and any(can_cut_off(board, route, tiles - 1, blocked | {p}) for p in spoilable)
+
+
+@pytest.mark.parametrize("side", Side)
+def test_one_turn_of_building_cannot_wall_off_a_step_on_ridges(side):
+    board = shipped_board("ridges")
+    assert not can_cut_off(board, board.route(side), BUILDS_PER_TURN)
+    assert can_cut_off(shipped_board(), shipped_board().route(side), BUILDS_PER_TURN)
 
 
 def test_a_round_trip_ends_at_the_first_base_camp_after_the_summit():

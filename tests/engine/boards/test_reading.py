@@ -121,8 +121,12 @@ def test_a_file_with_any_values_is_refused_or_sound(standard, data):
 
 
 def test_the_shipped_boards_are_the_only_ones_found_by_name():
-    assert [shipped_board(name).name for name in shipped_names()] == ["Everest", "Short Climb"]
-    with pytest.raises(BoardError, match="everest or short"):
+    assert [shipped_board(name).name for name in shipped_names()] == [
+        "Everest",
+        "Ridges",
+        "Short Climb",
+    ]
+    with pytest.raises(BoardError, match="everest, ridges or short"):
         shipped_board("../boards/everest")
 
 
