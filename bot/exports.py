@@ -36,7 +36,8 @@ from render import SeatColour
 
 FORMAT = "everest-game"
 VERSION = 3
-"""Version 2 has corrections, and 3 forfeits. A game is written as the first that can hold it."""
+"""Version 2 has corrections, and 3 has forfeits and boards of version 2. A game is written as the
+first that can hold it, so that an older release refuses only what it would get wrong."""
 
 REASON_LENGTH = 200
 
@@ -97,6 +98,7 @@ class Record(Struct, frozen=True):
 
 def write_record(record: Record) -> bytes:
     version = max(3 if step.forfeits else 2 if step.is_correction else 1 for step in record.steps)
+    version = 3 if record.board.version > 1 else version
     content = {"format": FORMAT, "version": version, **to_builtins(record, str_keys=True)}
     return json.format(json.encode({**content, "checksum": checksum(content)}), indent=1)
 

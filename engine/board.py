@@ -132,9 +132,13 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
         return self.ground | (self.city_at.keys() - self.summits)
 
     @cached_property
+    def _walls(self) -> frozenset[Wall]:
+        return frozenset(self.walls)
+
+    @cached_property
     def exits(self) -> Mapping[Hex, tuple[Hex | None, ...]]:
         """For each edge of each hex, the hex that track leaving by it enters, if track may."""
-        walls = frozenset(self.walls)
+        walls = self._walls
 
         def entered(start: Hex, end: Hex | None) -> Hex | None:
             is_open = end in self.takes_track and end and link_between(start, end) not in walls
@@ -162,6 +166,12 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
         )
 
     @property
+    def death_zone_height(self) -> int | None:
+        """The height that the Death Zone lies above, unless a city is marked against its own."""
+        above = {city.hex for city in self.cities if city.feet > self.death_zone_above}
+        return self.death_zone_above if above == self.death_zone else None
+
+    @property
     def cubes_needed(self) -> int:
         """How many cubes set-up takes, for the cities and the goods display."""
         columns = sum(city.number is not None for city in self.cities)
@@ -176,6 +186,11 @@ class Board(Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True)
 
     def route(self, side: Side) -> SummitRoute:
         return next(route for route in self.routes if route.side is side)
+
+    def walled_off(self, place: Hex) -> list[Hex]:
+        """The neighbours of a hex that lie beyond a wall, clockwise from the top."""
+        around = filter(None, self.grid.neighbours[place])
+        return [each for each in around if link_between(place, each) in self._walls]
 
     def name_of(self, place: Hex) -> str:
         """A city's name, or any other hex's label."""

@@ -108,10 +108,16 @@ def describe_hex(state: State, seats: Sequence[SeatLabel], place: Hex) -> str:
 
 def describe_ground(board: Board, place: Hex) -> str:
     """What is printed on a hex."""
+    facts = [place, _GROUNDS.get(board.terrain[place])]
     if city := board.city_at.get(place):
         zone = "Death Zone" if place in board.death_zone else ""
-        return ", ".join(filter(None, (_plain(city.name), place, _KINDS.get(city.kind), zone)))
-    return ", ".join(filter(None, (place, _GROUNDS.get(board.terrain[place]))))
+        facts = [_plain(city.name), place, _KINDS.get(city.kind), zone]
+    return ", ".join(filter(None, (*facts, _walls(board, place))))
+
+
+def _walls(board: Board, place: Hex) -> str:
+    beyond = listed(_plain(board.name_of(each)) for each in board.walled_off(place))
+    return beyond and f"thick line toward {beyond}"
 
 
 def _ends(state: State, place: Hex, track: tuple[int, int]) -> Iterator[Hex]:
@@ -135,6 +141,8 @@ def describe_board(board: Board) -> str:
     for side in Side:
         cities = sorted((city.feet, city.name) for city in board.cities if city.side is side)
         sentences.append(f"{side.title()}, going up: {listed(_plain(name) for _, name in cities)}")
+    if board.walls:
+        sentences.append(f"Track cannot cross its {counted(len(board.walls), 'thick line')}")
     return _paragraph(sentences)
 
 
@@ -212,7 +220,8 @@ def _city(state: State, seats: Sequence[SeatLabel], city: Hex) -> str:
     ]
     takes = listed(state.accepts(city), "or") or "no cubes"
     words = f"{_plain(state.board.name_of(city))} takes {takes}, has {listed(cubes) or 'none'}"
-    return f"{words}; here: {listed(climbers)}" if climbers else words
+    here = f"here: {listed(climbers)}" if climbers else ""
+    return "; ".join(filter(None, (words, here, _walls(state.board, city))))
 
 
 def _whereabouts(board: Board, climber: Climber) -> str:

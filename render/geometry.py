@@ -17,6 +17,8 @@ ORIGIN: Point = (0, 0)
 BOARD_WIDTH = 1520
 BOARD_HEADER_HEIGHT = 112
 APOTHEM = sqrt(3) / 2
+TOP, BOTTOM = 0, 3
+"""Edges of a hex."""
 
 _MARGIN = 22
 _HEADROOM = 1.3
@@ -25,6 +27,9 @@ _SMALLEST_RADIUS = 40
 _PREFERRED_HEIGHT = 1600
 _CLOSE_WIDTH = 1400
 _CLOSE_HEIGHT = 2600
+
+WALL_WIDTH, WALL_CASING = 0.17, 0.27
+"""In radii. The pale casing sets a wall off from rock, track and a city's rim."""
 
 CURVE_STEPS = 24
 _CITY_OVERHANG = 0.18
@@ -216,6 +221,22 @@ def _summit_ways(board: Board, city: Hex) -> list[Way]:
 def stands_alone(board: Board, city: Hex) -> bool:
     """Whether a city touches no other, and so may be drawn a little larger than its hex."""
     return board.city_at.keys().isdisjoint(board.grid.neighbours[city])
+
+
+def walled_edges(board: Board, place: Hex) -> list[int]:
+    return [board.grid.neighbours[place].index(each) for each in board.walled_off(place)]
+
+
+def wall_lines(board: Board, place: Hex) -> tuple[tuple[Point, Point], ...]:
+    """The ends of the walls that are drawn with a hex, in radii from its centre.
+
+    A city may be drawn larger than its hex, so it has its walls to itself, just outside its rim.
+    One between two cities is left out, as no track runs there anyway.
+    """
+    is_city, around = place in board.city_at, board.grid.neighbours[place]
+    corners = hexagon(1 + is_city * WALL_CASING / 2)
+    edges = (e for e in walled_edges(board, place) if around[e] not in board.city_at)
+    return tuple((corners[edge], corners[(edge + 1) % 6]) for edge in edges)
 
 
 def city_edges(board: Board, place: Hex) -> tuple[int, ...]:

@@ -99,6 +99,9 @@ def cities_and_track(state: State) -> Iterator[Words]:
         yield Strong(side.title()), ", from the bottom"
         cities = (city for city in state.board.cities if city.side is side)
         yield from (_city(state, city.hex) for city in sorted(cities, key=lambda c: c.feet))
+    if walls := state.board.walls:
+        yield Strong("Thick lines"), ", which track cannot cross"
+        yield ", ".join("-".join(map(state.board.name_of, wall)) for wall in walls)
 
 
 def _city(state: State, place: Hex) -> str:

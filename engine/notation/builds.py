@@ -130,7 +130,7 @@ def _completed(state: State, named: list[Hex]) -> Path:
     cities = state.board.city_at
     if named[0] not in cities:
         return (*_track_leading_to(state, named[0], list(cities)), *named)
-    if len(named) > 1 and state.board.grid.edge_toward(*named[:2]) is None:
+    if len(named) > 1 and named[1] not in state.board.exits[named[0]]:
         return (*(_track_leading_to(state, named[1], named[:1]) or named[:1]), *named[1:])
     return tuple(named)
 

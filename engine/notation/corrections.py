@@ -240,8 +240,11 @@ class _Phrase:
         return self._seat
 
     def _neighbours(self, place: Hex) -> list[str]:
+        """The neighbours that track on a hex could join, or all of them if no two could be."""
         board = self._state.board
-        return [board.name_of(each) for each in board.grid.neighbours[place] if each]
+        usable = list(filter(None, board.exits[place]))
+        beside = usable if usable[1:] else filter(None, board.grid.neighbours[place])
+        return list(map(board.name_of, beside))
 
     def _some_ground(self) -> Hex:
         """A hex to use in an example: the one that was named, or else one beside a Base Camp."""

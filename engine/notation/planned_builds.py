@@ -28,6 +28,7 @@ from engine.notation.reading import require_plain, routes_named
 from engine.notation.vocabulary import ANY, IN_PHASE, NUMBER_WORDS, Figure, Kind, Pause, Role, Sense
 from engine.notation.words import Word, require_short, says_little, words_of
 from engine.rules.build import TILE_COST, builds_left, claim_cost
+from engine.rules.tiles import require_no_wall
 from engine.state import Phase, State
 from engine.text import counted, listed
 
@@ -158,7 +159,8 @@ def _track(state: State, intent: Intent) -> tuple[str, int]:
                 raise unclear(f"Which city is {board.name_of(place)} to be linked to?")
     _require_ground(board, places)
     _require_new_links(state, places)
-    if not may_have_gaps and not set(places) <= board.city_at.keys():
+    is_unbroken = all(other in board.grid.neighbours[one] for one, other in pairwise(places))
+    if (is_unbroken or not may_have_gaps) and not set(places) <= board.city_at.keys():
         _require_a_path(board, places)
     return f"build {' '.join(route_written(mentions) if may_have_gaps else places)}", TILE_COST
 
@@ -186,12 +188,13 @@ def _require_new_links(state: State, places: list[Hex]) -> None:
 
 
 def _require_a_path(board: Board, places: list[Hex]) -> None:
-    """Refuse hexes that do not touch, but for a leap from the city to a partial link's end."""
+    """Refuse walls, and any gap but a leap from the city to a partial link's end."""
     for index, (one, other) in enumerate(pairwise(places)):
         is_from_the_city = index == 0 and one in board.city_at
         if other not in board.grid.neighbours[one] and not (is_from_the_city and places[2:]):
             problem = f"{board.name_of(other)} is not next to {board.name_of(one)}."
             raise IllegalAction(f"{problem} Name every hex on the way.", Rule.BUILDING)
+        require_no_wall(board, one, other)
         if is_from_the_city and not places[2:]:
             raise unclear(f"Say where the track goes after {other}.")
 

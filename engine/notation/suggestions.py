@@ -80,7 +80,7 @@ def _read(state: State, texts: list[str]) -> Iterator[Move]:
 def _one_hex_further(state: State, text: str) -> list[str]:
     words = words_of(text[-_LONGEST_NAME:], state.board)
     ends = [place for word in words[-1:] for place in word.places]
-    onward = state.board.grid.neighbours[ends[0]] if len(ends) == 1 else ()
+    onward = state.board.exits[ends[0]] if len(ends) == 1 else ()
     return [f"{text} {place}" for place in onward if place]
 
 

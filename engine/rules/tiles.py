@@ -129,7 +129,7 @@ def _require_fit(state: State, lay: Lay) -> None:
 
 def require_no_wall(board: Board, start: Hex, end: Hex) -> None:
     """Refuse track from one hex toward the next if a thick line lies between them."""
-    if end not in board.exits[start] and link_between(start, end) in board.walls:
+    if end not in board.exits[start] and end in board.walled_off(start):
         raise IllegalAction(
             f"Track cannot cross the thick line between {board.name_of(start)} and "
             f"{board.name_of(end)}. {_ways_on(board, start)}",

@@ -20,6 +20,7 @@ from render.board.track import (
     draw_ropes,
     draw_tiles,
 )
+from render.board.walls import draw_open_walls, wall_sample
 from render.changes import Changes, changes_since
 from render.geometry import BOARD_WIDTH, Layout, lay_out
 from render.paint.canvas import LEFT, RIGHT, stamp, stamp_row
@@ -73,6 +74,7 @@ def empty_board_image(board: Board) -> Image.Image:
     canvas = _canvas(layout, 0)
     draw_ropes(canvas, layout)
     draw_labels(canvas, layout, {})
+    draw_open_walls(canvas, layout)
     for city in _from_the_top(layout):
         draw_city(canvas, layout, city, Contents(city.colours, city.column))
     draw_bridges(canvas, layout)
@@ -85,7 +87,8 @@ def _canvas(layout: Layout, panels_height: int) -> Image.Image:
     bounds = (0, 0, width, height + panels_height + _KEY_HEIGHT)
     canvas = printed_board(layout).crop(bounds).convert("RGB")
     canvas.paste(NIGHT, (0, height, *canvas.size))
-    canvas.paste(_key(), ((width - BOARD_WIDTH) // 2, canvas.height - _KEY_HEIGHT))
+    key = _key(has_walls=bool(layout.board.walls))
+    canvas.paste(key, ((width - BOARD_WIDTH) // 2, canvas.height - _KEY_HEIGHT))
     return canvas
 
 
@@ -95,6 +98,7 @@ def _draw_game(
     draw_tiles(canvas, layout, state.tiles, changes.tiles + changes.tiles_gone)
     draw_ropes(canvas, layout)
     draw_climbs(canvas, layout, state, changes.climbs, seats)
+    draw_open_walls(canvas, layout)
     draw_claims(canvas, layout, state, seats, changes)
 
     climbers: dict[Hex | None, list[tuple[SeatColour, Climber]]] = defaultdict(list)
@@ -133,7 +137,7 @@ def _draw_header(canvas: Image.Image, title: str, caption: str, news: str) -> No
 
 
 @sprite
-def _key() -> Image.Image:
+def _key(*, has_walls: bool) -> Image.Image:
     entries = [
         *((cube(colour, 24), colour.value) for colour in Colour),
         (token(SeatColour.GREEN, 26, Side.NEPAL), "climber"),
@@ -141,7 +145,11 @@ def _key() -> Image.Image:
         (swatch(30, ROSE, DANGER), "Death Zone: links take 2"),
         (swatch(30, GOLD, GOLD), "just changed"),
     ]
-    row = [part for icon, words in entries for part in (icon, text(f"{words}   ", 21, MIST))]
+    gap, size = "   ", 21
+    if has_walls:
+        entries.insert(-1, (wall_sample(30), "no crossing"))
+        gap, size = " ", 20  # So that it still fits under the picture of one side.
+    row = [part for icon, words in entries for part in (icon, text(words + gap, size, MIST))]
     strip = Image.new("RGB", (BOARD_WIDTH, _KEY_HEIGHT), NIGHT)
     stamp_row(strip, row, (BOARD_WIDTH / 2 + 8, _KEY_HEIGHT / 2 - 1), 3)
     return strip

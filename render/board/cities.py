@@ -7,7 +7,18 @@ from typing import NamedTuple, TypeAlias
 from PIL import Image
 
 from engine import City, CityKind, Climber, Colour
-from render.geometry import APOTHEM, ORIGIN, Layout, Point, hexagon, spaced, stands_alone
+from render.board.walls import draw_walls
+from render.geometry import (
+    APOTHEM,
+    ORIGIN,
+    TOP,
+    Layout,
+    Point,
+    hexagon,
+    spaced,
+    stands_alone,
+    walled_edges,
+)
 from render.paint.canvas import Sketch, stamp
 from render.paint.images import sprite
 from render.paint.lettering import Weight, drawable, length
@@ -54,12 +65,14 @@ def draw_city(canvas: Image.Image, layout: Layout, city: City, contents: Content
 
     if contents.new_cubes:
         stamp(canvas, halo(radius), centre)
+    draw_walls(canvas, board, {city.hex: centre}, radius)
     rim = DANGER if city.hex in board.death_zone else NIGHT
     stamp(canvas, city_hex(contents.accepts, rim, radius), centre)
     stamp(canvas, _name_plate(city, radius), centre)
     badge_at = (x - 0.55 * radius, y - 0.84 * radius)
     if contents.climbers:
-        size = min(0.56, (1.8 if is_alone else 1.4) / len(contents.climbers)) * radius
+        tallest = 0.42 if TOP in walled_edges(board, city.hex) else 0.56
+        size = min(tallest, (1.8 if is_alone else 1.4) / len(contents.climbers)) * radius
         _draw_climbers(canvas, contents.climbers, (x, y - 0.43 * radius - 0.55 * size), size)
         facts = colours_and_height(contents.accepts, city.feet, 0.235 * radius)
         stamp(canvas, facts, (x, y - 0.275 * radius))

@@ -1,10 +1,12 @@
 """The panels under the board: the goods display with its dice and bag, and the players."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from PIL import Image, ImageDraw
 
-from engine import Hex, Phase, Side, State
+from engine import Board, Hex, Phase, Side, State
+from engine.board import Shade
 from render.geometry import BOARD_WIDTH
 from render.paint.canvas import LEFT, RIGHT, stamp, stamp_row
 from render.paint.lettering import Weight, drawable, shown_name, text, whole_name
@@ -31,16 +33,31 @@ def draw_display(canvas: Image.Image, state: State, top: int) -> None:
     right = canvas.width - left
     # No goods grow in the turn that ends the game, so the dice on record are old ones.
     dice = state.dice if state.phase is Phase.CLOSE and not state.is_last_turn else None
-    _draw_side(canvas, state, Side.NEPAL, dice.light if dice else (), left, top)
-    _draw_side(canvas, state, Side.TIBET, dice.dark if dice else (), right - _SIDE_WIDTH, top)
+    rolls = {Shade.LIGHT: dice.light, Shade.DARK: dice.dark} if dice else {}
+    for (title, shade), x in zip(halves(state.board), (left, right - _SIDE_WIDTH), strict=True):
+        _draw_half(canvas, state, title, shade, rolls.get(shade, ()), (x, top))
     _draw_bag(canvas, state, canvas.width // 2, top)
 
 
-def _draw_side(
-    canvas: Image.Image, state: State, side: Side, rolls: tuple[int, ...], left: int, top: int
+def halves(board: Board) -> list[tuple[str, Shade]]:
+    """The display's halves, with their titles: the sides', if each side keeps to one shade."""
+    for shades in permutations(Shade):
+        shade_of = dict(zip(Side, shades, strict=True))
+        if all(c.column.startswith(shade_of[c.side]) for c in board.cities if c.column):
+            return list(shade_of.items())
+    return [(shade, shade) for shade in Shade]
+
+
+def _draw_half(
+    canvas: Image.Image,
+    state: State,
+    name: str,
+    shade: Shade,
+    rolls: tuple[int, ...],
+    corner: tuple[int, int],
 ) -> None:
-    shade, die_ink = ("light", WHITE) if side is Side.NEPAL else ("dark", NIGHT)
-    title = text(side.upper(), 32, WHITE, Weight.HEAVY)
+    (left, top), die_ink = corner, WHITE if shade is Shade.LIGHT else NIGHT
+    title = text(name.upper(), 32, WHITE, Weight.HEAVY)
     note = text("goods to come, next on the left", 20, MIST)
     stamp_row(canvas, [title, note], (left + 4, top + 33), 14, LEFT)
     dice = [die(face, 42, die_ink) for face in sorted(rolls)]

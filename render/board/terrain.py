@@ -61,7 +61,8 @@ def _write_sign(canvas: Image.Image, layout: Layout, places: list[Hex]) -> None:
     radius = layout.radius
     xs, ys = zip(*(layout.centres[place] for place in places), strict=True)
     x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-    detail = f"above {layout.board.death_zone_above:,} ft"
+    height = layout.board.death_zone_height
+    detail = "links take engine 2" if height is None else f"above {height:,} ft"
     stamp(canvas, text("DEATH ZONE", 0.44 * radius, WHITE, Weight.HEAVY), (x, y - 0.12 * radius))
     stamp(canvas, text(detail, 0.25 * radius, ROSE), (x, y + 0.22 * radius))
 

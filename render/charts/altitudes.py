@@ -58,7 +58,7 @@ def altitudes_image(states: Sequence[State], seats: Sequence[SeatLabel]) -> Imag
     for side, top in _TOPS.items():
         axes = _Axes(len(states) - 1, min(heights), max(heights), top)
         stamp(canvas, text(side.upper(), 36, GOLD, Weight.HEAVY), (_LEFT, top - 32), LEFT)
-        _draw_grid(canvas, axes, board.death_zone_above)
+        _draw_grid(canvas, axes, death_zone_line(states, side))
         journeys = [list(journey(states, seat, side)) for seat in range(len(seats))]
         _draw_journeys(canvas, axes, journeys, seats)
     return canvas
@@ -82,10 +82,23 @@ def journey(states: Sequence[State], seat: int, side: Side) -> Iterator[Stop]:
             here = place
 
 
-def _draw_grid(canvas: Image.Image, axes: _Axes, death_zone_above: int) -> None:
+def death_zone_line(states: Sequence[State], side: Side) -> int | None:
+    """The height that parts the Death Zone from the other cities of a side's chart, if any does."""
+    board = states[0].board
+    if board.death_zone_height is not None:
+        return board.death_zone_height
+    climbers = (each for state in states for player in state.players for each in player.climbers)
+    visited = {climber.at for climber in climbers if climber.side is side}
+    cities = [city for city in board.cities if city.side is side or city.hex in visited]
+    deadly = [city.feet for city in cities if city.hex in board.death_zone]
+    safe = max((city.feet for city in cities if city.hex not in board.death_zone), default=0)
+    return (safe + min(deadly)) // 2 if deadly and safe < min(deadly) else None
+
+
+def _draw_grid(canvas: Image.Image, axes: _Axes, death_zone_above: int | None) -> None:
     bottom = axes.top + _PLOT_HEIGHT
     canvas.paste(PANEL, (_LEFT, axes.top, _RIGHT, bottom))
-    if death_zone_above < axes.highest:
+    if death_zone_above is not None and death_zone_above < axes.highest:
         line = min(round(axes.y(death_zone_above)), bottom)
         canvas.paste(mix(PANEL, DANGER, 0.4), (_LEFT, axes.top, _RIGHT, line))
         stamp(canvas, text("DEATH ZONE", 28, ROSE, Weight.HEAVY), (_LEFT + 18, axes.top + 30), LEFT)

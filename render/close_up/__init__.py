@@ -9,6 +9,7 @@ from engine import Terrain
 from render.board.cities import city_hex, halo
 from render.board.terrain import draw_terrain
 from render.board.track import draw_bridges, draw_climbs, draw_ropes, draw_tiles
+from render.board.walls import draw_open_walls, draw_walls
 from render.close_up.framing import GUTTER, Box
 from render.close_up.view import BORDER, RADIUS, Panel, View
 from render.geometry import Layout, Point, hexagon, stands_alone
@@ -60,12 +61,14 @@ def _panel(view: View, panel: Panel) -> Image.Image:
     draw_tiles(canvas, layout, state.tiles, changes.tiles + changes.tiles_gone)
     draw_ropes(canvas, layout)
     draw_climbs(canvas, layout, state, changes.climbs, view.seats)
+    draw_open_walls(canvas, layout)
     board = state.board
     for place, centre in layout.centres.items():
         if place in board.city_at:
             radius = _CITY_RADIUS if stands_alone(board, place) else RADIUS
             if place in changes.cubes or place in changes.cubes_gone:
                 stamp(canvas, halo(radius), centre)
+            draw_walls(canvas, board, {place: centre}, radius)
             rim = DANGER if place in board.death_zone else NIGHT
             stamp(canvas, city_hex(state.accepts(place), rim, radius), centre)
     draw_bridges(canvas, layout)

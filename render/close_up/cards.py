@@ -11,7 +11,7 @@ from render.board.cities import colours_and_height
 from render.board.track import claims_on
 from render.changes import Changes
 from render.close_up.framing import Box, clear_spot
-from render.geometry import ORIGIN, Layout, Point, claims_spot, spaced
+from render.geometry import BOTTOM, ORIGIN, TOP, Layout, Point, claims_spot, spaced, walled_edges
 from render.paint.canvas import Sketch, overlay
 from render.paint.images import sprite
 from render.paint.lettering import SMALLEST, Weight, drawable, halves, length, shortened
@@ -38,6 +38,7 @@ _WIDEST_CUBES = 186
 _WIDEST_NAME = 204
 _WIDEST_LINE = 250
 _ELBOW_ROOM = 42
+_PAST_A_WALL = 84
 
 
 class Piece(NamedTuple):
@@ -80,13 +81,24 @@ def place_cards(
         for city in state.board.cities
     }
     for city, card in cards.items():
-        above = (card[0].box.centre[0], card[0].box.top)
-        card += placed(_stacked(_party(state, seats, changes, city), upward=True), above, 120)
+        spot_of_party, is_above = _party_spot(layout, city, card)
+        party = _stacked(_party(state, seats, changes, city), upward=is_above)
+        card += placed(party, spot_of_party, 120)
     for route in state.board.routes:
         tray = claims_on(route.side, state, seats, changes, _CLAIMS_RADIUS)
         if tray and (spot := claims_spot(layout, route.side)):
             cards[route.summit] += placed([_whole(tray)], spot, 80)
     return cards
+
+
+def _party_spot(layout: Layout, city: Hex, card: Card) -> tuple[Point, bool]:
+    """Where a city's climbers go so as to hide no wall, and whether that is above its card."""
+    walled, (x, _) = walled_edges(layout.board, city), card[0].box.centre
+    if TOP not in walled:
+        return (x, card[0].box.top), True
+    if BOTTOM not in walled:
+        return (x, bounds(card).bottom), False
+    return (x, layout.centres[city][1] - _PAST_A_WALL), True
 
 
 def _roomy_spot(layout: Layout, city: Hex) -> Point:

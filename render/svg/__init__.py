@@ -100,6 +100,12 @@ class Map:
             if neighbour not in self.death_zone
         )
 
+    def open_walls(self) -> str:
+        """A path of the walls that touch no city. Each city draws its own."""
+        places = (place for place in self.centres if place not in self.board.city_at)
+        lines = ((at, line) for at in places for line in geometry.wall_lines(self.board, at))
+        return "".join(f"M{self._at(at, one)} {self._at(at, other)}" for at, (one, other) in lines)
+
     def arrows(self, pieces: Iterable[tuple[Hex, int, int]], shift: int) -> Iterator[str]:
         """A transform for an arrowhead on each piece of track, so many steps past its middle."""
         for place, start, end in pieces:

@@ -34,8 +34,8 @@ def with_walls(board, count, seed):
     return replace(board, walls=tuple(sorted(Random(seed).sample(sides, count))))
 
 
-def opening(players, seed):
-    return new_game(shipped_board(), players, chance_for(seed), last_turn=LAST_TURN)
+def opening(players, seed, board=None):
+    return new_game(board or shipped_board(), players, chance_for(seed), last_turn=LAST_TURN)
 
 
 @cache

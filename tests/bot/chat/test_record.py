@@ -1,10 +1,14 @@
 import io
 import json
+from importlib.resources import files
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
-from bot.exports import read_record, verify
+from bot.exports import read_record, verify, write_record
+from bot.features.position import cities_and_track
+from engine.boards.reading import read_board
 from tests.bot.club import TO_BUILDING
 
 A_WHOLE_TURN = (*TO_BUILDING, "build Khumbu Icefall", *["pass"] * 6)
@@ -140,3 +144,42 @@ async def test_an_imported_game_can_end_at_once_and_a_finished_one_says_its_resu
     assert "with no winner" in club.story
     assert "sealed" not in club.story
     assert "played 1 game," in (await club.say(club.spectator, "stats")).content
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("version = 2", 'version = 2\nwalls = ["F12-F13"]'),
+        ('"Balcony",', '"Balcony", death_zone = true,'),
+        ('"Icefall",', '"Icefall", shade = "light",'),
+    ],
+)
+async def test_a_board_of_version_2_survives_an_export_that_older_releases_refuse(club, old, new):
+    text = (files("engine.boards") / "everest.toml").read_text("utf-8")
+    file = text.replace("version = 1", "version = 2").replace(old, new).encode()
+    ann, bo, *_ = club.people
+    await club.say(ann, "game new", file=("printed.toml", file))
+    await club.say(bo, "game join")
+    await club.say(ann, "game start")
+    await club.skip(*A_WHOLE_TURN)
+    state, data = await club.state(), await exported(club)
+
+    await import_into_a_new_channel(club, data, seat1=ann, seat2=bo)
+
+    assert json.loads(data)["version"] == 3
+    assert verify(read_record(data)).checked
+    assert await club.state() == state
+    assert state.board == read_board(file, "printed")
+    assert ("F12-Khumbu" in cities_and_track(state)) == bool(state.board.walls)
+
+
+async def test_an_export_with_track_across_a_wall_is_refused(club):
+    await club.start()
+    await club.skip(*A_WHOLE_TURN)
+    record, (ann, bo, *_) = read_record(await exported(club)), club.people
+    walled = replace(record, board=replace(record.board, walls=(("F12", "F13"),)))
+
+    answer = await import_into_a_new_channel(club, write_record(walled), seat1=ann, seat2=bo)
+
+    assert "something is wrong with the tiles" in answer.content

@@ -224,3 +224,13 @@ def test_every_lit_pair_on_a_crowded_board_is_a_move(game, phase):
     for start in list(preview(game, state, ()).highlights.lit)[:4]:
         for end, tag in preview(game, state, [start]).highlights.lit.items():
             assert not tag or check_taps(game, state, [start, end]).confirm
+
+
+def test_a_hex_beyond_a_wall_is_not_lit_and_a_tap_on_it_lays_nothing(game):
+    state = Game(Phase.BUILD).walls("Khumbu F12").state
+
+    shown = preview(game, state, [KHUMBU, "F12"])
+
+    assert shown.taps == (KHUMBU,)
+    assert shown.highlights.lit.keys() & {"E13", "F12", "G13"} == {"E13", "G13"}
+    assert shown.highlights.lit[ICEFALL].startswith("$6")

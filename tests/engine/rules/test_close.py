@@ -5,6 +5,7 @@ import pytest
 from engine import Colour, Phase, SecretChance
 from engine.base.finance import Ledger
 from engine.base.goods import Dice
+from engine.board import Shade
 from engine.events import AccountsSettled, Departure, GoodsGrew, PlayerLeft
 from tests.engine.builder import (
     ANN,
@@ -132,3 +133,10 @@ def test_the_display_is_never_refilled():
     game = growing([2, 2], [2, 2], light2="red").bag("blue").close_turn()
     assert not any(game.state.display.values())
     assert game.in_bag == "blue"
+
+
+def test_a_city_is_fed_by_the_dice_of_its_own_shade_whatever_its_side():
+    game = growing([2, 6], [6, 6], light2="red", dark2="blue")
+    game.city("F11", shade=Shade.DARK).city("M11", shade=Shade.LIGHT).close_turn()
+
+    assert (game.state.cubes["F11"], game.state.cubes["M11"]) == ((), colours("red"))
