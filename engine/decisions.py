@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from engine.base.finance import MOST_SHARES, SHARE_PRICE
+from engine.base.finance import SHARE_PRICE
 from engine.base.goods import Cubes
 from engine.base.hexes import Hex
 from engine.base.refusals import IllegalAction, Rule
@@ -71,7 +71,7 @@ def decision(state: State) -> Decision:
     """What the game is waiting for. Raises `IllegalAction` if it is waiting for nothing."""
     match state.phase:
         case Phase.SHARES:
-            return IssuingShares(MOST_SHARES - state.player.shares, SHARE_PRICE)
+            return IssuingShares(state.player.shares_left, SHARE_PRICE)
         case Phase.AUCTION:
             assert state.auction
             auction, drop_cost = state.auction, state.auction.drop().price(state.seat)

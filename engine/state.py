@@ -8,7 +8,7 @@ from msgspec import Struct, json
 from msgspec.structs import astuple, replace
 
 from engine.base.auction import Auction
-from engine.base.finance import Ledger
+from engine.base.finance import MOST_SHARES, Ledger
 from engine.base.goods import NEW_CITIES, Colour, Cubes, Dice, Display, without_cube
 from engine.base.hexes import EDGES, Hex
 from engine.base.track import Link, Network, Route, Shape, Tile, Trail, left_in_box
@@ -112,6 +112,11 @@ class Player(Struct, frozen=True):
     def ledger(self) -> Ledger:
         """The accounts if the turn closed now."""
         return Ledger(self.cash, self.income, self.shares, self.engine)
+
+    @property
+    def shares_left(self) -> int:
+        """How many more shares the player may ever issue."""
+        return MOST_SHARES - self.shares
 
     @property
     def summits(self) -> int:

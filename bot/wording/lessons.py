@@ -151,7 +151,7 @@ def _sharing(state: State, rival: _Rival, point: _Pointer) -> _Lines:
 
 def _wall(state: State, rival: _Rival, point: _Pointer) -> _Lines:
     player = state.player
-    left = MOST_SHARES - player.shares
+    left = player.shares_left
     yield (
         f"You have {player.shares} of your {MOST_SHARES} shares, so you can borrow only "
         f"${left * SHARE_PRICE} more in the whole game. A share is never paid back."

@@ -27,7 +27,7 @@ def accounts(state: State) -> str:
 
 def share_limit(player: Player) -> str:
     """Warn of the limit on shares, if the player is near it."""
-    left = MOST_SHARES - player.shares
+    left = player.shares_left
     if left > _NEAR_THE_LIMIT:
         return ""
     bill = f"${player.ledger.expenses + left} a turn"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from engine.analysis.race import next_moves
 from engine.analysis.stretches import Stretch, Stretches
-from engine.base.finance import MOST_SHARES, SHARE_PRICE
+from engine.base.finance import credit_left
 from engine.base.track import Link, link_between
 from engine.board import Side
 from engine.rules.build import BUILDS_PER_TURN, TILE_COST, builds_left, has_built
@@ -159,7 +159,7 @@ def _builds_this_turn(state: State, seat: int) -> int:
 def _purse(state: State, seat: int) -> int:
     """The most that a seat could spend in this turn."""
     player, may_issue = state.players[seat], state.phase is Phase.SHARES and seat in state.queue
-    return player.cash + may_issue * SHARE_PRICE * (MOST_SHARES - player.shares)
+    return player.cash + may_issue * credit_left(player.shares)
 
 
 def _may_choose(state: State, seat: int, special: Special) -> bool:

@@ -8,6 +8,11 @@ MOST_SHARES = 15
 _REDUCTION_FROM = ((50, 10), (41, 8), (31, 6), (21, 4), (11, 2))
 
 
+def credit_left(shares: int) -> int:
+    """What somebody who has so many shares could still borrow."""
+    return (MOST_SHARES - shares) * SHARE_PRICE
+
+
 class Ledger(Struct, frozen=True):
     """One player's accounts for a turn, item by item."""
 

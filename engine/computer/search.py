@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.actions import Deliver, ImproveEngine, Pass, Plod
-from engine.base.finance import MOST_SHARES, SHARE_PRICE, Ledger
+from engine.base.finance import MOST_SHARES, SHARE_PRICE, Ledger, credit_left
 from engine.base.goods import Colour, Cubes
 from engine.base.hexes import Hex
 from engine.base.track import Link
@@ -67,7 +67,7 @@ class Line(Struct, frozen=True):
 
     @property
     def credit(self) -> int:
-        return (MOST_SHARES - self.shares) * SHARE_PRICE if self.may_issue else 0
+        return credit_left(self.shares) if self.may_issue else 0
 
     @property
     def spare_cash(self) -> int:

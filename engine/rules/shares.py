@@ -18,7 +18,7 @@ def begin(state: State) -> State:
 
 
 def moves(state: State) -> Iterator[Move]:
-    return (IssueShares(count) for count in range(MOST_SHARES - state.player.shares + 1))
+    return (IssueShares(count) for count in range(state.player.shares_left + 1))
 
 
 def play(state: State, move: Move, chance: Chance) -> Outcome:
@@ -27,7 +27,7 @@ def play(state: State, move: Move, chance: Chance) -> Outcome:
     seat, player = state.seat, state.player
     if move not in moves(state):
         raise IllegalAction(
-            f"You can issue 0 to {MOST_SHARES - player.shares} shares: "
+            f"You can issue 0 to {player.shares_left} shares: "
             f"you have {player.shares}, and the limit is {MOST_SHARES}.",
             Rule.SHARES,
         )
