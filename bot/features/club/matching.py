@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
 from bot.delivery.scheduler import Duty
 from bot.features import lobby
 from bot.features.club import queue
 from bot.features.club.opening import new_thread
-from bot.features.club.queue import DEADLINES, LIFETIME, QUEUE, Entry, Pace
+from bot.features.club.queue import LIFETIME, QUEUE, Entry
+from bot.features.club.wishes import BOARDS, DEADLINES, Pace, on_boards, time_allowed, write_wishes
 from bot.game import posts
 from bot.game.game import Game
 from bot.game.loading import ChannelTaken, ServerFull, require_room
@@ -35,21 +37,27 @@ _PREFERRED = (Pace.STEADY, Pace.RELAXED, Pace.FAST)
 class Match(NamedTuple):
     entries: Sequence[Entry]
     pace: Pace
+    board: str
 
 
 def best_match(oldest_first: Iterable[Entry]) -> Match | None:
     """The largest table for whoever has waited longest. Only entries with one home can share it."""
-    fitting: dict[tuple[Channel, int, Pace], list[Entry]] = defaultdict(list)
+    fitting: dict[tuple[Channel, int, Pace, str], list[Entry]] = defaultdict(list)
     for entry in oldest_first:
-        for count in entry.wishes.counts:
-            for pace in entry.wishes.paces:
-                fitting[entry.home, count, pace].append(entry)
-    full = (Match(fit[:n], pace) for (_, n, pace), fit in fitting.items() if len(fit) >= n)
+        wishes = entry.wishes
+        for count, pace, board in product(wishes.counts, wishes.paces, wishes.boards):
+            fitting[entry.home, count, pace, board].append(entry)
+    full = (
+        Match(fit[:count], pace, board)
+        for (_, count, pace, board), fit in fitting.items()
+        if len(fit) >= count
+    )
     return min(full, key=_rank, default=None)
 
 
-def _rank(match: Match) -> tuple[datetime, int, int]:
-    return match.entries[0].made_at, -len(match.entries), _PREFERRED.index(match.pace)
+def _rank(match: Match) -> tuple[datetime, int, int, int]:
+    entries, pace, board = match
+    return entries[0].made_at, -len(entries), _PREFERRED.index(pace), BOARDS.index(board)
 
 
 class _QueueChanged(Exception):
@@ -90,7 +98,7 @@ class Matching(Duty):
         for entry in entries:
             if entry.lapses_at <= now:
                 lapsed = f": I found you no game in {spoken(LIFETIME)}, so your entry has lapsed."
-                again = queue.ShowQueueForm(queue.write_wishes(entry.wishes))
+                again = queue.ShowQueueForm(write_wishes(entry.wishes))
                 await self._drop(entry, (entry.mention, lapsed), [Button("Queue again", again)])
             elif entry.caller.is_private:
                 why = queue.only_in_public(entry.caller)
@@ -156,14 +164,14 @@ class Matching(Duty):
 
     async def _seat(self, match: Match, creator: Caller, remark: Words = ()) -> None:
         table, deadline = self.table, int(DEADLINES[match.pace].total_seconds())
-        async with table.create(creator, shipped_board()) as game:
+        async with table.create(creator, shipped_board(match.board)) as game:
             for entry in match.entries:
                 if not await queue.take(game.session, entry):
                     raise _QueueChanged
                 game.seats.add(entry.caller.name, person=entry.caller.person)
             game.set_settings(GameSettings(deadline_seconds=deadline))
-            players = joined(game.seats.names)
-            pace = f". Its pace is {match.pace}: {queue.time_allowed(match.pace)}."
+            players = joined(game.seats.names), on_boards(frozenset([match.board]))
+            pace = f". Its pace is {match.pace}: {time_allowed(match.pace)}."
             game.journal.say("The queue has found a game for ", players, pace, remark)
             lobby.begin(game, None, None)
             await table.save(game)

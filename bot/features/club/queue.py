@@ -4,13 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import NamedTuple
 
 from sqlmodel import and_, col, delete, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from bot.commands import handles
+from bot.features.club.wishes import (
+    BOARDS,
+    Pace,
+    Wishes,
+    in_words,
+    read_wishes,
+    time_allowed,
+    write_wishes,
+)
 from bot.game.posts import Address
 from bot.game.preferences import load_preferences
 from bot.limits import Effort
@@ -22,35 +30,14 @@ from bot.messages.spans import Code, Command, Mention, Strong, When, Where, Word
 from bot.storage.models import GameRow, PersonRow
 from bot.storage.models.club import QueueRow
 from bot.table import Table
-from bot.times import spoken
+from engine import shipped_board
 from engine.game import PLAYER_COUNTS
-from engine.text import listed
 
 LIFETIME = timedelta(days=7)
 
 _LOTS_SHOWN = 5
 
 QUEUE = "The queue of server"
-
-
-class Pace(StrEnum):
-    FAST = "fast"
-    STEADY = "steady"
-    RELAXED = "relaxed"
-
-
-DEADLINES = {
-    Pace.FAST: timedelta(hours=12),
-    Pace.STEADY: timedelta(days=2),
-    Pace.RELAXED: timedelta(),
-}
-
-
-class Wishes(NamedTuple):
-    """The numbers of players and the paces that somebody would accept."""
-
-    counts: frozenset[int] = frozenset(PLAYER_COUNTS)
-    paces: frozenset[Pace] = frozenset(Pace)
 
 
 class Entry(NamedTuple):
@@ -111,35 +98,27 @@ class LeaveQueue(Control, frozen=True): ...
 LEAVE = Button("Leave the queue", LeaveQueue())
 
 
-def write_wishes(wishes: Wishes) -> str:
-    return " ".join([*map(str, sorted(wishes.counts)), *sorted(wishes.paces)])
+async def ask(table: Table, caller: Caller, given: Wishes, is_leaving: bool) -> Message:
+    """Join or leave the queue. With no wish at all, show the caller's entry or else the form.
 
-
-def read_wishes(text: str) -> Wishes:
-    words = text.split()
-    counts = frozenset(int(word) for word in words if word.isdecimal())
-    return Wishes(counts, frozenset(pace for pace in Pace if pace in words))
-
-
-async def ask(
-    table: Table, caller: Caller, counts: frozenset[int], pace: Pace | None, is_leaving: bool
-) -> Message:
-    """Join or leave the queue. With no wish at all, show the caller's entry or else the form."""
-    if is_leaving and (counts or pace):
+    Whatever is empty in `given` takes its default.
+    """
+    if is_leaving and any(given):
         raise Refusal("To leave the queue, give ", Code("leave"), " alone.")
     if is_leaving:
         return await leave(table, caller)
-    anything = Wishes()
-    if counts or pace:
-        paces = frozenset([pace]) if pace else anything.paces
-        return await join(table, caller, Wishes(counts or anything.counts, paces))
+    usual = Wishes()
+    if any(given):
+        counts, paces, boards = given
+        wishes = Wishes(counts or usual.counts, paces or usual.paces, boards or usual.boards)
+        return await join(table, caller, wishes)
     async with table.database.reading() as session:
         entry = await entry_of(session, caller)
         everyone = await entries(session, caller.server)
     if entry:
         return waiting(entry, everyone, table.clock())
     _require_public(caller)
-    return form(anything)
+    return form(usual)
 
 
 @handles(ShowQueueForm)
@@ -205,11 +184,16 @@ def only_in_public(caller: Caller) -> Words:
 
 
 def form(wishes: Wishes) -> Message:
-    counts, paces = wishes
+    counts, paces, boards = wishes
     by_count = [
-        _switch(f"{n} players", n in counts, Wishes(counts ^ {n}, paces)) for n in PLAYER_COUNTS
+        _switch(f"{n} players", n in counts, wishes._replace(counts=counts ^ {n}))
+        for n in PLAYER_COUNTS
     ]
-    by_pace = [_switch(p.title(), p in paces, Wishes(counts, paces ^ {p})) for p in Pace]
+    by_pace = [_switch(p.title(), p in paces, wishes._replace(paces=paces ^ {p})) for p in Pace]
+    by_board = [
+        _switch(f"{shipped_board(b).name} board", b in boards, wishes._replace(boards=boards ^ {b}))
+        for b in BOARDS
+    ]
     send = Button("Find me a game", JoinQueue(write_wishes(wishes)), Tone.MAIN, all(wishes))
     words = (
         (Strong("What suits you?"), " Tap to tick or untick."),
@@ -217,19 +201,15 @@ def form(wishes: Wishes) -> Message:
         note(
             "The game starts as soon as enough people here fit."
             if all(wishes)
-            else "Tick at least one number of players and one pace."
+            else "Tick at least one number of players, one pace and one board."
         ),
     )
-    return Message(words, [by_count, by_pace, [send]])
+    return Message(words, [by_count, by_pace, by_board, [send]])
 
 
 def _switch(label: str, is_on: bool, once_tapped: Wishes) -> Button:
     control = ShowQueueForm(write_wishes(once_tapped))
     return Button(f"✓ {label}", control, Tone.MAIN) if is_on else Button(label, control)
-
-
-def time_allowed(pace: Pace) -> str:
-    return f"{spoken(DEADLINES[pace])} for each decision" if DEADLINES[pace] else "no deadline"
 
 
 def waiting(entry: Entry, everyone: Iterable[Entry], now: datetime) -> Message:
@@ -239,7 +219,7 @@ def waiting(entry: Entry, everyone: Iterable[Entry], now: datetime) -> Message:
     others = sum(each.caller.person != person for each in there)
     company = {0: "Nobody else is", 1: "1 other person is"}.get(others, f"{others} others are")
     words = (
-        ("You are in the queue in ", Where(entry.home), f", for {_in_words(entry.wishes)}. "),
+        ("You are in the queue in ", Where(entry.home), f", for {in_words(entry.wishes)}. "),
         "When enough people fit, I start the game and ping you.",
         (" ", passed_over(entry)) if entry.is_away(now) else (),
         note(f"{company} queueing there. Your entry lapses ", When(entry.lapses_at), "."),
@@ -270,7 +250,7 @@ def overview(waiting: Sequence[Entry], reader: Person) -> Message:
         first, is_theirs = lot[0], any(each.caller.person == reader for each in lot)
         who = "1 person waits" if len(lot) == 1 else f"{len(lot)} people wait"
         you = (" That is you." if len(lot) == 1 else " You are one.") * is_theirs
-        words = f"{who} in ", Where(first.home), f" for {_in_words(first.wishes)}.{you}"
+        words = f"{who} in ", Where(first.home), f" for {in_words(first.wishes)}.{you}"
         lines.append(item(words, number=number if lots[1:] else None))
         control = QueueBeside(first.caller.channel.id, write_wishes(first.wishes))
         label = f"Queue with {number}" if lots[1:] else "Queue with them"
@@ -278,13 +258,6 @@ def overview(waiting: Sequence[Entry], reader: Person) -> Message:
     rest = sum(map(len, lots[_LOTS_SHOWN:]))
     more = note(f"And {rest} more, with other wishes.") if rest else ()
     return Message((Strong("In the queue"), lines, more), [buttons] if buttons else [])
-
-
-def _in_words(wishes: Wishes) -> str:
-    counts = listed([str(count) for count in sorted(wishes.counts)], "or")
-    paces = [pace for pace in Pace if pace in wishes.paces]
-    speed = "any" if len(paces) == len(Pace) else f"a {listed(paces, 'or')}"
-    return f"{counts} players at {speed} pace"
 
 
 async def servers(session: AsyncSession, front: str) -> list[int]:
@@ -327,6 +300,7 @@ async def put(session: AsyncSession, entry: Entry) -> None:
         is_private=bool(caller.is_private),
         counts=sorted(entry.wishes.counts),
         paces=sorted(entry.wishes.paces),
+        boards=sorted(entry.wishes.boards),
         made_at=entry.made_at,
         knows_of_passing_over=entry.knows_of_passing_over,
     )
@@ -368,7 +342,7 @@ def _entry(row: QueueRow, away_until: datetime | None) -> Entry:
         top_channel_id=row.top_channel_id,
         is_private=row.is_private,
     )
-    wishes = Wishes(frozenset(row.counts), frozenset(map(Pace, row.paces)))
+    wishes = Wishes(frozenset(row.counts), frozenset(map(Pace, row.paces)), frozenset(row.boards))
     return Entry(
         caller, wishes, row.made_at, row.knows_of_holdup, row.knows_of_passing_over, away_until
     )

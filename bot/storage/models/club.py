@@ -52,6 +52,7 @@ class QueueRow(Row, table=True):
     is_private: bool
     counts: list[int] = Field(sa_type=JSON)
     paces: list[str] = Field(sa_type=JSON)
+    boards: list[str] = Field(sa_type=JSON, sa_column_kwargs={"server_default": '["everest"]'})
     made_at: datetime
     knows_of_holdup: bool = False
     """They have been told that they fit a table which cannot be opened yet."""

@@ -6,7 +6,8 @@ import discord
 import pytest
 
 from bot.features.club import queue
-from bot.features.club.queue import Entry, Wishes
+from bot.features.club.queue import Entry
+from bot.features.club.wishes import Wishes
 from bot.fronts.discord import identity
 
 

@@ -5,39 +5,59 @@ import discord
 import pytest
 
 from bot.features.club.matching import Matching, best_match
-from bot.features.club.queue import (
-    Entry,
-    JoinQueue,
-    LeaveQueue,
-    Pace,
-    QueueBeside,
-    ShowQueueForm,
-    Wishes,
-)
+from bot.features.club.queue import Entry, JoinQueue, LeaveQueue, QueueBeside, ShowQueueForm
+from bot.features.club.wishes import Pace, Wishes, read_wishes
 from bot.fronts.discord.permissions import INVITATION
 from bot.messages.controls import read_control
 from bot.messages.people import Caller, Channel, Person
 from bot.storage.kinds import Status
+from engine import shipped_board
 from tests.bot.chat.test_gathering import forbid_threads
 from tests.bot.club import labels_of
 
 
-def entry(minute, counts, pace=None, channel=1):
+def entry(minute, counts, pace=None, channel=1, boards="everest"):
     caller = Caller(Person("test", str(minute)), str(minute), 1, Channel("test", channel))
-    wishes = Wishes(frozenset(counts), frozenset([pace] if pace else Pace))
+    wishes = Wishes(
+        frozenset(counts), frozenset([pace] if pace else Pace), frozenset(boards.split())
+    )
     return Entry(caller, wishes, datetime(2027, 1, 1, 0, minute, tzinfo=UTC))
 
 
 def test_whoever_has_waited_longest_gets_the_largest_table_that_fits():
     entries = [entry(0, [4]), entry(1, [2, 3]), entry(2, [2, 3], Pace.FAST), entry(3, [3])]
-    assert best_match(entries) == (entries[1:], Pace.FAST)
+    assert best_match(entries) == (entries[1:], Pace.FAST, "everest")
 
 
 @pytest.mark.parametrize(
-    "other", [entry(1, [3]), entry(1, [2], Pace.RELAXED), entry(1, [2], channel=2)]
+    "other",
+    [
+        entry(1, [3]),
+        entry(1, [2], Pace.RELAXED),
+        entry(1, [2], channel=2),
+        entry(1, [2], boards="ridges"),
+    ],
 )
-def test_people_must_share_a_count_a_pace_and_a_channel(other):
+def test_people_must_share_a_count_a_pace_a_board_and_a_channel(other):
     assert best_match([entry(0, [2], Pace.FAST), other]) is None
+
+
+@pytest.mark.parametrize(
+    ("boards", "chosen"),
+    [("everest", "everest"), ("ridges", "ridges"), ("everest ridges", "everest")],
+)
+def test_somebody_who_accepts_either_board_gets_the_others_or_else_the_standard(boards, chosen):
+    entries = [entry(0, [2], boards="everest ridges"), entry(1, [2], boards=boards)]
+    assert best_match(entries).board == chosen
+
+
+def test_accepting_either_board_does_not_bring_together_two_who_differ():
+    boards = ("everest ridges", "ridges", "everest")
+    assert best_match(entry(n, [3], boards=each) for n, each in enumerate(boards)) is None
+
+
+def test_a_control_that_names_no_board_means_the_standard_one():
+    assert read_wishes("2 fast") == ({2}, {Pace.FAST}, {"everest"})
 
 
 def test_its_controls_keep_their_forms():
@@ -79,6 +99,26 @@ async def test_people_who_fit_are_seated_in_a_thread_and_pinged(club):
     assert (game.status, game.clock.allowed) == (Status.RUNNING, timedelta(hours=12))
     assert sorted(await club.names()) == ["Ann", "Bo"]
     assert sorted(club.pings) == [ann.id, bo.id]
+
+
+async def test_people_are_seated_only_on_a_board_that_they_accept(club):
+    (ann, bo, cy, _), ridges = club.people, shipped_board("ridges")
+    club.grant(INVITATION)
+    assert "board" not in (await club.say(ann, "queue", players="2", pace="fast")).content
+    form = await club.tap(bo, await club.say(bo, "queue"), "✓ Everest")
+    assert "Find me a game" not in labels_of(form)
+    form = await club.tap(bo, form, ridges.name)
+    assert f"pace, on the board {ridges.name}." in (await club.tap(bo, form, "Find me")).content
+    await club.finish()
+    assert not club.channel.threads
+
+    either = await club.say(cy, "queue", pace="steady", board="either")
+    await club.finish()
+
+    assert f"on either board (Everest or {ridges.name})." in either.content
+    [club.channel] = club.channel.threads
+    assert ((await club.game()).board, sorted(await club.names())) == (ridges, ["Bo", "Cy"])
+    assert f", on the board {ridges.name}. Its pace is steady" in club.story
 
 
 async def test_without_threads_it_uses_the_channel_and_then_waits_for_it(club):

@@ -4,8 +4,10 @@ import discord
 import pytest
 
 from bot.features.club import queue
-from bot.features.club.queue import Entry, Pace, Wishes
+from bot.features.club.queue import Entry
+from bot.features.club.wishes import BOARDS, Pace, Wishes
 from bot.fronts.discord.permissions import INVITATION
+from engine import shipped_board
 from tests.bot.chat.test_queue import queue_up
 from tests.bot.club import labels_of
 
@@ -38,6 +40,19 @@ async def test_one_tap_from_anywhere_joins_those_who_wait(club):
     assert "Nobody is waiting there now" in await refusal(di, stale)
 
 
+async def test_the_list_names_another_board_and_its_button_accepts_it(club):
+    ann, bo, *_ = club.people
+    club.grant(INVITATION)
+    await club.say(ann, "queue", players="2", board="ridges")
+
+    listed = await open_games(club, bo)
+    assert f"at any pace, on the board {shipped_board('ridges').name}." in listed.content
+    await club.tap(bo, listed, "Queue with them")
+    await club.finish()
+
+    assert (await club.table.game(1)).board == shipped_board("ridges")
+
+
 async def test_the_queue_of_a_hidden_channel_is_neither_shown_nor_joined(club):
     staff = club.guild.create_role("Staff")
     ann, bo = (club.member(name, roles=[staff]) for name in ("Al", "Bea"))
@@ -68,7 +83,7 @@ async def test_the_longest_page_of_games_and_a_long_queue_are_shown_whole(club):
         await club.say(players[0], "game new", title="*_" * 30)
         for person in players[1:]:
             await club.say(person, "game join")
-        wishes = Wishes(frozenset({2, 3, 4}), frozenset({Pace.STEADY, Pace.RELAXED}))
+        wishes = Wishes(paces=frozenset({Pace.STEADY, Pace.RELAXED}), boards=frozenset(BOARDS))
         async with club.table.database.writing() as session:
             await queue.put(session, Entry(club.caller(players[0]), wishes, club.now))
 

@@ -13,6 +13,7 @@ from bot.features.club.leagues import wording
 from bot.features.privacy import commands
 from bot.fronts.discord import identity
 from bot.messages.controls import read_control
+from engine import shipped_board
 from tests.bot.club import labels_of
 from tests.bot.leagues.organiser import (
     allow_threads,
@@ -314,6 +315,34 @@ async def test_erasure_reaches_a_league(club):
     assert not any(await commands.traces_of(club.table, ann))
     await commands.erase_server(club.table, club.guild.id)
     assert "no league here" in await standings(club)
+
+
+@pytest.mark.long
+async def test_a_league_on_the_second_board_keeps_to_it_and_is_rated_with_other_games(club):
+    ridges, (ann, bo, *_) = shipped_board("ridges"), club.people
+    await started(club, 2, rounds=2, board="ridges", two_player=True)
+    assert f"on the board **{ridges.name}**" in club.story
+
+    await club.restart()
+    with at(club, 1, 1):
+        end = await club.skip_until(lambda state: state.result)
+        assert end.board == ridges
+    await club.finish()
+    with at(club, 2, 1):
+        await club.play("shares 2", "shares 2")
+    await won_by_the_first_seat(club, 2, 1)
+    assert "**Winter** is over." in club.prompt.content
+    assert sum(points(await standings(club)).values()) == 12
+    with at(club, 2, 1):
+        await club.say(ann, "game rematch")
+        await club.say(bo, "game join")
+        rematch = await club.game()
+    assert [(await club.table.game(id_)).board for id_ in (2, rematch.id)] == [ridges] * 2
+
+    await club.start()
+    await club.play("shares 2", "shares 2")
+    await club.tap(bo, await club.say(bo, "game resign"), "Resign")
+    assert "after 3 rated games" in (await club.say(ann, "stats", person=bo)).content
 
 
 @pytest.mark.long

@@ -48,8 +48,8 @@ ACCOUNTED_FOR = {
     "the game's own terms": "game.front game.ending game.pictured seat.computer seat.colour "
     "game.settings "
     "seat.waits step.action step.draws step.state post.picture plan.phase plan.orders sandbox.line "
-    "review.findings queue_entry.front queue_entry.counts queue_entry.paces league.front "
-    "league.holdup league_table.members league_table.told",
+    "review.findings queue_entry.front queue_entry.counts queue_entry.paces queue_entry.boards "
+    "league.front league.holdup league_table.members league_table.told",
     "random, or a hash": "board.digest game.board game.secrets game.pin_shown post.nonce "
     "league.set_up mail_key.key mail_key.nonce mail_received.digest join_code.code "
     "mail_key.wording game.page sign_in.digest sign_in_link.digest "

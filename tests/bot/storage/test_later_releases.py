@@ -8,12 +8,13 @@ import pytest
 from bot.features import history, lobby, moderation
 from bot.features.club import queue
 from bot.features.club.leagues import commands as leagues
-from bot.features.club.queue import Wishes
+from bot.features.club.wishes import BOARDS, Wishes
 from bot.features.review import kept_review, review
 from bot.features.sandbox import commands
 from bot.fronts.discord.identity import channel, person
 from bot.messages.people import Caller
 from bot.storage.kinds import Status
+from engine import shipped_board
 from tests.bot.mail.office import Office
 from tests.bot.storage.helpers import contents, delivered
 from tests.bot.storage.releases import RELEASES, opened, settings_in
@@ -87,11 +88,13 @@ async def test_a_league_goes_on_to_its_next_round(release):
 async def test_the_queue_and_an_invitation_still_stand(release):
     table, bo = release.table, member(release, release.index["club"]["invited"])
     async with club_at(table, NEW_THREAD) as club:
-        await queue.join(club, member(release, 1), Wishes())
+        await queue.join(club, member(release, 1), Wishes(boards=frozenset(BOARDS)))
     await lobby.join(table, bo)
 
     assert (await table.game(bo)).status is Status.RUNNING
-    assert bo.person in (await table.game(replace(bo, channel=channel(NEW_THREAD)))).seats.people
+    found = await table.game(replace(bo, channel=channel(NEW_THREAD)))
+    assert bo.person in found.seats.people
+    assert found.board == shipped_board()
 
 
 async def test_mail_is_sent_read_and_not_read_twice(release):

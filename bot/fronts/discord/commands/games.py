@@ -11,10 +11,10 @@ from bot.features import review as reviews
 from bot.features.club import listing, opening, stats
 from bot.features.club import queue as queueing
 from bot.features.club.listing import about
-from bot.features.club.queue import Pace, time_allowed
 from bot.features.club.ratings import Ratings
 from bot.features.club.search import Stage
 from bot.features.club.stats import Period
+from bot.features.club.wishes import BOARDS, Pace, Wishes, time_allowed
 from bot.fronts.discord import identity
 from bot.fronts.discord.identity import choices_of, is_obfuscated, newcomer, upload
 from bot.fronts.discord.interactions import Interactions
@@ -26,6 +26,8 @@ from render import SeatColour
 
 _COUNTS = ("2", "3", "4", "2 or 3", "3 or 4", "2, 3 or 4")
 _PACES = [Choice(name=f"{pace.title()}: {time_allowed(pace)}", value=pace.value) for pace in Pace]
+_EITHER = "either"
+_BOARDS = [Choice(name=each, value=each) for each in (*BOARDS, _EITHER)]
 _GAME = "Another game than this channel's: type part of its title, a player or a date"
 
 
@@ -87,13 +89,23 @@ def add_gathering(tree: CommandTree, group: Group, front: Interactions) -> None:
 
     @tree.command()
     @describe(players="How many may play", pace="How quickly", leave="Leave the queue")
-    @choices(players=[Choice(name=each, value=each) for each in _COUNTS], pace=_PACES)
+    @describe(board="Which board to play on (everest by default)")
+    @choices(players=[Choice(name=each, value=each) for each in _COUNTS])
+    @choices(pace=_PACES, board=_BOARDS)
     async def queue(
-        interaction: Interaction, players: str = "", pace: str | None = None, leave: bool = False
+        interaction: Interaction,
+        players: str = "",
+        pace: str | None = None,
+        leave: bool = False,
+        board: str | None = None,
     ) -> None:
         """Find me a game, with others who ask in this channel."""
-        counts = frozenset(int(each) for each in players if each.isdecimal())
-        await front.answer(interaction, queueing.ask, counts, Pace(pace) if pace else None, leave)
+        given = Wishes(
+            frozenset(int(each) for each in players if each.isdecimal()),
+            frozenset(each for each in Pace if each == pace),
+            frozenset(each for each in BOARDS if board in (each, _EITHER)),
+        )
+        await front.answer(interaction, queueing.ask, given, leave)
 
 
 def add_seats(group: Group, front: Interactions) -> None:
