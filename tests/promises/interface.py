@@ -6,7 +6,6 @@ To record a release, run `uv run python -m tests.promises.interface`.
 import asyncio
 import json
 from enum import EnumType
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -20,6 +19,7 @@ from bot.fronts.mail.model import TakeSeat  # noqa: F401
 from bot.messages.controls import KINDS
 from bot.settings import Settings
 from tests.bot.club import Club
+from tests.fixtures.folders import release_folder
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -106,14 +106,13 @@ def replies():
 
 
 if __name__ == "__main__":
-    folder = FIXTURES / f"{version('everest')}-interface"
-    folder.mkdir()
-    for part, offered in {
-        "slash": asyncio.run(slash_commands()),
-        "terminal": terminal_commands(),
-        "settings": settings(),
-        "controls": controls(),
-        "replies": replies(),
-    }.items():
-        text = json.dumps(offered, indent=1)
-        (folder / f"{part}.json").write_text(f"{text}\n", encoding="utf-8")
+    with release_folder("-interface") as folder:
+        for part, offered in {
+            "slash": asyncio.run(slash_commands()),
+            "terminal": terminal_commands(),
+            "settings": settings(),
+            "controls": controls(),
+            "replies": replies(),
+        }.items():
+            text = json.dumps(offered, indent=1)
+            (folder / f"{part}.json").write_text(f"{text}\n", encoding="utf-8")

@@ -40,6 +40,7 @@ async def test_one_tap_from_anywhere_joins_those_who_wait(club):
     assert "Nobody is waiting there now" in await refusal(di, stale)
 
 
+@pytest.mark.long
 async def test_the_list_names_another_board_and_its_button_accepts_it(club):
     ann, bo, *_ = club.people
     club.grant(INVITATION)

@@ -138,8 +138,8 @@ class Tour:
         await self._slash(self._cy, "games", show="open")
         await self._tap(self._cy, "JoinListed", "ShowGames running", "ShowListed")
         await self._slash(self._cy, "queue")
-        await self._tap(self._cy, "ShowQueueForm", "JoinQueue", "LeaveQueue")
-        await self._slash(self._cy, "queue", players="4")
+        await self._tap(self._cy, "ShowQueueForm ridges", "JoinQueue", "LeaveQueue")
+        await self._slash(self._cy, "queue", players="4", board="either")
         await self._slash(self._di, "games", show="open")
         await self._tap(self._di, "QueueBeside", "LeaveQueue")
 

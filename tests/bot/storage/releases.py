@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
+
 from bot.fronts.discord.identity import channel, person
 from bot.game.settings import DEFAULTS, GameSettings
 from bot.messages.people import Caller
@@ -22,6 +24,14 @@ RELEASES = sorted(
     (each.parent for each in Path(__file__).parents[2].glob("fixtures/*/index.json")),
     key=lambda folder: [int(part) for part in folder.name.split(".")],
 )
+
+
+def each_of(releases):
+    """Parameters for a fixture. Those since 0.3.0 hold more, and are left to the long run."""
+    return [
+        pytest.param(each, id=each.name, marks=[pytest.mark.long] * (each in RELEASES[2:]))
+        for each in releases
+    ]
 
 
 def settings_in(row):
@@ -48,6 +58,10 @@ class Release:
     @property
     def started(self):
         return [name for name, facts in self.games.items() if "turn" in facts]
+
+    @property
+    def finished(self):
+        return [name for name, facts in self.games.items() if facts["status"] == "over"]
 
 
 @asynccontextmanager

@@ -17,18 +17,20 @@ from bot.storage.kinds import Status
 from engine import shipped_board
 from tests.bot.mail.office import Office
 from tests.bot.storage.helpers import contents, delivered
-from tests.bot.storage.releases import RELEASES, opened, settings_in
+from tests.bot.storage.releases import RELEASES, each_of, opened, settings_in
 from tests.fixtures.beyond_games import club_at
 
 NEW_THREAD = 7
 CONVERTED = {
-    "game": {"reminder_seconds", "deadline_seconds", "hints", "proposals", "attended_turn"},
-    "league_member": {"has_left"},
-    "plan": {"orders"},
+    "0.2.0": {
+        "game": {"reminder_seconds", "deadline_seconds", "hints", "proposals", "attended_turn"},
+        "league_member": {"has_left"},
+        "plan": {"orders"},
+    }
 }
 
 
-@pytest.fixture(params=RELEASES[1:], ids=lambda folder: folder.name)
+@pytest.fixture(params=each_of(RELEASES[1:]))
 async def release(request, address, tmp_path):
     async with opened(request.param, address, tmp_path) as release:
         yield release
@@ -40,11 +42,14 @@ def member(release, number, place="channel"):
 
 async def test_no_row_loses_a_value(release, address):
     stored, migrated = await release.stored(), await contents(address)
+    converted = CONVERTED.get(release.folder.name, {})
 
     for name in stored.keys() - {"alembic_version"}:
         for old, new in zip(stored[name], migrated[name], strict=True):
             changed = {column for column in old if old[column] != new.get(column, ())}
-            assert changed <= CONVERTED.get(name, set())
+            assert changed <= converted.get(name, set())
+    if release.folder.name != "0.2.0":
+        return
     for old, new in zip(stored["league_member"], migrated["league_member"], strict=True):
         assert new["exit"] == ("LEFT" if old["has_left"] else None)
     for row in stored["game"]:
@@ -105,7 +110,7 @@ async def test_mail_is_sent_read_and_not_read_twice(release):
     await office.receiver.tidy()
     await office.jobs.resume()
     await office.finish()
-    (owed,) = office.sent
+    (owed,) = set(office.sent) - set(office.writer("Cy", "cy@staff.test").inbox)
 
     assert list(owed.message.iter_attachments())
     assert await office.receive(read) == []

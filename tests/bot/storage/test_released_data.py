@@ -8,6 +8,7 @@ import pytest
 
 from bot.exports import read_record, verify
 from bot.features import history, lobby, moderation, personal, position, undo
+from bot.features.club.absence import take_seat_back
 from bot.fronts.discord.identity import channel, person
 from bot.fronts.discord.markup import markdown
 from bot.game.steps import act
@@ -19,10 +20,10 @@ from bot.wording.events import Narrator
 from engine import Phase
 from engine.computer import cautious_move
 from tests.bot.storage.helpers import make_a_move, names
-from tests.bot.storage.releases import RELEASES, opened
+from tests.bot.storage.releases import RELEASES, each_of, opened
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+@pytest.fixture(params=each_of(RELEASES))
 async def release(request, address, tmp_path):
     async with opened(request.param, address, tmp_path) as release:
         yield release
@@ -35,6 +36,8 @@ def position_of(game):
 
 
 async def play_into_the_next_turn(table, onlooker):
+    for absent in (await table.game(onlooker)).people_absent:
+        await take_seat_back(table, replace(onlooker, person=absent))
     await make_a_move(table, onlooker)
     async with table.open(onlooker) as game:
         turn = game.state.turn
@@ -65,12 +68,13 @@ async def test_every_game_opens_whole_and_shows_its_log_and_picture(release):
 
 
 async def test_every_game_plays_on(release):
-    table, over = release.table, release.moderator("over")
+    table = release.table
     await lobby.start(table, release.moderator("lobby"))
     await moderation.resume_by_moderator(table, release.moderator("paused"))
-    async with table.look(over) as game:
-        before_the_end = (await game.history.line())[-2]
-    await undo.undo(table, over, before_the_end)
+    for over in map(release.moderator, release.finished):
+        async with table.look(over) as game:
+            before_the_end = (await game.history.line())[-2]
+        await undo.undo(table, over, before_the_end)
 
     for name in release.started:
         await play_into_the_next_turn(table, release.moderator(name))
@@ -94,7 +98,7 @@ async def test_every_export_verifies_and_those_unfinished_play_on(release):
     for number, name in enumerate(release.started, start=1):
         data = (release.folder / f"{name}.json").read_bytes()
         assert verify(read_record(data)).checked
-        if name == "over":
+        if name in release.finished:
             continue
         caller = replace(release.moderator(name), channel=channel(number))
         people = [
