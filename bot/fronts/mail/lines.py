@@ -22,15 +22,16 @@ _ONLY_STOP = re.compile(
     r"|( sending( me)?)?( the| these| all| your)? ((e-?)?mails?|messages))?"
 )
 _FOOTER_LINK = re.compile(r"Unsubscribe|UNSUBSCRIBE")
-_FOOTER_TEXT = re.compile(
+_FOOTER_TEXT = re.compile(  # What lists and firms say of themselves, and a person seldom types.
     r"(?i:\byou('re| are| have|'ve)? (receiv|got th|getting|subscri|signed up|opted|a member)"
-    r"|\bif you('d| no longer| do not| don.t| wish| would| prefer)|^(don.t|no longer) w.*\?$"
+    r"|\bif you('d| would)? (rather|prefer|wish|(no longer|do not|don.t) w)"
+    r"|^(don.t|no longer) w.*\?$"
     r"|\b(was|been|message|e-?mail) sent (to|by|from)\b|\b(sent|powered) (by|via)\b"
     r"|\b(manage|update|change|e-?mail) (\w+ ){0,2}(preferences|subscriptions?|settings|profile)"
     r"|privacy (policy|notice|statement)|terms (of|and|&) |in (your |a )?browser"
     r"|mailing address|all rights reserved|copyright|registered (in|office)|follow us|contact us"
     r"|^[\w&'. -]{0,40}\b(mailing list|newsletter)\W*$|^<?(https?://|www\.)\S+$)"
-    r"|©| [|·•] |\b(Ltd|Limited|Inc|LLC|LLP|PLC|plc|GmbH|Corp)\b|\bP\.? ?O\.? Box"
+    r"|©| [|·•] |\w,? (Ltd|Limited|Inc|LLC|LLP|PLC|plc|GmbH|Corp)\b|\bP\.? ?O\.? Box"
     r"|\b\d+ ([A-Z]\w+ ){1,3}(St|Street|Rd|Road|Ave|Avenue|Lane|Way|Drive|Blvd)\b"
 )
 _IN_PERSON = re.compile(r"\b(i|me|my(?! (preferences|settings))|too (many|much)|enough)\b", re.I)

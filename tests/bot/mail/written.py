@@ -46,6 +46,7 @@ FOOTERS = [
         "© 2027 Acme\nManage my preferences\n",
         "Ann Lee | Sales | Acme",
         "Don't want these emails?",
+        "If you no longer wish to hear from us:",
         "This email was sent to ann@x.test.",
         "Acme Outdoors\n12 Long Mill Road\nLeeds\n",
     )
@@ -240,6 +241,8 @@ IN_THE_AUCTION = [
     ("I never asked for a newsletter.\nUnsubscribe", "stopped"),
     ("Take me off your mailing list.\n\nUnsubscribe", "stopped"),
     ("Why am I receiving this?\nUnsubscribe", "stopped"),
+    ("If you would be so kind,\nunsubscribe", "stopped"),
+    ("Limited time these days.\nUnsubscribe", "stopped"),
     ("Not interested.\nUnsubscribe", "stopped"),
     ("Acme Ltd, 1 High St.\n\nPlease unsubscribe me", "stopped"),
     (f"{CAUTION}\nOnly if the links are safe.\nbid 3", NOTHING),
