@@ -1,4 +1,4 @@
-"""Check that an installed `everest` serves a game's page, and every file that the page names.
+"""Check that an installed `everest` serves a game's page, the editor, and all their files.
 
 Usage: python .ci/served.py EVEREST STATIC_FOLDER
 """
@@ -24,11 +24,16 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         page = fetch(url)
         named = set(re.findall(r'(?:href|src)="([^"#?]+\.\w+)[?"]', page))
         served = {Path(each).name: fetch(urljoin(url, each)) for each in named}
+        editor = fetch(editor_url := urljoin(url, "../../editor/"))
+        entry = urljoin(editor_url, re.search(r'src="([^"]+)"', editor)[1])
+        scripts = {file: fetch(urljoin(entry, file.name)) for file in Path(static).glob("editor/*")}
     finally:
         server.terminate()
 
 assert 'aria-label="Khumbu' in page
 assert "<svg" in served["backdrop.svg"]
-for file in Path(static).iterdir():  # The styles are in the page itself.
-    assert file.read_text("utf-8") in served.get(file.name, page), file.name
+for file in Path(static).glob("*.*"):  # The styles are in the pages themselves.
+    assert file.read_text("utf-8") in served.get(file.name, page + editor), file.name
+assert scripts
+assert all(script == file.read_text("utf-8") for file, script in scripts.items())
 assert server.returncode == 0

@@ -16,7 +16,7 @@ from bot.messages.message import Attachment
 from bot.messages.refusals import Refusal
 from bot.wording.scenes import Scene
 from bot.worker import load, serve_only_the_parent
-from engine import Phase, State
+from engine import Board, Phase, State
 from engine.computer import Advice, Level, choose
 from engine.computer.review import Review
 from engine.computer.review.reviewer import Reviewer
@@ -27,6 +27,7 @@ from render import (
     draw_altitudes,
     draw_board,
     draw_close_up,
+    draw_empty_board,
     draw_table,
     lightened,
 )
@@ -137,6 +138,13 @@ class Workers:
             reviewer.note(await self._reviewing.run(server, piece))
             advance(reviewer.progress)
         return reviewer.review
+
+    async def in_the_background(self, server: int, function: Callable[[*Ts], T], *args: *Ts) -> T:
+        """Run a short piece of a long job, which takes turns with the pieces of reviews."""
+        return await self._reviewing.run(server, function, *args)
+
+    async def draw_empty(self, server: int, board: Board) -> Picture:
+        return await self._slow_drawing.run(server, draw_empty_board, board)
 
     async def draw(self, server: int, scene: Scene) -> Attachment:
         state = scene.state

@@ -38,7 +38,7 @@ _UNFINISHED = {
 }
 
 
-def board_from(option: str | None) -> Board:
+def board_from(option: str | None, read: Callable[[bytes, str], Board] = read_board) -> Board:
     """The board in a file, or the shipped one of that name. None is the standard board."""
     if option is None:
         return shipped_board()
@@ -49,7 +49,7 @@ def board_from(option: str | None) -> Board:
         shipped = listed(shipped_names())
         raise BoardError(f"There is no file {path}. The game itself comes with {shipped}.")
     with path.open("rb") as file:
-        return read_board(file.read(MOST_BYTES + 1), path.stem)
+        return read(file.read(MOST_BYTES + 1), path.stem)
 
 
 def check(source: str) -> None:

@@ -1,24 +1,35 @@
-"""Playing the saved game in a browser on this machine."""
+"""In a browser on this machine: playing the saved game, and editing a board."""
 
 import asyncio
 import signal
 import socket
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from bot.cli.boards import board_from
 from bot.cli.console import errors, output
 from bot.features import pages
 from bot.fronts.terminal import HOST, LocalTransport, Opening, local_table, open_game
+from bot.fronts.web.editor import Editing
 from bot.fronts.web.serving import listener_at, serving
 from bot.messages.message import Message
 from bot.messages.people import Destination
+from bot.messages.refusals import Refusal
 from bot.settings import SettingsError
+from bot.storage.errors import StorageError
+from engine import Board
+from engine.boards.reading import read_draft
+from engine.computer import Level
 
 _USUAL_PORT = 8848
 _LINKS_LAST = timedelta(days=7)
+_TRIAL = Path("everest-trial.db")
+"""Where the editor's game is kept, so that it never takes the place of the saved one."""
 
 
 class _Unread(LocalTransport):
@@ -31,9 +42,56 @@ class _Unread(LocalTransport):
 
 
 def play_in_browser(save: Path, opening: Opening, port: int | None, *, opens_browser: bool) -> None:
+    async def play(listener: socket.socket) -> None:
+        stop = _on_termination()
+        async with _served_game(save, opening, listener) as links:
+            _announce(links, opens_browser)
+            await stop.wait()
+
     with _listener(port) as listener, suppress(KeyboardInterrupt):
-        asyncio.run(_serve(save, opening, listener, opens_browser))
-    errors.print(f"The game is saved. To go on: everest play --web --save {save}")
+        asyncio.run(play(listener))
+    _say_saved(save)
+
+
+def edit_in_browser(source: str | None, port: int | None, *, opens_browser: bool) -> None:
+    board, trial = None if source is None else board_from(source, read_draft), _Trial()
+
+    async def edit(listener: socket.socket, scratch: Path) -> None:
+        stop, url = _on_termination(), _url_of(listener)
+        async with (
+            local_table(scratch / "editor.db", _Unread(), url) as (table, _),
+            trial.running,
+            serving(table, listener, is_local=True, editing=Editing(board, trial.start)),
+        ):
+            _announce([("Editor", f"{url}/editor/")], opens_browser)
+            await stop.wait()
+
+    with _listener(port) as listener, TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
+        asyncio.run(edit(listener, Path(scratch)))
+    if trial.is_saved:
+        _say_saved(_TRIAL)
+
+
+class _Trial:
+    """The game that the editor last started."""
+
+    def __init__(self) -> None:
+        self.running, self.is_saved = AsyncExitStack(), False
+        self._starting = asyncio.Lock()
+
+    async def start(self, board: Board, rivals: Sequence[Level]) -> str:
+        seats: list[str | Level] = ["Player", *rivals]
+        opening = Opening(seats, board, None, give_up_saved_game=True, must_be_new=True)
+        async with self._starting:
+            await self.running.aclose()
+            try:
+                listener = self.running.enter_context(_listener(0))
+                game = _served_game(_TRIAL, opening, listener)
+                (_, link), *_ = await self.running.enter_async_context(game)
+            except (StorageError, OSError) as error:
+                raise Refusal(f"I cannot keep the game in {_TRIAL}: {error}.") from error
+        self.is_saved = True
+        return link
 
 
 def _listener(port: int | None) -> socket.socket:
@@ -44,11 +102,23 @@ def _listener(port: int | None) -> socket.socket:
     return listener_at("127.0.0.1", port or 0, advice)
 
 
-async def _serve(save: Path, opening: Opening, listener: socket.socket, opens: bool) -> None:
-    stop, url = asyncio.Event(), f"http://127.0.0.1:{listener.getsockname()[1]}"
+def _url_of(listener: socket.socket) -> str:
+    return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def _on_termination() -> asyncio.Event:
+    stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows has no signal handlers in its event loop.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    async with local_table(save, _Unread(), url) as (table, scheduler):
+    return stop
+
+
+@asynccontextmanager
+async def _served_game(
+    save: Path, opening: Opening, listener: socket.socket
+) -> AsyncIterator[list[tuple[str, str]]]:
+    """Serve a game. Gives each person's name and link, and then a link to watch."""
+    async with local_table(save, _Unread(), _url_of(listener)) as (table, scheduler):
         await open_game(table, opening)
         game = await table.game(HOST)
         links = [
@@ -56,12 +126,18 @@ async def _serve(save: Path, opening: Opening, listener: socket.socket, opens: b
             for name in game.seats.names
             if name.person
         ]
-        links.append(("Watch", f"{game.page_url}?seat=none"))
         async with serving(table, listener, is_local=True):
-            for name, link in links:
-                output.print(f"{name}: {link}")
-            errors.print("Press Ctrl-C to stop.")
-            if opens:  # Some browsers do not return until they are closed.
-                threading.Thread(target=webbrowser.open, args=[links[0][1]], daemon=True).start()
             await scheduler.resume()
-            await stop.wait()
+            yield [*links, ("Watch", f"{game.page_url}?seat=none")]
+
+
+def _announce(links: Sequence[tuple[str, str]], opens_browser: bool) -> None:
+    for name, link in links:
+        output.print(f"{name}: {link}")
+    errors.print("Press Ctrl-C to stop.")
+    if opens_browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[links[0][1]], daemon=True).start()
+
+
+def _say_saved(save: Path) -> None:
+    errors.print(f"The game is saved. To go on: everest play --web --save {save}")

@@ -247,7 +247,21 @@ def erase(
 
 @board_app.callback()
 def board(help: HelpFlag = False) -> None:
-    """Check or draw a board of your own."""
+    """Make, check or draw a board of your own."""
+
+
+@board_app.command("edit")
+def edit_board(
+    source: Annotated[str | None, Argument(metavar="[BOARD]", help=_BOARD)] = None,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help="The port: 8848 by default, or any that is free.")
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
+) -> None:
+    """Trace a photograph of a map in the browser, or change a board. Its file is left as it is."""
+    from bot.cli.browser import edit_in_browser
+
+    edit_in_browser(source, port, opens_browser=not no_browser)
 
 
 @board_app.command("check")

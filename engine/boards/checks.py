@@ -111,7 +111,7 @@ def omission_problems(board: Board) -> Iterator[Problem]:
             yield Problem(f'The map has "@" at {place}, but no city has that hex.', [place])
     for side in Side:
         if not any(city.side is side and city.kind is CityKind.BASE for city in board.cities):
-            yield Problem(f'{side.title()} has no Base Camp, which is a city of the kind "base".')
+            yield Problem(f"{side.title()} has no Base Camp, and needs at least one.")
 
 
 def route_problems(board: Board) -> Iterator[Problem]:

@@ -165,6 +165,17 @@ def play_on(trial: Trial, decisions: int, clock: Callable[[], float]) -> Trial |
     return replace(trial, state=state, thinking=tuple(thinking), events=tuple(events))
 
 
+def play_for(
+    trial: Trial, seconds: float, clock: Callable[[], float]
+) -> tuple[Trial | Playout, float]:
+    """Play for about so long, and say how long it was."""
+    played: Trial | Playout = trial
+    started = clock()
+    while isinstance(played, Trial) and clock() - started < seconds:
+        played = play_on(played, 1, clock)
+    return played, clock() - started
+
+
 def _chance(seed: int) -> SecretChance:
     return SecretChance(f"simulation-{seed}")
 

@@ -16,25 +16,35 @@ from bot.fronts.web.markup import STYLE
 from bot.limits import Allowance
 from bot.table import Table
 
+EDITOR = "editor"
 MOST_BYTES = 32_768
+MOST_BYTES_OF_A_DRAFT = 393_216
+"""Room for the largest board file, in Base64."""
 MOST_PAGES, MOST_PAGES_OF_A_CLIENT = 5_000, 200
 PAGES = -1
 """All pages take their turns at the workers as if they were one server."""
 
 _MOST_REQUESTS, _PERIOD = 300, timedelta(seconds=10)
 _MOST_AT_WORK, _MOST_QUEUED = 4, 200
-_OUR_STYLE = f"'sha256-{b64encode(sha256(STYLE.encode()).digest()).decode()}'"
-_HEADERS = {
-    "Content-Security-Policy": (
-        f"default-src 'none'; script-src 'self'; style-src {_OUR_STYLE}; img-src 'self'; "
+
+
+def policy(style: str, images: str = "'self'") -> str:
+    """The content security policy of a page that holds that style sheet."""
+    digest = b64encode(sha256(style.encode()).digest()).decode()
+    return (
+        f"default-src 'none'; script-src 'self'; style-src 'sha256-{digest}'; img-src {images}; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
+    )
+
+
+_DEFAULT_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": policy(STYLE),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
-    "Server": "Everest",
 }
 
 
@@ -52,8 +62,8 @@ class Guards:
             text = f"That is a lot of requests. Try again in {seconds} s."
             raise web.HTTPTooManyRequests(text=text, headers={"Retry-After": str(seconds)})
         self._allowance.use(client, now)
-        if (request.content_length or 0) > MOST_BYTES:
-            raise too_long()
+        if (request.content_length or 0) > (most := most_bytes(request)):
+            raise too_long(most)
         if request.method == "POST" and not self._is_from_our_page(request):
             address = self._table.settings.web_url
             raise web.HTTPForbidden(text=f"Only the game's own page, at {address}, can do that.")
@@ -80,9 +90,22 @@ class Guards:
         return is_ours and request.content_type == "application/json"
 
 
-def too_long() -> web.HTTPException:
-    text = f"That is too long. A request can have up to {MOST_BYTES:,} bytes."
-    return web.HTTPRequestEntityTooLarge(MOST_BYTES, MOST_BYTES + 1, text=text)
+@web.middleware
+async def only_this_machine(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Refuse another site whose name leads here, where there is no secret address to stop it."""
+    if request.host.partition(":")[0] not in ("127.0.0.1", "localhost"):
+        raise web.HTTPForbidden(text="Open the editor at 127.0.0.1, as the terminal says.")
+    return await handler(request)
+
+
+def most_bytes(request: web.Request) -> int:
+    is_a_draft = "address" not in request.match_info and request.rel_url.parent.name == EDITOR
+    return MOST_BYTES_OF_A_DRAFT if is_a_draft else MOST_BYTES
+
+
+def too_long(most: int) -> web.HTTPException:
+    text = f"That is too long. A request can have up to {most:,} bytes."
+    return web.HTTPRequestEntityTooLarge(most, most + 1, text=text)
 
 
 def too_busy() -> web.HTTPException:
@@ -102,5 +125,6 @@ def client_of(request: web.Request) -> str:
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in _DEFAULT_HEADERS.items():
+        response.headers.setdefault(name, value)
+    response.headers["Server"] = "Everest"

@@ -11,8 +11,15 @@ from markupsafe import Markup, escape
 
 from bot.messages import spans
 from bot.messages.spans import Article, Inline, Item, Note, Span, Words, flat, plain
+from engine.text import counted
 
-STYLE = Markup((files(__package__) / "static" / "page.css").read_text("utf-8"))
+
+def _style(sheet: str) -> Markup:
+    folder = files(__package__) / "static"
+    return Markup("".join((folder / each).read_text("utf-8") for each in ("shared.css", sheet)))
+
+
+STYLE, EDITOR_STYLE = _style("page.css"), _style("editor.css")
 
 
 def html(words: Words) -> Markup:
@@ -86,7 +93,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"html": html, "inline": inline}
-templates.globals["style"] = STYLE
+templates.globals |= {"style": STYLE, "editor_style": EDITOR_STYLE, "counted": counted}
 
 
 def part(name: str, *arguments: Any) -> Markup:

@@ -1,6 +1,5 @@
 """What a page's script can post: taps to preview, a control to press, and signing in or out."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -8,17 +7,16 @@ from functools import partial
 from typing import Annotated, TypeVar
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import Meta, Struct
 
 from bot.commands import Topic, Vocabulary, press_or_refuse
 from bot.failures import explain
 from bot.features import pages
 from bot.features.map import overview, pointing
 from bot.features.moves import require_turn
-from bot.fronts.web.guards import PAGES, Guards, too_long
+from bot.fronts.web.guards import PAGES, Guards
 from bot.fronts.web.markup import html, part
-from bot.fronts.web.responses import as_json
+from bot.fronts.web.responses import as_json, read_json
 from bot.fronts.web.studies import Studies, Studying, previewed
 from bot.fronts.web.view import Answer, answer_of
 from bot.fronts.web.visits import Visit, Visits
@@ -31,7 +29,6 @@ from bot.table import Table
 
 Body = TypeVar("Body")
 
-_SECONDS_TO_SEND = 10
 _QUESTIONS = Vocabulary(Topic.QUESTIONS)
 _MOVED_ON = "The game has moved on since then, so nothing changed."
 
@@ -94,7 +91,7 @@ class Posts:
         """Make the handler for a POST: it reads the body, and words any failure."""
 
         async def handle(request: web.Request) -> web.Response:
-            body = await _read(request, kind)
+            body = await read_json(request, kind)
             async with self._guards.turn():
                 visit = await self._visits.of(request)
                 try:
@@ -164,17 +161,3 @@ class Posts:
     async def _mail_link(self, visit: Visit, body: _Seat) -> Answer:
         answer = await pages.mail_link(self._table, visit.game.id, body.seat)
         return Answer(remark=html(answer.words))
-
-
-async def _read(request: web.Request, kind: type[Body]) -> Body:
-    try:
-        async with asyncio.timeout(_SECONDS_TO_SEND):
-            return json.decode(await request.read(), type=kind)
-    except TimeoutError:
-        raise web.HTTPRequestTimeout(text="That took too long to arrive. Try again.") from None
-    except web.HTTPRequestEntityTooLarge:
-        raise too_long() from None
-    except (web.RequestPayloadError, HttpProcessingError, ConnectionError):
-        raise web.HTTPBadRequest(text="That request did not arrive whole. Try again.") from None
-    except (DecodeError, UnicodeError, RecursionError) as error:
-        raise web.HTTPBadRequest(text=f"I cannot read that request: {error}") from None

@@ -8,7 +8,6 @@ from time import monotonic
 
 from aiohttp import web
 from cachetools import LRUCache
-from markupsafe import Markup
 from msgspec import structs
 
 from bot.features import pages
@@ -22,7 +21,7 @@ from bot.fronts.web.guards import (
     too_busy,
 )
 from bot.fronts.web.markup import part, templates
-from bot.fronts.web.responses import as_json, compressed, encoder
+from bot.fronts.web.responses import as_json, compressed, in_a_script
 from bot.fronts.web.view import View, view_of
 from bot.fronts.web.visits import NO_GAME, Visit, Visits
 from bot.fronts.web.watching import Watch
@@ -122,9 +121,8 @@ class Requests:
 
 def _whole_page(game: Game, view: View, own: dict[str, object]) -> str:
     board = svg.whole(game.board, view.regions["pieces"], view.names, "backdrop.svg")
-    # The page already holds the regions, and "<" in a script could end it.
-    first = encoder.encode([structs.replace(view, regions={}), own | {"regions": {}}]).decode()
-    data = Markup(first.replace("<", "\\u003c"))
+    # The page already holds the regions.
+    data = in_a_script([structs.replace(view, regions={}), own | {"regions": {}}])
     return templates.get_template("page.html").render(view=view, own=own, map=board, first=data)
 
 

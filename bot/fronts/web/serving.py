@@ -17,7 +17,8 @@ from aiohttp.typedefs import Handler
 from bot.delivery.scheduler import Scheduler
 from bot.failures import explain
 from bot.features import pages
-from bot.fronts.web.guards import MOST_BYTES, MOST_PAGES, Guards, add_headers
+from bot.fronts.web.editor import Editing, Editor
+from bot.fronts.web.guards import MOST_PAGES, Guards, add_headers, only_this_machine
 from bot.fronts.web.markup import templates
 from bot.fronts.web.posts import Posts
 from bot.fronts.web.requests import Requests
@@ -34,10 +35,15 @@ log = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 5
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_FILES = {each.name: each.read_text("utf-8") for each in (files(__package__) / "static").iterdir()}
+_FILES = {
+    f"{folder}{each.name}": each.read_text("utf-8")
+    for folder in ("", "editor/")
+    for each in (files(__package__) / "static" / folder).iterdir()
+    if each.is_file()
+}
 _STATIC = f"static/{sha256(repr(sorted(_FILES.items())).encode()).hexdigest()[:10]}"
 """The folder's name changes with its files, so that browsers may keep them for good."""
-templates.globals |= {"static": f"../../{_STATIC}", "files": sorted(_FILES)}
+templates.globals |= {"static": _STATIC, "files": sorted(_FILES)}
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -69,12 +75,12 @@ def listener_at(host: str, port: int, advice: str) -> socket.socket:
 
 @asynccontextmanager
 async def serving(
-    table: Table, listener: socket.socket, *, is_local: bool = False
+    table: Table, listener: socket.socket, *, is_local: bool = False, editing: Editing | None = None
 ) -> AsyncIterator[None]:
     watch = Watch(table)
     # No access log is kept, as a game's address is a secret.
     runner = web.AppRunner(
-        application(table, watch, is_local=is_local),
+        application(table, watch, is_local=is_local, editing=editing),
         access_log=None,
         logger=log,
         auto_decompress=False,
@@ -90,12 +96,15 @@ async def serving(
         await runner.cleanup()
 
 
-def application(table: Table, watch: Watch, *, is_local: bool = False) -> web.Application:
+def application(
+    table: Table, watch: Watch, *, is_local: bool = False, editing: Editing | None = None
+) -> web.Application:
     guards = Guards(table)
     visits = Visits(table, is_local=is_local)
     requests, posts = Requests(table, guards, visits, watch), Posts(table, guards, visits)
-    middlewares = _send, guards.check, _explain
-    app = web.Application(middlewares=middlewares, client_max_size=MOST_BYTES)
+    editor = Editor(table, guards, editing, is_local=is_local)
+    middlewares = [_send, guards.check, _explain, *([only_this_machine] if editing else [])]
+    app = web.Application(middlewares=middlewares)
     app.on_response_prepare.append(add_headers)
 
     async def health(request: web.Request) -> web.Response:
@@ -106,9 +115,9 @@ def application(table: Table, watch: Watch, *, is_local: bool = False) -> web.Ap
     # A proxy may pass a path's prefix on, or strip it.
     for prefix in {"", urlsplit(table.settings.web_url).path}:
         game = f"{prefix}/g/{{address:[A-Za-z0-9]{{1,64}}}}"
-        app.add_routes([*requests.routes(game), *posts.routes(game)])
+        app.add_routes([*requests.routes(game), *posts.routes(game), *editor.routes(prefix)])
         app.router.add_get(f"{prefix}/healthz", health)
-        app.router.add_get(f"{prefix}/static/{{release}}/{{name}}", _static)
+        app.router.add_get(f"{prefix}/static/{{release}}/{{name:.+}}", _static)
         app.router.add_get(f"{prefix}/", _front_door)
     return app
 
@@ -144,7 +153,8 @@ async def _static(request: web.Request) -> web.Response:
 
 
 async def _front_door(request: web.Request) -> web.Response:
-    return web.Response(text="This is Everest. Each game's messages link to its page.\n")
+    text = "This is Everest. Each game's messages link to its page. To make a board, add editor/"
+    return web.Response(text=f"{text} to this address.\n")
 
 
 def _allow_many_connections() -> None:

@@ -63,7 +63,7 @@ export class Refusal extends Error {
  * @param {Record<string, string | number>} query
  * @param {RequestInit} options
  */
-async function request(path, query, options) {
+export async function request(path, query, options) {
   const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]));
   const seat = new URLSearchParams(location.search).get("seat");
   if (seat) search.set("seat", seat);
