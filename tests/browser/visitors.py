@@ -67,6 +67,12 @@ class Visitor:
         await self.use(self.tab(name))
         await expect(self.tab(name)).to_have_attribute("aria-pressed", "true")
 
+    def accept_new_origin(self):
+        """Allow for having followed a link to another server."""
+        self._origin = urlsplit(self.page.url)[:2]
+        expected = f"Asked for {'://'.join(self._origin)}/"
+        self.faults[:] = [fault for fault in self.faults if not fault.startswith(expected)]
+
     async def sign_in(self):
         await self.press("Continue as")
         await expect(self.words).to_be_focused()
@@ -107,7 +113,7 @@ class Visitor:
 
     def _note_request(self, request):
         self._asked_at.append(monotonic())
-        if urlsplit(request.url)[:2] != self._origin:
+        if urlsplit(request.url.removeprefix("blob:"))[:2] != self._origin:
             self.faults.append(f"Asked for {request.url}")
 
     def _note_message(self, message):

@@ -104,7 +104,7 @@ export function showCity(isAfresh = false) {
   if (!city) return;
   byId("city-hex").textContent = city.hex;
   const { name, kind, side, cubes, number, feet, shade = usualShade(city) } = city;
-  const values = { name, kind, side, cubes, shade, number: number ?? "", feet: feet.toLocaleString("en") };
+  const values = { name, kind, side, cubes, shade, number: number ?? 0, feet: feet.toLocaleString("en") };
   for (const [key, value] of Object.entries(values)) {
     if (isAfresh || field("cities", key) !== document.activeElement) field("cities", key).value = `${value}`;
   }
