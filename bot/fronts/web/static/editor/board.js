@@ -45,6 +45,11 @@ export function terrainAt(board, hex) {
   return Object.keys(SYMBOLS).find((each) => SYMBOLS[each] === board.rows[row][column]) ?? "sky";
 }
 
+/** What a city is called until it is given a name. @param {string} hex */
+export function campAt(hex) {
+  return `Camp ${hex}`;
+}
+
 /** @param {Board} board @param {string | null} hex */
 export function cityAt(board, hex) {
   return board.cities.find((city) => city.hex === hex);

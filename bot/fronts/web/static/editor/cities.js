@@ -1,6 +1,6 @@
 // Placing cities, and the form that describes one.
 
-import { cityAt, isDeadly, terrainAt, withCity, withoutCity } from "./board.js";
+import { campAt, cityAt, isDeadly, terrainAt, withCity, withoutCity } from "./board.js";
 import { change, current, onChange } from "./draft.js";
 import { draw, marks } from "./drawing.js";
 import { focusOn } from "./input.js";
@@ -9,7 +9,6 @@ import { byId, facts, field, refuse, remark } from "./parts.js";
 /** @typedef {import("./board.js").City} City */
 
 const [BASE_FEET, SUMMIT_FEET] = [16_500, 29_032];
-const CAMP = /^Camp \d+$/;
 /** @type {Record<string, Record<string, string>>} */
 const NAMES = {
   step: { nepal: "Hillary Step", tibet: "Third Step" },
@@ -32,9 +31,9 @@ function usualShade(city) {
 
 /** A name for a city that has not been given one. @param {City} city */
 function usualName({ hex, kind, side }) {
-  const taken = current().board.cities.filter((city) => city.hex !== hex).map(({ name }) => name);
-  const camps = [0, ...taken].map((_, index) => `Camp ${index + 1}`);
-  return [NAMES[kind]?.[side], ...camps].find((name) => name && !taken.includes(name)) ?? "";
+  const name = NAMES[kind]?.[side];
+  const isTaken = current().board.cities.some((city) => city.hex !== hex && city.name === name);
+  return name && !isTaken ? name : campAt(hex);
 }
 
 /** A height for a city that has not been given one, from how far up the print it is. @param {City} city */
@@ -44,7 +43,7 @@ function usualFeet({ hex, kind, death_zone }) {
   const depths = grid.cells.map(({ middle }) => middle[1]);
   const share = 1 - grid.middle(hex)[1] / (Math.max(...depths) || 1);
   const line = board.death_zone_above;
-  const [low, high] = death_zone ? [line + 10, SUMMIT_FEET - 100] : [BASE_FEET, line - 100];
+  const [low, high] = (death_zone ?? kind === "step") ? [line + 10, SUMMIT_FEET - 100] : [BASE_FEET, line - 100];
   return 10 * Math.round((low + share * (high - low)) / 10);
 }
 
@@ -52,8 +51,7 @@ function usualFeet({ hex, kind, death_zone }) {
 function described(old, changes) {
   const city = { ...old, ...changes };
   const { board } = current();
-  const isUnnamed = !old.name || old.name === NAMES[old.kind]?.[old.side] || (CAMP.test(old.name) && city.kind in NAMES);
-  if (isUnnamed && ("kind" in changes || "side" in changes)) city.name = usualName(city);
+  if (old.name === usualName(old) && !("name" in changes)) city.name = usualName(city);
   if (old.feet === usualFeet(old) && !("feet" in changes)) city.feet = usualFeet(city);
   if (old.cubes === (facts.cubes[old.kind] ?? 0) && !("cubes" in changes)) city.cubes = facts.cubes[city.kind] ?? 0;
   if (!facts.coloured.includes(city.kind)) [city.colours, city.number] = [[], null];
@@ -73,7 +71,7 @@ function newCity(hex) {
   const side = 2 * column < shape.across - 1 ? "nepal" : "tibet";
   const zone = terrainAt(board, hex) === "zone" ? { death_zone: true } : {};
   const bare = { hex, name: "", side, feet: 0, kind: "", colours: [], number: null, cubes: 0, ...zone };
-  return described({ ...bare, feet: usualFeet(bare) }, { kind: lastKind });
+  return described({ ...bare, name: usualName(bare), feet: usualFeet(bare) }, { kind: lastKind });
 }
 
 /** @type {import("./input.js").Tool} */

@@ -1,6 +1,6 @@
 // The grid as it is printed: its hexes, their names in a game, and where they lie on a photograph.
 
-import { SYMBOLS, letters, terrainAt, wayOf } from "./board.js";
+import { SYMBOLS, campAt, letters, terrainAt, wayOf } from "./board.js";
 
 /**
  * @typedef {import("./board.js").Board} Board
@@ -116,7 +116,9 @@ export class Grid {
       ...board,
       first_column_low: this.isFirstColumnLow,
       rows: Array.from({ length: this.rows }, (_, row) => line(row + 1).join("")),
-      cities: board.cities.map((city) => ({ ...city, hex: moved(city.hex) })),
+      cities: board.cities.map(({ hex, name, ...rest }) => {
+        return { hex: moved(hex), name: name === campAt(hex) ? campAt(moved(hex)) : name, ...rest };
+      }),
       routes: board.routes.map(({ side, step, via, summit }) => {
         return { side, step: moved(step), via: via.map(moved), summit: moved(summit) };
       }),
