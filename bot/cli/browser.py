@@ -26,7 +26,7 @@ from engine import Board
 from engine.boards.reading import read_draft
 from engine.computer import Level
 
-_USUAL_PORT = 8848
+_GAMES_PORT, _EDITORS_PORT = 8848, 8849
 _LINKS_LAST = timedelta(days=7)
 _TRIAL = Path("everest-trial.db")
 """Where the editor's game is kept, so that it never takes the place of the saved one."""
@@ -48,7 +48,7 @@ def play_in_browser(save: Path, opening: Opening, port: int | None, *, opens_bro
             _announce(links, opens_browser)
             await stop.wait()
 
-    with _listener(port) as listener, suppress(KeyboardInterrupt):
+    with _listener(port, _GAMES_PORT) as listener, suppress(KeyboardInterrupt):
         asyncio.run(play(listener))
     _say_saved(save)
 
@@ -66,8 +66,14 @@ def edit_in_browser(source: str | None, port: int | None, *, opens_browser: bool
             _announce([("Editor", f"{url}/editor/")], opens_browser)
             await stop.wait()
 
-    with _listener(port) as listener, TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
-        asyncio.run(edit(listener, Path(scratch)))
+    with _listener(port, _EDITORS_PORT) as listener, TemporaryDirectory() as scratch:
+        if port is None and listener.getsockname()[1] != _EDITORS_PORT:
+            errors.print(
+                f"Port {_EDITORS_PORT} is taken, so this is another. A browser keeps a draft for "
+                "each port: download this one before you stop."
+            )
+        with suppress(KeyboardInterrupt):
+            asyncio.run(edit(listener, Path(scratch)))
     if trial.is_saved:
         _say_saved(_TRIAL)
 
@@ -85,7 +91,7 @@ class _Trial:
         async with self._starting:
             await self.running.aclose()
             try:
-                listener = self.running.enter_context(_listener(0))
+                listener = self.running.enter_context(_listener(None, 0))
                 game = _served_game(_TRIAL, opening, listener)
                 (_, link), *_ = await self.running.enter_async_context(game)
             except (StorageError, OSError) as error:
@@ -94,11 +100,11 @@ class _Trial:
         return link
 
 
-def _listener(port: int | None) -> socket.socket:
+def _listener(port: int | None, usual: int) -> socket.socket:
     advice = "Give --port another, or leave it out."
     if port is None:
         with suppress(SettingsError):
-            return listener_at("127.0.0.1", _USUAL_PORT, advice)
+            return listener_at("127.0.0.1", usual, advice)
     return listener_at("127.0.0.1", port or 0, advice)
 
 

@@ -254,7 +254,7 @@ def board(help: HelpFlag = False) -> None:
 def edit_board(
     source: Annotated[str | None, Argument(metavar="[BOARD]", help=_BOARD)] = None,
     port: Annotated[
-        int | None, Option(min=0, max=65535, help="The port: 8848 by default, or any that is free.")
+        int | None, Option(min=0, max=65535, help="The port: 8849 by default, or any that is free.")
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:

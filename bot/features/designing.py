@@ -56,7 +56,8 @@ def cubes_taken(board: Board) -> str:
     """Say what set-up takes, which tells whoever traces the printed map if a city is missing."""
     if (taken := board.cubes_needed) == CUBE_COUNT:
         return f"Set-up takes all {CUBE_COUNT} cubes, as on the printed map."
-    return f"Set-up takes {taken} cubes. On the printed map, it takes all {CUBE_COUNT}."
+    advice = "If you are tracing that, look for a missed city or number."
+    return f"Set-up takes {taken} cubes, and the printed map all {CUBE_COUNT}. {advice}"
 
 
 def playable(draft: Board) -> Board:

@@ -116,7 +116,9 @@ def omission_problems(board: Board) -> Iterator[Problem]:
 
 def route_problems(board: Board) -> Iterator[Problem]:
     for side in Side:
-        if (count := sum(route.side is side for route in board.routes)) != 1:
+        if (count := sum(route.side is side for route in board.routes)) == 0:
+            yield Problem(f"{side.title()} needs a Summit route, from a Step to a Summit.")
+        elif count > 1:
             yield Problem(f"{side.title()} has {count} Summit routes, and needs exactly one.")
         summits = [c for c in board.cities if c.side is side and c.kind is CityKind.SUMMIT]
         if len(summits) > 1:
@@ -169,7 +171,7 @@ def _city_faults(city: City) -> Iterator[str]:
         yield f"cubes is {city.cubes}, and cannot be less than 0."
 
     if city.kind in COLOURED and not city.colours:
-        yield f"a {kind} needs colours: one or more, of the cubes that it accepts."
+        yield f"a {kind} needs colours: at least one."
     if city.kind not in COLOURED and city.colours:
         yield f"a {kind} has no colours of its own, so leave colours out."
     for colour in dict.fromkeys(city.colours):

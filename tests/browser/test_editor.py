@@ -224,9 +224,14 @@ async def test_rings_move_by_keys_and_to_other_hexes_and_never_fold_the_grid(edi
     assert dist(await middle_of(ring), (x + 20, y)) < 1
 
     place = await middle_of(ann.hex("D3"))
+    await ring.click()
     await ann.point("D3")
     assert dist(await middle_of(ring), place) < 2
     assert dist(await middle_of(ann.hex("D3")), place) < 1
+
+    await ann.press("More hexes across")
+    assert dist(await middle_of(ann.hex("D3")), place) < 1
+    assert dist(await middle_of(ann.hex("P13")), await middle_of(far)) < 3
 
     await ann.drag(place, await middle_of(far))
     assert dist(await middle_of(ring), await middle_of(far)) > 100
@@ -268,7 +273,7 @@ async def test_problems_are_marked_and_undo_redo_a_reload_and_a_second_tab_lose_
     await expect(ann.verdict).to_have_text("Ready to play")
     await ann.page.reload()
     await ann.press("Redo", "Hillary Step (E2) cannot")
-    await expect(ann.page.get_by_role("textbox", name="Name of E2")).to_have_value("Hillary Step")
+    await expect(ann.page.get_by_role("textbox", name="Name (E2)")).to_have_value("Hillary Step")
 
 
 def png_of(width, height):
@@ -295,11 +300,48 @@ async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(editor, t
         await expect(ann.status).to_contain_text(words)
     await ann.press("Cities")
     await ann.point("F13")
-    await ann.page.get_by_role("textbox", name="Height").fill("5.364 m")
+    await ann.page.get_by_role("textbox", name="Height").clear()
+    await ann.page.keyboard.type("5.364 m")
     await ann.page.keyboard.press("Tab")
     await expect(ann.status).to_contain_text("whole feet")
 
     assert read_board(await ann.downloaded(), "") == shipped_board()
+
+
+async def test_second_thoughts_about_a_kind_or_the_grid_lose_nothing(editor):
+    ann = await editor(board="ridges")
+    await ann.press("More hexes across", "Fewer hexes across")
+    await ann.choose("Low")
+    await expect(ann.status).to_contain_text("of your walls")
+    await ann.choose("High", "Pointed", "Flat")
+    await ann.press("Cities")
+    ridges = shipped_board("ridges")
+    await ann.point(next(city.hex for city in ridges.cities if city.kind is CityKind.NUMBERED))
+    await ann.choose("New City", "Step", "Numbered city")
+
+    assert read_board(await ann.downloaded(), "") == ridges
+
+
+async def test_guesses_follow_a_city_until_they_are_typed_and_an_area_is_filled(editor):
+    ann = await editor()
+    await ann.press("Cities")
+    await ann.point("B9", "D9")
+    await ann.page.keyboard.type("Base Lukla")
+    await ann.page.get_by_role("textbox", name="Height").fill("9,383 ft")
+    await ann.drag(await middle_of(ann.hex("B9")), await middle_of(ann.hex("B8")))
+    await ann.press("Paint")
+    await ann.drag(await middle_of(ann.hex("H1")), await middle_of(ann.hex("H13")))
+    await ann.choose("Filling an area")
+    await ann.point("K5")
+    await ann.choose("Death Zone", "Dragging")
+    await ann.point("B8", "D9")
+
+    board = read_draft(await ann.downloaded(), "")
+    guessed, typed = board.cities
+    assert (guessed.hex, guessed.name, guessed.feet > 28_000) == ("B8", "Camp B8", True)
+    assert (typed.name, typed.feet) == ("Base Lukla", 9_383)
+    assert board.death_zone == {"B8", "D9"}
+    assert board.rows[8] == "...@...________"
 
 
 async def test_a_finger_paints_and_two_only_zoom(editor):
@@ -350,15 +392,18 @@ async def test_the_command_keeps_the_last_draft_and_plays_the_board_at_once(visi
         await ann.page.reload()
         assert read_board(await ann.downloaded(), "").name == "Mine"
 
-    async with board_edit(tmp_path, "everest", "--port", re.search(r":(\d+)", url)[1]):
+    async with board_edit(tmp_path, "short", "--port", re.search(r":(\d+)", url)[1]):
         await ann.page.reload()
         await expect(ann.status).to_have_text(
-            "This is Everest. Undo goes back to your earlier draft."
+            "This is Short Climb. Undo goes back to your earlier draft."
         )
         await ann.press("Undo")
-        await ann.press("Play it", "Continue as Player")
-        ann.visitor.accept_new_origin()
-        await expect(ann.status).to_contain_text("Your turn")
-        await expect(ann.hex("Khumbu")).to_be_attached()
-        await expect(ann.hex("Cornice")).to_have_count(0)
-        await ann.page.close()
+        await expect(ann.page.get_by_role("textbox", name="name")).to_have_value("Mine")
+        async with ann.page.expect_popup() as popup:
+            await ann.press("Play it")
+        game = await popup.value
+        await game.get_by_role("button", name="Continue as Player").click()
+        await expect(game.get_by_role("status")).to_contain_text("Your turn")
+        await expect(game.get_by_role("button", name=re.compile("^Khumbu,"))).to_be_attached()
+        await game.close()
+        ann.visitor.excuse_requests_to(game.url)

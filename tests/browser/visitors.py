@@ -67,10 +67,9 @@ class Visitor:
         await self.use(self.tab(name))
         await expect(self.tab(name)).to_have_attribute("aria-pressed", "true")
 
-    def accept_new_origin(self):
+    def excuse_requests_to(self, url):
         """Allow for having followed a link to another server."""
-        self._origin = urlsplit(self.page.url)[:2]
-        expected = f"Asked for {'://'.join(self._origin)}/"
+        expected = f"Asked for {'://'.join(urlsplit(url)[:2])}/"
         self.faults[:] = [fault for fault in self.faults if not fault.startswith(expected)]
 
     async def sign_in(self):

@@ -1,5 +1,6 @@
 """The board editor's page, and what its script can ask about a draft."""
 
+import secrets
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -78,6 +79,8 @@ class Editor:
         self._table, self._guards, self._editing = table, guards, editing
         bounds = designing.ON_ONES_OWN if is_local else designing.ON_A_HOST
         self._designers = Designers(table, PAGES, bounds)
+        given = {"board": editing and editing.board, "run": secrets.token_hex(8)}
+        self._facts = in_a_script(_FACTS | given)
 
     def routes(self, prefix: str) -> list[web.RouteDef]:
         posts = {
@@ -97,7 +100,7 @@ class Editor:
 
     async def _page(self, request: web.Request) -> web.Response:
         page = templates.get_template("editor.html").render(
-            facts=in_a_script(_FACTS | {"board": self._editing and self._editing.board}),
+            facts=self._facts,
             kinds=checks.KINDS,
             colours=Colour,
             longest_edge=checks.LONGEST_EDGE,

@@ -58,7 +58,7 @@ TOO_MANY_CUBES = {'name = "Khumbu",': 'name = "Khumbu", cubes = 5,'}
         ({" 6  . . ": " 6  . o "}, ['"o" at B6']),
         ({" 6  . . ": " 6  @ . "}, ['"@" at A6']),
         ({"13  . @": "13  . ."}, ["Gorak Shep (B13)", 'shows as "."']),
-        ({'{ side = "tibet", step = "J2", via = ["I2"], summit = "H1" },': ""}, ["Tibet has 0"]),
+        ({'{ side = "tibet", step = "J2", via = ["I2"], summit = "H1" },': ""}, ["Tibet needs a"]),
         ({'step = "E2"': 'step = "D3"'}, ["Nepal route", "D3", "not a Step"]),
         ({'summit = "G1"': 'summit = "H1"'}, ["Nepal route", "H1", "not a Summit"]),
         ({'via = ["F1"], ': ""}, ["Nepal route", "E2 does not touch G1"]),

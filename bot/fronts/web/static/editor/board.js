@@ -50,7 +50,7 @@ export function campAt(hex) {
   return `Camp ${hex}`;
 }
 
-/** @param {Board} board @param {string | null} hex */
+/** @param {Board} board @param {string | undefined} hex */
 export function cityAt(board, hex) {
   return board.cities.find((city) => city.hex === hex);
 }
@@ -58,6 +58,11 @@ export function cityAt(board, hex) {
 /** @param {Board} board @param {City} city */
 export function isDeadly(board, city) {
   return city.death_zone ?? city.feet > board.death_zone_above;
+}
+
+/** @param {Board} board @param {string} hex */
+export function isOnARoute(board, hex) {
+  return board.routes.some(({ via }) => via.includes(hex));
 }
 
 /** The hexes of a route, from its Step to its Summit. @param {Route} route */
@@ -72,19 +77,6 @@ export function withTerrain(board, hexes, terrain) {
     rows[row] = rows[row].slice(0, column) + SYMBOLS[terrain] + rows[row].slice(column + 1);
   }
   return { ...board, rows };
-}
-
-/**
- * Paint a hex. A route is spared, and a city only enters or leaves the Death Zone.
- * @param {Board} board @param {string} hex @param {string} terrain
- */
-export function painted(board, hex, terrain) {
-  const city = cityAt(board, hex);
-  if (!city) {
-    return board.routes.some(({ via }) => via.includes(hex)) ? board : withTerrain(board, [hex], terrain);
-  }
-  const moves = terrain === (isDeadly(board, city) ? "ground" : "zone");
-  return moves ? withCity(board, { ...city, death_zone: terrain === "zone" }) : board;
 }
 
 /** @param {Board} board @param {string[]} pair */

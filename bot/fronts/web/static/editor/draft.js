@@ -8,7 +8,7 @@ import { facts, refuse, remark } from "./parts.js";
  * @typedef {import("./board.js").Board} Board
  * @typedef {{id: string, size: number[], pins: import("./grid.js").Pin[]}} Photo
  * @typedef {{board: Board, shape: import("./grid.js").Shape, photo: Photo | null}} Draft
- * @typedef {{steps: Draft[], at: number, given: string}} Kept `given` is the last command's board.
+ * @typedef {{steps: Draft[], at: number, run: string}} Kept `run` is the last that was given a board.
  */
 
 const KEY = "everest-draft-1";
@@ -16,11 +16,11 @@ const MOST_STEPS = 200;
 const MOST_CHARACTERS = 2_000_000;
 
 /** @type {Kept} */
-let kept = { steps: [blank()], at: 0, given: "" };
+let kept = { steps: [blank()], at: 0, run: "" };
 /** A stroke that is shown but not yet made a step. @type {Draft | null} */
 let pending = null;
 /** What the last step was of, so that the typing of one name is one step. */
-let subject = "";
+let lastTopic = "";
 let grid = new Grid(kept.steps[0].shape);
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -55,14 +55,14 @@ export function preview(changes) {
   announce();
 }
 
-/** Make a step. It replaces the last one if both have the same subject. @param {Partial<Draft>} changes */
-export function change(changes = {}, about = "") {
+/** Make a step. It replaces the last one if both have the same topic. @param {Partial<Draft>} changes */
+export function change(changes = {}, topic = "") {
   const draft = changed(changes);
   pending = null;
   if (JSON.stringify(draft) !== JSON.stringify(kept.steps[kept.at])) {
-    const earlier = kept.steps.slice(0, about && about === subject ? kept.at : kept.at + 1);
+    const earlier = kept.steps.slice(0, topic && topic === lastTopic ? kept.at : kept.at + 1);
     const steps = [...earlier, draft].slice(-MOST_STEPS);
-    [kept, subject] = [{ ...kept, steps, at: steps.length - 1 }, about];
+    [kept, lastTopic] = [{ ...kept, steps, at: steps.length - 1 }, topic];
     remark();
     save();
   }
@@ -77,7 +77,7 @@ export function canGo(steps) {
 /** Undo with -1, or redo with 1. @param {number} steps */
 export function go(steps) {
   if (!canGo(steps)) return;
-  [kept.at, pending, subject] = [kept.at + steps, null, ""];
+  [kept.at, pending, lastTopic] = [kept.at + steps, null, ""];
   remark();
   save();
   announce();
@@ -115,15 +115,15 @@ function load() {
   } catch {
     // The next save says that nothing can be kept.
   }
-  [pending, subject] = [null, ""];
+  [pending, lastTopic] = [null, ""];
 }
 
-/** Take up the kept draft. A board that the command names for the first time is a step after it. */
+/** Take up the kept draft. If this run of the command names a board, that is the step after it. */
 export function resume() {
   load();
-  const [given, wasBegun] = [JSON.stringify(facts.board), kept.steps.length > 1];
-  if (facts.board && given !== kept.given) {
-    kept = { ...kept, given, steps: wasBegun ? kept.steps : [draftOf(facts.board)] };
+  const wasBegun = kept.steps.length > 1;
+  if (facts.board && facts.run !== kept.run) {
+    kept = { ...kept, run: facts.run, steps: wasBegun ? kept.steps : [draftOf(facts.board)] };
     change(draftOf(facts.board));
     if (wasBegun) remark(`This is ${facts.board.name}. Undo goes back to your earlier draft.`);
     save();

@@ -36,6 +36,7 @@ function open(step) {
   marks.chosen = [];
   remark();
   showCity();
+  byId("panel").scrollTo(0, 0);
   draw();
   if (isNewView) fit();
 }
@@ -56,21 +57,16 @@ function fade() {
   byId("print").style.opacity = `${Math.min(3 * paint, 1)}`;
 }
 
-/** @param {number} steps */
-function undo(steps) {
-  go(steps);
-  showCity(true);
-}
-
 onChange(() => {
   const { photo, shape } = current();
   draw();
   fade();
   // With a photograph, it is the grid that moves.
-  const subject = photo?.id ?? JSON.stringify(shape);
-  if (subject !== fitted && photo && body.dataset.step !== "grid" && fitted) open("grid");
-  (subject === fitted ? show : fit)();
-  fitted = subject;
+  const view = photo?.id ?? JSON.stringify(shape);
+  if (view !== fitted && fitted && photo) open("grid");
+  if (view === fitted) show();
+  else fit();
+  fitted = view;
   byId("undo").toggleAttribute("disabled", !canGo(-1));
   byId("redo").toggleAttribute("disabled", !canGo(1));
 });
@@ -79,7 +75,7 @@ addEventListener("click", ({ target }) => {
   const button = /** @type {Element} */ (target).closest("button");
   const { step, zoom: factor, count, place } = button?.dataset ?? {};
   if (step) open(step);
-  if (factor) (+factor ? zoom : fit)(+factor);
+  if (factor) zoom(+factor);
   if (place) goTo(place);
   if (button && count) {
     const input = /** @type {HTMLInputElement} */ (byId(count));
@@ -92,14 +88,15 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return;
   event.preventDefault();
-  undo(key === "y" || event.shiftKey ? 1 : -1);
+  go(key === "y" || event.shiftKey ? 1 : -1);
 });
 
 byId("panel").addEventListener("submit", (event) => event.preventDefault());
 byId("paint").addEventListener("change", () => open("paint"));
 byId("fade").addEventListener("input", fade);
-byId("undo").addEventListener("click", () => undo(-1));
-byId("redo").addEventListener("click", () => undo(1));
+byId("fit").addEventListener("click", fit);
+byId("undo").addEventListener("click", () => go(-1));
+byId("redo").addEventListener("click", () => go(1));
 
 const asked = location.hash.slice(1);
 open(Object.hasOwn(TOOLS, asked) ? asked : "grid");

@@ -8,15 +8,15 @@ const [PAUSE_MS, RETRY_MS] = [200, 5000];
 
 const progress = /** @type {HTMLProgressElement} */ (byId("progress"));
 /** The board that the check and any playtest are of. */
-let subject = "";
+let checked = "";
 let timer = 0;
 /** The playtest that is running. One that is no longer this stops itself. @type {object | null} */
 let running = null;
 
 async function check() {
-  const asked = subject;
+  const asked = checked;
   const { refusal, problems = [], cubes = "" } = await ask("check", { board: current().board });
-  if (asked !== subject) return;
+  if (asked !== checked) return;
   if (refusal) timer = setTimeout(check, RETRY_MS);
   const count = (marks.problems = problems).length;
   const verdict = count ? `${count} ${count === 1 ? "problem" : "problems"} to mend` : "Ready to play";
@@ -98,7 +98,8 @@ async function playtest() {
 
 async function play() {
   const { link } = (await askAbout("play")) ?? {};
-  if (link) location.assign(link);
+  // A browser may refuse a new tab so long after the press.
+  if (link && !open(link)) location.assign(link);
 }
 
 /** A button that is busy until its request is answered. @param {string} id @param {() => Promise<void>} request */
@@ -122,9 +123,9 @@ field("finish", "name").addEventListener("input", () => {
 onChange(() => {
   const { board } = current();
   if (field("finish", "name").value !== board.name) field("finish", "name").value = board.name;
-  const [before, now] = [subject, JSON.stringify(board)];
+  const [before, now] = [checked, JSON.stringify(board)];
   if (now === before) return;
-  subject = now;
+  checked = now;
   byId("check").setAttribute("aria-busy", "true");
   clearTimeout(timer);
   timer = setTimeout(check, PAUSE_MS);

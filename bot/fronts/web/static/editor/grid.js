@@ -61,6 +61,11 @@ export class Grid {
   }
 
   /** @param {string} hex */
+  cellOf(hex) {
+    return this.cells.find((each) => each.hex === hex)?.cell ?? [0, 0];
+  }
+
+  /** @param {string} hex */
   middle(hex) {
     return this.middles.get(hex) ?? [0, 0];
   }

@@ -10,11 +10,12 @@ import { byId } from "./parts.js";
  *
  * @typedef {object} Stroke What a drag does. Its points are on the map.
  * @property {(at: Point) => void} move
- * @property {(wasDragged: boolean) => void} end
+ * @property {() => void} end
  *
  * @typedef {object} Tool
- * @property {(hex: string, byKeyboard: boolean) => void} choose
+ * @property {(hex: string, hasKeyboard: boolean, at?: Point) => void} choose By a tap, at a point, or by a key.
  * @property {(at: Point, pin?: number) => Stroke | null} [stroke] With none, a drag moves the map.
+ * @property {(pin: number) => void} [choosePin]
  * @property {(pin: number, by: Point) => void} [nudge]
  */
 
@@ -112,6 +113,13 @@ function pinOf({ target }) {
   return pin ? +pin : undefined;
 }
 
+/** Choose the hex or pin that has the focus. @param {Event} event */
+function chooseTarget(event) {
+  const [{ hex }, pin] = [/** @type {SVGElement} */ (event.target).dataset, pinOf(event)];
+  if (hex) tool.choose(hex, true);
+  else if (pin !== undefined) tool.choosePin?.(pin);
+}
+
 function grip() {
   const [one, other = one] = [...fingers.values()];
   return { at: [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2], span: distance(one, other) };
@@ -125,6 +133,8 @@ function giveUpStroke() {
 map.addEventListener("pointerdown", (event) => {
   if (event.isPrimary) fingers.clear();
   fingers.set(event.pointerId, [event.x, event.y]);
+  // A number that is being typed is finished before a finger chooses another city.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   if (fingers.size > 1 || event.button) return giveUpStroke();
   [stroke, wasDragged] = [tool.stroke?.(onMap([event.x, event.y]), pinOf(event)) ?? null, false];
 });
@@ -142,9 +152,11 @@ addEventListener("pointermove", (event) => {
 
 addEventListener("pointerup", (event) => {
   if (!fingers.delete(event.pointerId)) return;
-  const hex = hexAt(onMap([event.x, event.y]));
-  if (stroke) stroke.end(wasDragged);
-  else if (hex && !wasDragged) tool.choose(hex, false);
+  const [at, pin] = [onMap([event.x, event.y]), pinOf(event)];
+  const hex = hexAt(at);
+  if (wasDragged) stroke?.end();
+  else if (pin !== undefined) tool.choosePin?.(pin);
+  else if (hex) tool.choose(hex, event.pointerType === "mouse", at);
   stroke = null;
 });
 
@@ -152,10 +164,7 @@ addEventListener("pointercancel", (event) => fingers.delete(event.pointerId) && 
 map.addEventListener("contextmenu", (event) => event.preventDefault());
 
 // A screen reader's click has no presses behind it.
-map.addEventListener("click", ({ detail, target }) => {
-  const { hex } = /** @type {SVGElement} */ (target).dataset;
-  if (hex && !detail) tool.choose(hex, true);
-});
+map.addEventListener("click", (event) => event.detail || chooseTarget(event));
 
 map.addEventListener(
   "wheel",
@@ -171,14 +180,14 @@ map.addEventListener(
 /** @param {string} hex @param {number[]} way @param {boolean} isPainting */
 function step(hex, [right, down], isPainting) {
   const { grid } = current();
-  const [column, row] = grid.cells.find((each) => each.hex === hex)?.cell ?? [];
+  const [column, row] = grid.cellOf(hex);
   const next = grid.at([column + right, row + down])?.hex ?? hex;
   focusOn(next);
   if (!isPainting) return;
   const [from, to] = [hex, next].map((each) => project(projection, grid.middle(each)));
   const painting = tool.stroke?.(from);
   painting?.move(to);
-  painting?.end(true);
+  painting?.end();
 }
 
 map.addEventListener("keydown", (event) => {
@@ -186,7 +195,7 @@ map.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (way && pin !== undefined) tool.nudge?.(pin, way.map((each) => (each * (event.shiftKey ? 20 : 2)) / camera.scale));
   else if (way && hex) step(hex, way, event.shiftKey);
-  else if (hex && (event.key === "Enter" || event.key === " ")) tool.choose(hex, true);
+  else if (event.key === "Enter" || event.key === " ") chooseTarget(event);
   else if (event.key === "+" || event.key === "-") zoom(event.key === "+" ? 1.4 : 0.7);
   else return;
   event.preventDefault();

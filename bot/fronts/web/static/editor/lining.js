@@ -2,11 +2,29 @@
 
 import { blank, change, current, draftOf, onChange, preview } from "./draft.js";
 import { projection } from "./drawing.js";
-import { Grid, distance, project } from "./grid.js";
+import { Grid, project } from "./grid.js";
 import { ask, byId, facts, field, refuse, remark } from "./parts.js";
 import { turnPhoto, usePhoto } from "./photo.js";
 
-/** @typedef {import("./grid.js").Pin} Pin */
+/**
+ * @typedef {import("./board.js").Board} Board
+ * @typedef {import("./grid.js").Pin} Pin
+ */
+
+/** The pin that is waiting to be given another hex. @type {number | null} */
+let heldPin = null;
+/**
+ * Where a run of changes to the grid began, and where it has got to. Each starts again from the
+ * beginning, so that trying a smaller grid and going back loses nothing.
+ * @type {{board: Board, grid: Grid, latest: Board} | null}
+ */
+let reshaping = null;
+
+/** @param {number | null} pin */
+function holdPin(pin) {
+  heldPin = pin;
+  [...byId("pins").children].forEach((ring, index) => ring.setAttribute("aria-pressed", `${index === pin}`));
+}
 
 /** The photograph with one pin changed, unless that would fold the grid. @param {number} index @param {Partial<Pin>} changes */
 function withPin(index, changes) {
@@ -17,16 +35,18 @@ function withPin(index, changes) {
 
 /** @type {import("./input.js").Tool} */
 export const lining = {
-  /** Move the nearest pin to a hex, which leaves the grid where it is. */
+  choosePin(pin) {
+    holdPin(pin === heldPin ? null : pin);
+    remark(heldPin === null ? "" : "Now choose the hex of the grid that this ring should hold.");
+  },
+  /** Move the chosen pin to a hex, which leaves the grid where it is. */
   choose(hex) {
-    const { grid, photo } = current();
-    if (!photo) return;
-    const at = project(projection, grid.middle(hex));
-    const gaps = photo.pins.map((pin) => distance(pin.at, at));
-    const cell = grid.cells.find((each) => each.hex === hex)?.cell;
-    const moved = withPin(gaps.indexOf(Math.min(...gaps)), { cell, at });
-    if (moved.photo) change(moved);
-    else refuse("The rings must stay well apart. Choose a hex nearer a corner.");
+    if (heldPin === null) return;
+    const { grid } = current();
+    const moved = withPin(heldPin, { cell: grid.cellOf(hex), at: project(projection, grid.middle(hex)) });
+    if (!moved.photo) return refuse("The rings must stay apart and in their order. Choose a hex nearer its corner.");
+    change(moved);
+    remark("Now drag that ring onto the same hex of the photograph.");
   },
   stroke(from, pin) {
     if (pin === undefined) return null;
@@ -53,14 +73,19 @@ function reshape() {
     const size = `${grid.columns} by ${grid.rows}, and the most is ${facts.longestEdge} each way`;
     return refuse(`With its tops turned flat for games, that grid would be ${size}. Use fewer hexes.`);
   }
-  const board = grid.holding(before, old);
+  const start = reshaping?.latest === before ? reshaping : { board: before, grid: old };
+  const board = grid.holding(start.board, start.grid);
   if (!board) return refuse("That would cut off a city or a route. Remove it first.");
-  // Pins in the corners stay in the corners. Any that were moved keep their hexes, if they can.
-  const cornered = photo?.pins.map(({ at }, index) => ({ cell: grid.corners[index], at })) ?? [];
-  const wereMoved = `${photo?.pins.map(({ cell }) => cell)}` !== `${old.corners}`;
-  const pins = photo && wereMoved && grid.projection(photo.pins) ? photo.pins : cornered;
+  // A pin on the right or bottom edge stays on it, so that the count changes how the grid fits.
+  const [[, , oldLast], [, , last]] = [old.corners, grid.corners];
+  const pins = (photo?.pins ?? []).map(({ cell, at }) => {
+    return { at, cell: cell.map((line, axis) => (line === oldLast[axis] ? last[axis] : Math.min(line, last[axis]))) };
+  });
   if (photo && !grid.projection(pins)) return refuse("That grid would not fit between the rings. Move them apart.");
   change({ board, shape: grid.shape, photo: photo && { ...photo, pins } });
+  reshaping = { ...start, latest: current().board };
+  const lost = (start.board.walls?.length ?? 0) - (board.walls?.length ?? 0);
+  if (lost) refuse(`This grid has no place for ${lost} of your walls. To keep them, change it back.`);
 }
 
 function showShape() {
@@ -126,3 +151,4 @@ byId("grid").addEventListener("change", () => {
   showShape();
 });
 onChange(showShape);
+onChange(() => holdPin(null));

@@ -5,6 +5,7 @@ import { Refusal, request } from "../server.js";
 /**
  * @typedef {object} Facts
  * @property {import("./board.js").Board | null} board The one that the command was given.
+ * @property {string} run Differs each time that the server is started.
  * @property {number} longestEdge
  * @property {number} mostCities
  * @property {number} mostBytes

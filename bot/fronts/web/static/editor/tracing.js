@@ -1,38 +1,48 @@
 // The tools that follow the print: painting hexes, drawing walls and tracing routes.
 
-import { cityAt, hasWall, painted, withRoute, withWall } from "./board.js";
+import { cityAt, hasWall, isDeadly, isOnARoute, terrainAt, withCity, withRoute, withTerrain, withWall } from "./board.js";
 import { change, current, preview } from "./draft.js";
 import { draw, marks } from "./drawing.js";
 import { distance } from "./grid.js";
+import { amended } from "./guesses.js";
 import { hexAt, printed } from "./input.js";
 import { field, refuse, remark } from "./parts.js";
 
 /**
+ * @typedef {import("./board.js").Board} Board
  * @typedef {import("./grid.js").Point} Point
  * @typedef {import("./input.js").Tool} Tool
  */
 
 /** Distances on the print, where a hex's side is 1. */
 const [STRIDE, ON_A_SIDE, BY_A_SIDE, IN_A_HEX] = [0.1, 0.25, 0.45, 0.75];
+const MOST_STRIDES = 1000;
 
 /**
  * Make a stroke that visits the whole of its way on the print, however fast the pointer moves.
- * @param {Point} from @param {(point: Point) => void} visit @param {(wasDragged: boolean) => void} end
+ * @param {Point} from @param {(board: Board, point: Point) => Board} visit
  * @returns {import("./input.js").Stroke}
  */
-function following(from, visit, end) {
+function following(from, visit) {
   let last = printed(from);
   return {
     move(at) {
       const to = printed(at);
-      const strides = Math.min(Math.ceil(distance(last, to) / STRIDE), 1000) || 1;
+      const strides = Math.min(Math.ceil(distance(last, to) / STRIDE), MOST_STRIDES) || 1;
+      let { board } = current();
       for (let stride = 0; stride <= strides; stride++) {
-        visit(last.map((each, axis) => each + ((to[axis] - each) * stride) / strides));
+        board = visit(board, last.map((each, axis) => each + ((to[axis] - each) * stride) / strides));
       }
       last = to;
+      preview({ board });
     },
-    end,
+    end: () => change(),
   };
+}
+
+/** The hex that a stroke is well inside, as one along a row clips its neighbours' corners. @param {Point} point */
+function inside(point) {
+  return current().grid.near(point, IN_A_HEX)[0]?.hex;
 }
 
 /** @param {string[]} hexes */
@@ -41,21 +51,37 @@ function mark(hexes) {
   draw();
 }
 
+/**
+ * Paint a hex. A route is spared, and a city only enters or leaves the Death Zone.
+ * @param {Board} board @param {string | undefined} hex @param {string} terrain
+ */
+function painted(board, hex, terrain) {
+  const city = cityAt(board, hex);
+  if (!city) return hex && !isOnARoute(board, hex) ? withTerrain(board, [hex], terrain) : board;
+  const crosses = terrain === (isDeadly(board, city) ? "ground" : "zone");
+  return crosses ? withCity(board, amended(city, { death_zone: terrain === "zone" })) : board;
+}
+
 /** @param {string} terrain @returns {Tool} */
 function brush(terrain) {
-  const choose = (/** @type {string} */ hex) => change({ board: painted(current().board, hex, terrain) });
   return {
-    choose,
-    stroke(from) {
-      const [{ grid }, first] = [current(), hexAt(from)];
-      let { board } = current();
-      const paint = (/** @type {Point} */ point) => {
-        // A stroke along a row clips the corners of its neighbours, which are spared.
-        const hex = grid.near(point, IN_A_HEX)[0]?.hex;
-        if (hex) board = painted(board, hex, terrain);
-      };
-      const stroke = following(from, paint, (wasDragged) => (wasDragged ? change() : first && choose(first)));
-      return { ...stroke, move: (at) => (stroke.move(at), preview({ board })) };
+    choose: (hex) => change({ board: painted(current().board, hex, terrain) }),
+    stroke: (from) => following(from, (board, point) => painted(board, inside(point), terrain)),
+  };
+}
+
+/** Paints a hex, and all that are joined to it by hexes like it. @param {string} terrain @returns {Tool} */
+function fill(terrain) {
+  return {
+    choose(first) {
+      const { board, grid } = current();
+      const area = new Set([first]);
+      for (const here of area) {
+        for (const { hex } of grid.near(grid.middle(here), 2)) {
+          if (terrainAt(board, hex) === terrainAt(board, first)) area.add(hex);
+        }
+      }
+      change({ board: [...area].reduce((sofar, hex) => painted(sofar, hex, terrain), board) });
     },
   };
 }
@@ -76,34 +102,28 @@ function toggleWall(pair) {
 
 /** @type {Tool} */
 const walling = {
-  choose(hex) {
-    const [first] = marks.chosen;
+  choose(hex, _, at) {
+    const [[first], tapped] = [marks.chosen, at && sideAt(printed(at), BY_A_SIDE)];
+    if (tapped) return toggleWall(tapped);
     if (first && current().grid.touch([first, hex])) return toggleWall([first, hex]);
     mark(first === hex ? [] : [hex]);
     remark(first === hex ? "" : `Now choose the hex beside ${hex} that is across the wall.`);
   },
   stroke(from) {
-    let { board } = current();
     /** The first side that a stroke meets says whether it draws or rubs out. @type {boolean | undefined} */
     let stands;
-    const build = (/** @type {Point} */ point) => {
+    return following(from, (board, point) => {
       const pair = sideAt(point, ON_A_SIDE);
-      if (pair) board = withWall(board, pair, (stands ??= !hasWall(board, pair)));
-    };
-    const stroke = following(from, build, (wasDragged) => {
-      const [pair, hex] = [sideAt(printed(from), BY_A_SIDE), hexAt(from)];
-      if (wasDragged) change();
-      else if (pair) toggleWall(pair);
-      else if (hex) walling.choose(hex, false);
+      return pair ? withWall(board, pair, (stands ??= !hasWall(board, pair))) : board;
     });
-    return { ...stroke, move: (at) => (stroke.move(at), preview({ board })) };
   },
 };
 
 /** The tool that the Paint step has chosen. */
 export function painting() {
   const { value } = field("paint", "brush");
-  return value === "wall" ? walling : brush(value);
+  if (value === "wall") return walling;
+  return field("paint", "way").value === "fill" ? fill(value) : brush(value);
 }
 
 /** Take the route that is being traced on to a hex. @param {string} hex */
@@ -132,13 +152,14 @@ function extend(hex) {
 export const routing = {
   choose: extend,
   stroke(from) {
-    let [last, isDone] = [hexAt(from), false];
-    if (last) extend(last);
-    const follow = (/** @type {Point} */ point) => {
-      const hex = current().grid.near(point, IN_A_HEX)[0]?.hex;
-      isDone ||= !marks.chosen.length;
-      if (hex && hex !== last && !isDone) extend((last = hex));
-    };
-    return following(from, follow, () => {});
+    let [last, isDone] = ["", false];
+    return following(from, (_, point) => {
+      const hex = last ? inside(point) : hexAt(from);
+      if (hex && hex !== last && !isDone) {
+        extend((last = hex));
+        isDone = !marks.chosen.length;
+      }
+      return current().board;
+    });
   },
 };
