@@ -30,7 +30,10 @@ export const SYMBOLS = { ground: ".", zone: "x", rock: "#", sky: "_", city: "@",
 
 /** A to Z, then AA, AB and so on. @param {number} column @returns {string} */
 export function letters(column) {
-  return (column < 26 ? "" : letters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
+  return (
+    (column < 26 ? "" : letters(Math.floor(column / 26) - 1)) +
+    String.fromCharCode(65 + (column % 26))
+  );
 }
 
 /** A hex's column and row, counted from 0. @param {string} hex */
@@ -91,12 +94,18 @@ export function withWall(board, pair, stands) {
   return { ...board, walls: stands ? [...others, [...pair].sort()].sort() : others };
 }
 
-/** Add a city, or change the one on its hex. @param {Board} board @param {City} city @returns {Board} */
+/**
+ * Add a city, or change the one on its hex.
+ * @param {Board} board @param {City} city @returns {Board}
+ */
 export function withCity(board, city) {
   const old = cityAt(board, city.hex);
-  const cities = old ? board.cities.map((each) => (each === old ? city : each)) : [...board.cities, city];
+  const cities = old
+    ? board.cities.map((each) => (each === old ? city : each))
+    : [...board.cities, city];
   // The order sets the deal, so a board that was opened keeps its own until a city is added.
-  if (!old) cities.sort((one, other) => one.side.localeCompare(other.side) || other.feet - one.feet);
+  if (!old)
+    cities.sort((one, other) => one.side.localeCompare(other.side) || other.feet - one.feet);
   return withTerrain({ ...board, cities }, [city.hex], "city");
 }
 
@@ -108,7 +117,10 @@ export function withoutCity(board, city) {
   return withoutRoutes(bare, ({ step, summit }) => [step, summit].includes(city.hex));
 }
 
-/** Add a route, in place of its side's. @param {Board} board @param {Route} route @returns {Board} */
+/**
+ * Add a route, in place of its side's.
+ * @param {Board} board @param {Route} route @returns {Board}
+ */
 export function withRoute(board, route) {
   const rest = withoutRoutes(board, ({ side, step }) => side === route.side || step === route.step);
   const routes = [...rest.routes, route].sort((one, other) => one.side.localeCompare(other.side));

@@ -13,11 +13,16 @@ const form = /** @type {HTMLFormElement} */ (byId("cities"));
 const colourBoxes = [...form.querySelectorAll("input")].filter(({ name }) => name === "colours");
 /** The kind that was last chosen, as cities are often placed a kind at a time. */
 let lastKind = "base";
-/** What the chosen city had before it passed through a kind that has no colours. @type {Partial<City>} */
+/**
+ * What the chosen city had before it passed through a kind that has no colours.
+ * @type {Partial<City>}
+ */
 let setAside = {};
 
 function chosen() {
-  return document.body.dataset.step === "cities" ? cityAt(current().board, marks.chosen[0]) : undefined;
+  return document.body.dataset.step === "cities"
+    ? cityAt(current().board, marks.chosen[0])
+    : undefined;
 }
 
 /** @type {import("./input.js").Tool} */
@@ -25,7 +30,8 @@ export const placing = {
   choose(hex, hasKeyboard) {
     const { board } = current();
     const city = cityAt(board, hex);
-    if (!city && isOnARoute(board, hex)) return refuse(`A Summit route crosses ${hex}. Trace it another way first.`);
+    if (!city && isOnARoute(board, hex))
+      return refuse(`A Summit route crosses ${hex}. Trace it another way first.`);
     if (!city && board.cities.length >= facts.mostCities) {
       return refuse(`A board can have ${facts.mostCities} cities. Remove one first.`);
     }
@@ -46,7 +52,9 @@ export const placing = {
         const hex = hexAt(to);
         const isFree = hex && !cityAt(board, hex) && !isOnARoute(board, hex);
         marks.chosen = [isFree ? hex : city.hex];
-        preview({ board: isFree ? withCity(withoutCity(board, city), amended(city, { hex })) : board });
+        preview({
+          board: isFree ? withCity(withoutCity(board, city), amended(city, { hex })) : board,
+        });
       },
       end: () => change(),
     };
@@ -59,7 +67,15 @@ export function showCity() {
   if (!city) return;
   byId("city-hex").textContent = city.hex;
   const { name, kind, side, cubes, number, feet, shade = usualShade(city) } = city;
-  const values = { name, kind, side, cubes, shade, number: number ?? 0, feet: feet.toLocaleString("en") };
+  const values = {
+    name,
+    kind,
+    side,
+    cubes,
+    shade,
+    number: number ?? 0,
+    feet: feet.toLocaleString("en"),
+  };
   for (const [key, value] of Object.entries(values)) field("cities", key).value = `${value}`;
   for (const box of colourBoxes) box.checked = city.colours.includes(box.value);
   field("cities", "death_zone").checked = isDeadly(current().board, city);
@@ -78,10 +94,13 @@ function read({ name, value, checked, validity }, city) {
   const feet = value.replace(/[,\s]|ft\.?$|feet$|['’]$/gi, "");
   switch (name) {
     case "kind":
-      if (facts.coloured.includes(city.kind)) setAside = { colours: city.colours, number: city.number, shade: city.shade };
+      if (facts.coloured.includes(city.kind))
+        setAside = { colours: city.colours, number: city.number, shade: city.shade };
       return { ...setAside, kind: (lastKind = value) };
     case "colours":
-      return { colours: checked ? [...city.colours, value] : city.colours.filter((each) => each !== value) };
+      return {
+        colours: checked ? [...city.colours, value] : city.colours.filter((each) => each !== value),
+      };
     case "number":
       return { number: +value || null };
     case "death_zone":
@@ -89,7 +108,9 @@ function read({ name, value, checked, validity }, city) {
     case "cubes":
       return validity.valid ? { cubes: +value } : "Type a whole number of cubes, from 0 to 96.";
     case "feet":
-      return /^-?\d{1,6}$/.test(feet) ? { feet: +feet } : "Type a height in whole feet, such as 28,839.";
+      return /^-?\d{1,6}$/.test(feet)
+        ? { feet: +feet }
+        : "Type a height in whole feet, such as 28,839.";
     default:
       return { [name]: value };
   }
@@ -101,7 +122,11 @@ function amend({ target }) {
   if (!city) return;
   const changes = read(control, city);
   if (typeof changes === "string") refuse(changes);
-  else change({ board: withCity(current().board, amended(city, changes)) }, "name" in changes ? city.hex : "");
+  else
+    change(
+      { board: withCity(current().board, amended(city, changes)) },
+      "name" in changes ? city.hex : "",
+    );
   showCity();
 }
 
@@ -112,7 +137,7 @@ function leave() {
   showCity();
 }
 
-// A name is kept as it is typed. Half of a number is not a number, so those wait until they are whole.
+// A name is kept as it is typed. A number waits until it is whole, as half of one would be wrong.
 field("cities", "name").addEventListener("input", amend);
 form.addEventListener("change", amend);
 form.addEventListener("keydown", ({ key, target }) => {
@@ -125,6 +150,9 @@ byId("remove-city").addEventListener("click", () => {
   if (city) change({ board: withoutCity(current().board, city) });
 });
 for (const box of colourBoxes) {
-  /** @type {HTMLElement} */ (box.nextElementSibling).style.setProperty("--swatch", `rgb(${facts.inks[box.value]})`);
+  /** @type {HTMLElement} */ (box.nextElementSibling).style.setProperty(
+    "--swatch",
+    `rgb(${facts.inks[box.value]})`,
+  );
 }
 onChange(showCity);

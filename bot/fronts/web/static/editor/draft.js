@@ -8,7 +8,8 @@ import { facts, refuse, remark } from "./parts.js";
  * @typedef {import("./board.js").Board} Board
  * @typedef {{id: string, size: number[], pins: import("./grid.js").Pin[]}} Photo
  * @typedef {{board: Board, shape: import("./grid.js").Shape, photo: Photo | null}} Draft
- * @typedef {{steps: Draft[], at: number, run: string}} Kept `run` is the last that was given a board.
+ * @typedef {{steps: Draft[], at: number, run: string}} Kept
+ *   `run` is the last that was given a board.
  */
 
 const KEY = "everest-draft-1";
@@ -28,7 +29,11 @@ const listeners = [];
 /** @param {Board} board @returns {Draft} */
 export function draftOf(board) {
   const [across, down] = [board.rows[0].length, board.rows.length];
-  return { board, shape: { pointed: false, across, down, shifted: board.first_column_low }, photo: null };
+  return {
+    board,
+    shape: { pointed: false, across, down, shifted: board.first_column_low },
+    photo: null,
+  };
 }
 
 export function blank() {
@@ -49,13 +54,19 @@ function changed(changes) {
   return { ...(pending ?? kept.steps[kept.at]), ...changes };
 }
 
-/** Show part of a stroke or, with null, give the stroke up. @param {Partial<Draft> | null} changes */
+/**
+ * Show part of a stroke or, with null, give the stroke up.
+ * @param {Partial<Draft> | null} changes
+ */
 export function preview(changes) {
   pending = changes && changed(changes);
   announce();
 }
 
-/** Make a step. It replaces the last one if both have the same topic. @param {Partial<Draft>} changes */
+/**
+ * Make a step. It replaces the last one if both have the same topic.
+ * @param {Partial<Draft>} changes
+ */
 export function change(changes = {}, topic = "") {
   const draft = changed(changes);
   pending = null;

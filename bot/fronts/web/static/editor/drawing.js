@@ -17,7 +17,14 @@ import { addressOf } from "./photo.js";
  */
 
 /** @type {Record<string, string>} */
-const WORDS = { ground: "ground", zone: "Death Zone", rock: "rock", sky: "sky", route: "Summit route", city: "no city" };
+const WORDS = {
+  ground: "ground",
+  zone: "Death Zone",
+  rock: "rock",
+  sky: "sky",
+  route: "Summit route",
+  city: "no city",
+};
 /** @type {Record<string, string>} */
 const SIGNS = { base: "⌂", new: "New", step: "Step", summit: "▲" };
 const UNPHOTOGRAPHED = new DOMMatrix().scale(40);
@@ -35,7 +42,11 @@ export const marks = {
 
 /** From the print to the map. */
 export let projection = UNPHOTOGRAPHED;
-let [drawnGrid, drawnPins, drawnPhoto] = [/** @type {unknown} */ (null), /** @type {unknown} */ (null), ""];
+let [drawnGrid, drawnPins, drawnPhoto] = [
+  /** @type {unknown} */ (null),
+  /** @type {unknown} */ (null),
+  "",
+];
 
 /** @param {string} tag @param {Record<string, string | number>} attributes */
 function shape(tag, attributes, text = "") {
@@ -52,7 +63,11 @@ export function points(list) {
 
 /** How long a hex's side is on the map, near a point of the print. @param {Point} point */
 function unitAt([x, y]) {
-  const [here, right, below] = [[x, y], [x + 1, y], [x, y + 1]].map((each) => project(projection, each));
+  const [here, right, below] = [
+    [x, y],
+    [x + 1, y],
+    [x, y + 1],
+  ].map((each) => project(projection, each));
   return Math.sqrt(distance(here, right) * distance(here, below));
 }
 
@@ -66,7 +81,11 @@ function line(way, kind, width) {
 /** @param {Point} middle @param {number} lower @param {number} size @param {string} words */
 function text([x, y], lower, size, words, kind = "") {
   const [[left, top], height] = [project(projection, [x, y + lower]), size * unitAt([x, y])];
-  return shape("text", { x: left, y: top, class: kind, "font-size": height, "stroke-width": height / 4 }, words);
+  return shape(
+    "text",
+    { x: left, y: top, class: kind, "font-size": height, "stroke-width": height / 4 },
+    words,
+  );
 }
 
 /** @param {City} city */
@@ -76,9 +95,16 @@ function cityShapes(city) {
   const wedges = corners.map((corner, index) => {
     const colour = city.colours[Math.floor((index * city.colours.length) / 6)];
     const fill = `rgb(${facts.inks[colour] ?? [225, 230, 238]})`;
-    return shape("polygon", { points: points([middle, corner, corners[(index + 1) % 6]]), fill, stroke: fill });
+    return shape("polygon", {
+      points: points([middle, corner, corners[(index + 1) % 6]]),
+      fill,
+      stroke: fill,
+    });
   });
-  const rim = { class: `rim ${isDeadly(board, city) ? "deadly" : ""}`, "stroke-width": unitAt(middle) / 8 };
+  const rim = {
+    class: `rim ${isDeadly(board, city) ? "deadly" : ""}`,
+    "stroke-width": unitAt(middle) / 8,
+  };
   const colours = city.colours.map((colour) => facts.letters[colour]).join("");
   return [
     ...wedges,
@@ -93,7 +119,10 @@ function cityShapes(city) {
 function trafficShapes({ games, links, cities }) {
   const { grid } = current();
   const stalled = Object.entries(cities).map(([hex, { stalls }]) => {
-    const [[cx, cy], long] = [project(projection, grid.middle(hex)), Math.min(stalls / games / LONG_STALL, 1)];
+    const [[cx, cy], long] = [
+      project(projection, grid.middle(hex)),
+      Math.min(stalls / games / LONG_STALL, 1),
+    ];
     return shape("circle", { cx, cy, r: (0.6 + long) * unitAt(grid.middle(hex)), class: "stall" });
   });
   const used = Object.entries(links).flatMap(([ends, { travelled }]) => {
@@ -106,7 +135,13 @@ function trafficShapes({ games, links, cities }) {
 /** @param {Report} report */
 function visitShapes({ games, cities }) {
   return Object.entries(cities).map(([hex, { visited }]) => {
-    return text(current().grid.middle(hex), -0.8, 0.42, `${Math.round((100 * visited) / games)}%`, "share");
+    return text(
+      current().grid.middle(hex),
+      -0.8,
+      0.42,
+      `${Math.round((100 * visited) / games)}%`,
+      "share",
+    );
   });
 }
 
@@ -114,12 +149,19 @@ function visitShapes({ games, cities }) {
 function describe(hex) {
   const { board } = current();
   const city = cityAt(board, hex);
-  const walls = (board.walls ?? []).filter((wall) => wall.includes(hex)).flat().filter((each) => each !== hex);
+  const walls = (board.walls ?? [])
+    .filter((wall) => wall.includes(hex))
+    .flat()
+    .filter((each) => each !== hex);
   return [
     hex,
-    ...(city ? [city.name, facts.kinds[city.kind], ...city.colours] : [WORDS[terrainAt(board, hex)]]),
+    ...(city
+      ? [city.name, facts.kinds[city.kind], ...city.colours]
+      : [WORDS[terrainAt(board, hex)]]),
     ...walls.map((other) => `wall to ${other}`),
-    ...marks.problems.filter(({ places }) => places.includes(hex)).map(({ text }) => `problem: ${text}`),
+    ...marks.problems
+      .filter(({ places }) => places.includes(hex))
+      .map(({ text }) => `problem: ${text}`),
   ].join(", ");
 }
 
@@ -134,14 +176,19 @@ async function showPhoto() {
   if (photo && !address) refuse("This browser no longer has the photograph. Choose it again.");
   if (address) image.setAttribute("href", address);
   else image.removeAttribute("href");
-  for (const [axis, side] of ["width", "height"].entries()) image.setAttribute(side, `${photo?.size[axis] ?? 0}`);
+  for (const [axis, side] of ["width", "height"].entries())
+    image.setAttribute(side, `${photo?.size[axis] ?? 0}`);
 }
 
 export function draw() {
   const { board, grid, photo } = current();
   const layer = byId("hexes");
   if (grid !== drawnGrid) {
-    const hexes = grid.cells.map(({ hex }, index) => ({ role: "button", tabindex: index ? -1 : 0, "data-hex": hex }));
+    const hexes = grid.cells.map(({ hex }, index) => ({
+      role: "button",
+      tabindex: index ? -1 : 0,
+      "data-hex": hex,
+    }));
     layer.replaceChildren(...hexes.map((attributes) => shape("polygon", attributes)));
   }
   const hasMoved = grid !== drawnGrid || photo?.pins !== drawnPins;
@@ -158,10 +205,19 @@ export function draw() {
   // What a photograph says must stay legible, above all of the city that is being described.
   const [lower, size] = photo ? [-0.62, 0.26] : [0, 0.34];
   const { step } = document.body.dataset;
-  const [described, report] = [photo && step === "cities" && marks.chosen[0], step === "finish" && marks.report];
+  const [described, report] = [
+    photo && step === "cities" && marks.chosen[0],
+    step === "finish" && marks.report,
+  ];
   byId("print").replaceChildren(
     ...plain.map(({ hex, middle }) => text(middle, lower, size, hex, "label")),
-    ...board.routes.flatMap((route) => line(wayOf(route).map((hex) => grid.middle(hex)), "way", 0.22)),
+    ...board.routes.flatMap((route) =>
+      line(
+        wayOf(route).map((hex) => grid.middle(hex)),
+        "way",
+        0.22,
+      ),
+    ),
     ...(board.walls ?? []).flatMap((wall) => line(grid.side(wall), "wall", 0.2)),
     ...(report ? trafficShapes(report) : []),
     ...board.cities.filter(({ hex }) => hex !== described).flatMap(cityShapes),
@@ -172,7 +228,10 @@ export function draw() {
       .map((hex) => shape("polygon", { points: points(grid.outline(hex)), class: kind }));
   byId("marks").replaceChildren(
     ...(report ? visitShapes(report) : []),
-    ...outlines(marks.problems.flatMap(({ places }) => places), "problem"),
+    ...outlines(
+      marks.problems.flatMap(({ places }) => places),
+      "problem",
+    ),
     ...outlines(marks.chosen, "chosen"),
   );
   showPhoto();

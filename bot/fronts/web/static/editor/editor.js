@@ -30,7 +30,9 @@ function open(step) {
   history.replaceState(null, "", `#${step}`);
   for (const name of Object.keys(TOOLS)) {
     byId(name).classList.toggle("open", name === step);
-    document.querySelector(`nav [data-step="${name}"]`)?.setAttribute("aria-pressed", `${name === step}`);
+    document
+      .querySelector(`nav [data-step="${name}"]`)
+      ?.setAttribute("aria-pressed", `${name === step}`);
   }
   takeUp(TOOLS[step]());
   marks.chosen = [];

@@ -1,4 +1,4 @@
-// What the server does with a draft: the running check, the file, the picture, a playtest and a game.
+// What the server does with a draft: its check, its file, its picture, a playtest and a game.
 
 import { change, current, onChange } from "./draft.js";
 import { draw, marks } from "./drawing.js";
@@ -19,7 +19,9 @@ async function check() {
   if (asked !== checked) return;
   if (refusal) timer = setTimeout(check, RETRY_MS);
   const count = (marks.problems = problems).length;
-  const verdict = count ? `${count} ${count === 1 ? "problem" : "problems"} to mend` : "Ready to play";
+  const verdict = count
+    ? `${count} ${count === 1 ? "problem" : "problems"} to mend`
+    : "Ready to play";
   byId("verdict").textContent = refusal ? `Not checked. ${refusal.join(" ")}` : verdict;
   byId("problems").replaceChildren(...marks.problems.map(listed));
   byId("set-up").textContent = cubes;
@@ -39,9 +41,16 @@ function listed({ text, places }) {
 
 /** Ask about the draft, and say so if that is refused. @param {string} path */
 async function askAbout(path) {
-  const [players, games, level] = ["players", "games", "level"].map((name) => field("finish", name).value);
+  const [players, games, level] = ["players", "games", "level"].map(
+    (name) => field("finish", name).value,
+  );
   remark();
-  const answer = await ask(path, { board: current().board, players: +players, games: +games, level });
+  const answer = await ask(path, {
+    board: current().board,
+    players: +players,
+    games: +games,
+    level,
+  });
   if (answer.refusal) refuse(...answer.refusal);
   return answer.refusal ? null : answer;
 }
@@ -49,11 +58,16 @@ async function askAbout(path) {
 async function download() {
   const { file, problems } = (await askAbout("check")) ?? {};
   if (!file) return;
-  const stem = current().board.name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "board";
+  const stem =
+    current()
+      .board.name.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "board";
   const href = URL.createObjectURL(new Blob([file], { type: "application/toml" }));
   Object.assign(document.createElement("a"), { href, download: `${stem}.toml` }).click();
   const use = "In Discord, type /game new and attach it as file.";
-  const unfinished = "It cannot be played until its problems are mended, but you can open it here again.";
+  const unfinished =
+    "It cannot be played until its problems are mended, but you can open it here again.";
   remark(`That is ${stem}.toml. ${problems.length ? unfinished : use}`);
 }
 
@@ -102,7 +116,10 @@ async function play() {
   if (link && !open(link)) location.assign(link);
 }
 
-/** A button that is busy until its request is answered. @param {string} id @param {() => Promise<void>} request */
+/**
+ * A button that is busy until its request is answered.
+ * @param {string} id @param {() => Promise<void>} request
+ */
 function asks(id, request) {
   const button = document.getElementById(id);
   button?.addEventListener("click", async () => {

@@ -17,7 +17,9 @@ const MOST_FORESHORTENING = 8;
 /** @param {Shape} shape @param {number[]} cell @returns {Point} */
 function middleOf({ pointed, shifted }, [column, row]) {
   const shift = (/** @type {number} */ line) => ((line % 2 === 0) === shifted ? 0.5 : 0);
-  return pointed ? [PITCH * (column + shift(row)), 1.5 * row] : [1.5 * column, PITCH * (row + shift(column))];
+  return pointed
+    ? [PITCH * (column + shift(row)), 1.5 * row]
+    : [1.5 * column, PITCH * (row + shift(column))];
 }
 
 /** @param {Point} one @param {Point} other */
@@ -36,8 +38,13 @@ export class Grid {
     // A game's hexes have flat tops. Turning by 30°, rather than 90°, leaves the mountain upright.
     const turn = new DOMMatrix().rotate(shape.pointed ? 30 : 0);
     const turned = cells.map((cell) => project(turn, middleOf(shape, cell)));
-    const [left, top] = [0, 1].map((axis) => (shape.pointed ? Math.min(...turned.map((at) => at[axis])) : 0));
-    const places = turned.map(([x, y]) => [Math.round((x - left) / 1.5), Math.round((2 * (y - top)) / PITCH)]);
+    const [left, top] = [0, 1].map((axis) =>
+      shape.pointed ? Math.min(...turned.map((at) => at[axis])) : 0,
+    );
+    const places = turned.map(([x, y]) => [
+      Math.round((x - left) / 1.5),
+      Math.round((2 * (y - top)) / PITCH),
+    ]);
     this.columns = Math.max(...places.map(([column]) => column)) + 1;
     this.rows = Math.max(...places.map(([, halves]) => halves >> 1)) + 1;
     this.isFirstColumnLow = (places[0][0] + places[0][1]) % 2 === 1;
@@ -52,12 +59,19 @@ export class Grid {
   /** The cells in its corners, clockwise from the top left. */
   get corners() {
     const [right, bottom] = [this.shape.across - 1, this.shape.down - 1];
-    return [[0, 0], [right, 0], [right, bottom], [0, bottom]];
+    return [
+      [0, 0],
+      [right, 0],
+      [right, bottom],
+      [0, bottom],
+    ];
   }
 
   /** @param {number[]} cell @returns {Cell | undefined} */
   at([column, row]) {
-    return column >= 0 && column < this.shape.across ? this.cells[row * this.shape.across + column] : undefined;
+    return column >= 0 && column < this.shape.across
+      ? this.cells[row * this.shape.across + column]
+      : undefined;
   }
 
   /** @param {string} hex */
@@ -73,7 +87,9 @@ export class Grid {
   /** @param {string} hex */
   outline(hex, radius = 1) {
     const [x, y] = this.middle(hex);
-    const angles = [0, 1, 2, 3, 4, 5].map((corner) => ((corner + (this.shape.pointed ? 0.5 : 0)) * Math.PI) / 3);
+    const angles = [0, 1, 2, 3, 4, 5].map(
+      (corner) => ((corner + (this.shape.pointed ? 0.5 : 0)) * Math.PI) / 3,
+    );
     return angles.map((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]);
   }
 
@@ -90,7 +106,9 @@ export class Grid {
   /** The hexes whose middles are within reach of a point, nearest first. @param {Point} point */
   near(point, reach = 1) {
     const away = (/** @type {Cell} */ { middle }) => distance(middle, point);
-    return this.cells.filter((cell) => away(cell) <= reach).sort((one, other) => away(one) - away(other));
+    return this.cells
+      .filter((cell) => away(cell) <= reach)
+      .sort((one, other) => away(one) - away(other));
   }
 
   /**
@@ -101,7 +119,9 @@ export class Grid {
     const quads = [pins.map(({ cell }) => middleOf(this.shape, cell)), pins.map(({ at }) => at)];
     if (!quads.every(isConvex)) return null;
     const matrix = fromSquare(quads[1]).multiply(fromSquare(quads[0]).inverse());
-    const depths = this.corners.map((cell) => matrix.transformPoint(new DOMPoint(...middleOf(this.shape, cell))).w);
+    const depths = this.corners.map(
+      (cell) => matrix.transformPoint(new DOMPoint(...middleOf(this.shape, cell))).w,
+    );
     return Math.min(...depths) * MOST_FORESHORTENING > Math.max(...depths) ? matrix : null;
   }
 
@@ -112,11 +132,15 @@ export class Grid {
   holding(board, old) {
     const moves = new Map(old.cells.map(({ hex, cell }) => [hex, this.at(cell)?.hex]));
     const moved = (/** @type {string} */ hex) => moves.get(hex) ?? "";
-    if (![...board.cities.map(({ hex }) => hex), ...board.routes.flatMap(wayOf)].every(moved)) return null;
+    if (![...board.cities.map(({ hex }) => hex), ...board.routes.flatMap(wayOf)].every(moved))
+      return null;
     const symbols = new Map(this.cells.map(({ hex }) => [hex, SYMBOLS.ground]));
     for (const { hex } of old.cells) symbols.set(moved(hex), SYMBOLS[terrainAt(board, hex)]);
     const line = (/** @type {number} */ row) =>
-      Array.from({ length: this.columns }, (_, column) => symbols.get(`${letters(column)}${row}`) ?? SYMBOLS.sky);
+      Array.from(
+        { length: this.columns },
+        (_, column) => symbols.get(`${letters(column)}${row}`) ?? SYMBOLS.sky,
+      );
     return {
       ...board,
       first_column_low: this.isFirstColumnLow,
@@ -127,7 +151,9 @@ export class Grid {
       routes: board.routes.map(({ side, step, via, summit }) => {
         return { side, step: moved(step), via: via.map(moved), summit: moved(summit) };
       }),
-      walls: board.walls?.map((wall) => wall.map(moved).sort()).filter((wall) => wall[0] && this.touch(wall)),
+      walls: board.walls
+        ?.map((wall) => wall.map(moved).sort())
+        .filter((wall) => wall[0] && this.touch(wall)),
     };
   }
 }

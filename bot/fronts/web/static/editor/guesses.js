@@ -20,14 +20,18 @@ function guessedName({ hex, kind, side }) {
   return name && !isTaken ? name : campAt(hex);
 }
 
-/** A height from how far up the print a city is, on its own side of the Death Zone's line. @param {City} city */
+/**
+ * A height from how far up the print a city is, on its own side of the Death Zone's line.
+ * @param {City} city
+ */
 function guessedFeet({ hex, kind, death_zone }) {
   if (kind === "summit") return SUMMIT_FEET;
   const { board, grid } = current();
   const bottom = Math.max(...grid.cells.map(({ middle }) => middle[1]));
   const share = 1 - grid.middle(hex)[1] / (bottom || 1);
   const line = board.death_zone_above;
-  const [low, high] = (death_zone ?? kind === "step") ? [line + 10, SUMMIT_FEET - 100] : [BASE_FEET, line - 100];
+  const [low, high] =
+    (death_zone ?? kind === "step") ? [line + 10, SUMMIT_FEET - 100] : [BASE_FEET, line - 100];
   return 10 * Math.round((low + share * (high - low)) / 10);
 }
 
@@ -57,8 +61,14 @@ export function newCity(hex, kind) {
  */
 export function amended(old, changes) {
   const [before, after] = [guesses(old), guesses({ ...old, ...changes })];
-  const following = /** @type {const} */ (["name", "feet", "cubes"]).filter((key) => old[key] === before[key]);
-  const city = { ...old, ...Object.fromEntries(following.map((key) => [key, after[key]])), ...changes };
+  const following = /** @type {const} */ (["name", "feet", "cubes"]).filter(
+    (key) => old[key] === before[key],
+  );
+  const city = {
+    ...old,
+    ...Object.fromEntries(following.map((key) => [key, after[key]])),
+    ...changes,
+  };
   if (!facts.coloured.includes(city.kind)) [city.colours, city.number] = [[], null];
   if (city.number === null || changes.shade === usualShade(city)) delete city.shade;
   return city;

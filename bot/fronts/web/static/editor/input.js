@@ -13,7 +13,8 @@ import { byId } from "./parts.js";
  * @property {() => void} end
  *
  * @typedef {object} Tool
- * @property {(hex: string, hasKeyboard: boolean, at?: Point) => void} choose By a tap, at a point, or by a key.
+ * @property {(hex: string, hasKeyboard: boolean, at?: Point) => void} choose
+ *   By a tap, at a point, or by a key.
  * @property {(at: Point, pin?: number) => Stroke | null} [stroke] With none, a drag moves the map.
  * @property {(pin: number) => void} [choosePin]
  * @property {(pin: number, by: Point) => void} [nudge]
@@ -56,33 +57,49 @@ export function hexAt(at) {
 /** @param {Point} pixel @returns {Point} */
 function onMap([x, y]) {
   const { left, top, width, height } = map.getBoundingClientRect();
-  return [camera.x + (x - left - width / 2) / camera.scale, camera.y + (y - top - height / 2) / camera.scale];
+  return [
+    camera.x + (x - left - width / 2) / camera.scale,
+    camera.y + (y - top - height / 2) / camera.scale,
+  ];
 }
 
 /** Show the camera's part of the map, with the pins at a finger's size. */
 export function show() {
   const [width, height] = [map.clientWidth / camera.scale, map.clientHeight / camera.scale];
-  map.setAttribute("viewBox", `${camera.x - width / 2} ${camera.y - height / 2} ${width} ${height}`);
+  map.setAttribute(
+    "viewBox",
+    `${camera.x - width / 2} ${camera.y - height / 2} ${width} ${height}`,
+  );
   current().photo?.pins.forEach(({ at }, index) => {
-    byId("pins").children[index].setAttribute("transform", `translate(${at}) scale(${1 / camera.scale})`);
+    byId("pins").children[index].setAttribute(
+      "transform",
+      `translate(${at}) scale(${1 / camera.scale})`,
+    );
   });
 }
 
 /** Show the whole grid and, while the grid is being lined up, the whole photograph. */
 export function fit() {
   const { grid, photo } = current();
-  const shown = grid.cells.flatMap(({ hex }) => grid.outline(hex)).map((point) => project(projection, point));
+  const shown = grid.cells
+    .flatMap(({ hex }) => grid.outline(hex))
+    .map((point) => project(projection, point));
   if (photo && document.body.dataset.step === "grid") shown.push([0, 0], photo.size);
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
     return [Math.min, Math.max].map((most) => most(...shown.map((point) => point[axis])));
   });
-  const [width, height] = [map.clientWidth, map.clientHeight].map((side) => Math.max(side - PADDING, PADDING));
+  const [width, height] = [map.clientWidth, map.clientHeight].map((side) =>
+    Math.max(side - PADDING, PADDING),
+  );
   fittedScale = Math.min(width / (right - left), height / (bottom - top));
   camera = { x: (left + right) / 2, y: (top + bottom) / 2, scale: fittedScale };
   show();
 }
 
-/** Zoom about a point of the map, by default the frame's middle. @param {number} factor @param {Point} at */
+/**
+ * Zoom about a point of the map, by default the frame's middle.
+ * @param {number} factor @param {Point} at
+ */
 export function zoom(factor, at = [camera.x, camera.y]) {
   const scale = Math.min(Math.max(camera.scale * factor, fittedScale / 2), fittedScale * MOST_ZOOM);
   const [[x, y], kept] = [at, camera.scale / scale];
@@ -92,7 +109,11 @@ export function zoom(factor, at = [camera.x, camera.y]) {
 
 /** @param {Point} from @param {Point} to In pixels. */
 function pan([x0, y0], [x1, y1]) {
-  camera = { ...camera, x: camera.x - (x1 - x0) / camera.scale, y: camera.y - (y1 - y0) / camera.scale };
+  camera = {
+    ...camera,
+    x: camera.x - (x1 - x0) / camera.scale,
+    y: camera.y - (y1 - y0) / camera.scale,
+  };
   show();
 }
 
@@ -191,9 +212,17 @@ function step(hex, [right, down], isPainting) {
 }
 
 map.addEventListener("keydown", (event) => {
-  const [{ hex }, pin, way] = [/** @type {SVGElement} */ (event.target).dataset, pinOf(event), ARROWS[event.key]];
+  const [{ hex }, pin, way] = [
+    /** @type {SVGElement} */ (event.target).dataset,
+    pinOf(event),
+    ARROWS[event.key],
+  ];
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (way && pin !== undefined) tool.nudge?.(pin, way.map((each) => (each * (event.shiftKey ? 20 : 2)) / camera.scale));
+  if (way && pin !== undefined)
+    tool.nudge?.(
+      pin,
+      way.map((each) => (each * (event.shiftKey ? 20 : 2)) / camera.scale),
+    );
   else if (way && hex) step(hex, way, event.shiftKey);
   else if (event.key === "Enter" || event.key === " ") chooseTarget(event);
   else if (event.key === "+" || event.key === "-") zoom(event.key === "+" ? 1.4 : 0.7);

@@ -23,10 +23,15 @@ let reshaping = null;
 /** @param {number | null} pin */
 function holdPin(pin) {
   heldPin = pin;
-  [...byId("pins").children].forEach((ring, index) => ring.setAttribute("aria-pressed", `${index === pin}`));
+  [...byId("pins").children].forEach((ring, index) =>
+    ring.setAttribute("aria-pressed", `${index === pin}`),
+  );
 }
 
-/** The photograph with one pin changed, unless that would fold the grid. @param {number} index @param {Partial<Pin>} changes */
+/**
+ * The photograph with one pin changed, unless that would fold the grid.
+ * @param {number} index @param {Partial<Pin>} changes
+ */
 function withPin(index, changes) {
   const { grid, photo } = current();
   const pins = photo?.pins.map((pin, each) => (each === index ? { ...pin, ...changes } : pin));
@@ -43,8 +48,14 @@ export const lining = {
   choose(hex) {
     if (heldPin === null) return;
     const { grid } = current();
-    const moved = withPin(heldPin, { cell: grid.cellOf(hex), at: project(projection, grid.middle(hex)) });
-    if (!moved.photo) return refuse("The rings must stay apart and in their order. Choose a hex nearer its corner.");
+    const moved = withPin(heldPin, {
+      cell: grid.cellOf(hex),
+      at: project(projection, grid.middle(hex)),
+    });
+    if (!moved.photo)
+      return refuse(
+        "The rings must stay apart and in their order. Choose a hex nearer its corner.",
+      );
     change(moved);
     remark("Now drag that ring onto the same hex of the photograph.");
   },
@@ -52,7 +63,8 @@ export const lining = {
     if (pin === undefined) return null;
     const start = current().photo?.pins[pin].at ?? from;
     return {
-      move: (to) => preview(withPin(pin, { at: start.map((each, axis) => each + to[axis] - from[axis]) })),
+      move: (to) =>
+        preview(withPin(pin, { at: start.map((each, axis) => each + to[axis] - from[axis]) })),
       end: () => change(),
     };
   },
@@ -64,14 +76,26 @@ export const lining = {
 
 function reshape() {
   const [across, down] = ["across", "down"].map((name) => +field("grid", name).value);
-  if (![across, down].every((count) => Number.isInteger(count) && count >= 2 && count <= facts.longestEdge)) {
+  if (
+    ![across, down].every(
+      (count) => Number.isInteger(count) && count >= 2 && count <= facts.longestEdge,
+    )
+  ) {
     return refuse(`A grid has 2 to ${facts.longestEdge} hexes each way.`);
   }
-  const [pointed, shifted] = [field("grid", "tops").value === "pointed", field("grid", "start").value === "far"];
-  const [{ board: before, grid: old, photo }, grid] = [current(), new Grid({ pointed, across, down, shifted })];
+  const [pointed, shifted] = [
+    field("grid", "tops").value === "pointed",
+    field("grid", "start").value === "far",
+  ];
+  const [{ board: before, grid: old, photo }, grid] = [
+    current(),
+    new Grid({ pointed, across, down, shifted }),
+  ];
   if (Math.max(grid.columns, grid.rows) > facts.longestEdge) {
     const size = `${grid.columns} by ${grid.rows}, and the most is ${facts.longestEdge} each way`;
-    return refuse(`With its tops turned flat for games, that grid would be ${size}. Use fewer hexes.`);
+    return refuse(
+      `With its tops turned flat for games, that grid would be ${size}. Use fewer hexes.`,
+    );
   }
   const start = reshaping?.latest === before ? reshaping : { board: before, grid: old };
   const board = grid.holding(start.board, start.grid);
@@ -79,19 +103,31 @@ function reshape() {
   // A pin on the right or bottom edge stays on it, so that the count changes how the grid fits.
   const [[, , oldLast], [, , last]] = [old.corners, grid.corners];
   const pins = (photo?.pins ?? []).map(({ cell, at }) => {
-    return { at, cell: cell.map((line, axis) => (line === oldLast[axis] ? last[axis] : Math.min(line, last[axis]))) };
+    return {
+      at,
+      cell: cell.map((line, axis) =>
+        line === oldLast[axis] ? last[axis] : Math.min(line, last[axis]),
+      ),
+    };
   });
-  if (photo && !grid.projection(pins)) return refuse("That grid would not fit between the rings. Move them apart.");
+  if (photo && !grid.projection(pins))
+    return refuse("That grid would not fit between the rings. Move them apart.");
   change({ board, shape: grid.shape, photo: photo && { ...photo, pins } });
   reshaping = { ...start, latest: current().board };
   const lost = (start.board.walls?.length ?? 0) - (board.walls?.length ?? 0);
-  if (lost) refuse(`This grid has no place for ${lost} of your walls. To keep them, change it back.`);
+  if (lost)
+    refuse(`This grid has no place for ${lost} of your walls. To keep them, change it back.`);
 }
 
 function showShape() {
   const { pointed, across, down, shifted } = current().shape;
   document.body.classList.toggle("pointed", pointed);
-  const values = { tops: pointed ? "pointed" : "flat", start: shifted ? "far" : "near", across, down };
+  const values = {
+    tops: pointed ? "pointed" : "flat",
+    start: shifted ? "far" : "near",
+    across,
+    down,
+  };
   for (const [name, value] of Object.entries(values)) field("grid", name).value = `${value}`;
 }
 
@@ -111,9 +147,15 @@ async function open(name, data) {
 /** @param {File} file */
 async function useBoardFile(file) {
   // One byte too many is enough for the server to refuse it.
-  const bytes = await file.slice(0, facts.mostBytes + 1).arrayBuffer().catch(() => null);
+  const bytes = await file
+    .slice(0, facts.mostBytes + 1)
+    .arrayBuffer()
+    .catch(() => null);
   if (!bytes) return refuse(`This browser cannot read ${file.name}.`);
-  await open(file.name, btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("")));
+  await open(
+    file.name,
+    btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("")),
+  );
 }
 
 /** @param {Event} event @param {DataTransfer | null} carried */

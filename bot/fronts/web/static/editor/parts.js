@@ -52,7 +52,8 @@ export function refuse(...lines) {
 
 /**
  * Make a request. A failure becomes a refusal like any other.
- * @param {string} path @param {object} body @returns {Promise<{refusal?: string[]} & Record<string, any>>}
+ * @param {string} path @param {object} body
+ * @returns {Promise<{refusal?: string[]} & Record<string, any>>}
  */
 export async function ask(path, body) {
   const headers = { "Content-Type": "application/json" };

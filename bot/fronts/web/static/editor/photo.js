@@ -34,9 +34,13 @@ export async function usePhoto(file) {
     const image = await loaded(address);
     const megapixels = Math.ceil((image.width * image.height) / 1e6);
     if (megapixels <= MOST_MEGAPIXELS) return await keep(image, false);
-    refuse(`${file.name} has ${megapixels} megapixels, and the most is ${MOST_MEGAPIXELS}. Use a smaller copy.`);
+    refuse(
+      `${file.name} has ${megapixels} megapixels, and the most is ${MOST_MEGAPIXELS}. Use a smaller copy.`,
+    );
   } catch {
-    refuse(`This browser cannot read ${file.name} as a picture. Use a JPEG, a PNG or a screenshot of it.`);
+    refuse(
+      `This browser cannot read ${file.name} as a picture. Use a JPEG, a PNG or a screenshot of it.`,
+    );
   } finally {
     URL.revokeObjectURL(address);
   }
@@ -54,7 +58,9 @@ export async function turnPhoto() {
  */
 function loaded(src) {
   const image = new Image();
-  return new Promise((resolve, onerror) => Object.assign(image, { onload: () => resolve(image), onerror, src }));
+  return new Promise((resolve, onerror) =>
+    Object.assign(image, { onload: () => resolve(image), onerror, src }),
+  );
 }
 
 /** @param {HTMLImageElement} image @param {boolean} isTurned */
@@ -72,13 +78,19 @@ async function keep(image, isTurned) {
 
   const id = `/photograph-${Date.now()}`;
   addresses.set(id, URL.createObjectURL(copy));
-  const isKept = await store(id, copy).then(() => true, () => false);
-  const size = [canvas.width, canvas.height].map((side) => (side / scale / longest) * LONGEST_ON_THE_MAP);
+  const isKept = await store(id, copy).then(
+    () => true,
+    () => false,
+  );
+  const size = [canvas.width, canvas.height].map(
+    (side) => (side / scale / longest) * LONGEST_ON_THE_MAP,
+  );
   const pins = current().grid.corners.map((cell) => {
     return { cell, at: cell.map((line, axis) => size[axis] * (line ? 1 - MARGIN : MARGIN)) };
   });
   change({ photo: { id, size, pins } });
-  if (!isKept) refuse("This browser will not keep the photograph, so a reload would need it again.");
+  if (!isKept)
+    refuse("This browser will not keep the photograph, so a reload would need it again.");
 }
 
 /** Keep a photograph, and drop those that no step needs. @param {string} id @param {Blob} copy */

@@ -1,6 +1,16 @@
 // The tools that follow the print: painting hexes, drawing walls and tracing routes.
 
-import { cityAt, hasWall, isDeadly, isOnARoute, terrainAt, withCity, withRoute, withTerrain, withWall } from "./board.js";
+import {
+  cityAt,
+  hasWall,
+  isDeadly,
+  isOnARoute,
+  terrainAt,
+  withCity,
+  withRoute,
+  withTerrain,
+  withWall,
+} from "./board.js";
 import { change, current, preview } from "./draft.js";
 import { draw, marks } from "./drawing.js";
 import { distance } from "./grid.js";
@@ -31,7 +41,10 @@ function following(from, visit) {
       const strides = Math.min(Math.ceil(distance(last, to) / STRIDE), MOST_STRIDES) || 1;
       let { board } = current();
       for (let stride = 0; stride <= strides; stride++) {
-        board = visit(board, last.map((each, axis) => each + ((to[axis] - each) * stride) / strides));
+        board = visit(
+          board,
+          last.map((each, axis) => each + ((to[axis] - each) * stride) / strides),
+        );
       }
       last = to;
       preview({ board });
@@ -40,7 +53,10 @@ function following(from, visit) {
   };
 }
 
-/** The hex that a stroke is well inside, as one along a row clips its neighbours' corners. @param {Point} point */
+/**
+ * The hex that a stroke is well inside, as one along a row clips its neighbours' corners.
+ * @param {Point} point
+ */
 function inside(point) {
   return current().grid.near(point, IN_A_HEX)[0]?.hex;
 }
@@ -70,7 +86,10 @@ function brush(terrain) {
   };
 }
 
-/** Paints a hex, and all that are joined to it by hexes like it. @param {string} terrain @returns {Tool} */
+/**
+ * Paints a hex, and all that are joined to it by hexes like it.
+ * @param {string} terrain @returns {Tool}
+ */
 function fill(terrain) {
   return {
     choose(first) {
@@ -86,7 +105,10 @@ function fill(terrain) {
   };
 }
 
-/** The two hexes whose shared side is within reach of a point. @param {Point} point @param {number} reach */
+/**
+ * The two hexes whose shared side is within reach of a point.
+ * @param {Point} point @param {number} reach
+ */
 function sideAt(point, reach) {
   const [one, other] = current().grid.near(point, 1.4);
   const middle = other && one.middle.map((each, axis) => (each + other.middle[axis]) / 2);
@@ -110,7 +132,10 @@ const walling = {
     remark(first === hex ? "" : `Now choose the hex beside ${hex} that is across the wall.`);
   },
   stroke(from) {
-    /** The first side that a stroke meets says whether it draws or rubs out. @type {boolean | undefined} */
+    /**
+     * The first side that a stroke meets says whether it draws or rubs out.
+     * @type {boolean | undefined}
+     */
     let stands;
     return following(from, (board, point) => {
       const pair = sideAt(point, ON_A_SIDE);
@@ -142,7 +167,9 @@ function extend(hex) {
     return refuse(`${city.name} is not a Summit, and a route passes through no city.`);
   } else {
     marks.chosen = [];
-    change({ board: withRoute(board, { side: step.side, step: step.hex, via: way.slice(1), summit: hex }) });
+    change({
+      board: withRoute(board, { side: step.side, step: step.hex, via: way.slice(1), summit: hex }),
+    });
     return remark(`The route from ${step.name} to ${city.name} is traced.`);
   }
   remark("Now choose each hex on the way, and then the Summit.");
