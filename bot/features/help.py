@@ -11,7 +11,7 @@ from bot.messages.controls import Control, Help, Scope, written_as
 from bot.messages.message import Button, Menu, Message, Option, Suggestion, Typing
 from bot.messages.people import Caller, Person
 from bot.messages.refusals import Refusal, refusing_if_illegal
-from bot.messages.spans import Article, Command, Strong, Words, flat, item, note, separated
+from bot.messages.spans import Article, Command, Link, Strong, Words, flat, item, note, separated
 from bot.storage.kinds import Status
 from bot.table import Table
 from bot.wording.questions import question, terms
@@ -131,7 +131,9 @@ async def every_command(table: Table, caller: Caller) -> Message:
         item(Strong(f"{heading}:"), " ", separated(map(Command, names.split()), ", "))
         for heading, names in _COMMANDS.items()
     )
-    return Message((groups, note("Start typing one to see what it does.")))
+    url = table.settings.web_url
+    editor = note("To play on your own map, ", Link(f"{url}/editor/", "make a board"), ".")
+    return Message((groups, note("Start typing one to see what it does."), editor if url else ()))
 
 
 async def _game_here(table: Table, caller: Caller) -> Game | None:

@@ -159,3 +159,13 @@ async def test_the_button_fits_every_prompt_of_a_game_and_displaces_at_most_help
         assert without - with_it <= {"Help"}
         phases.add(state.phase)
     assert len(phases) >= 6
+
+
+async def test_help_leads_to_the_board_editor_only_where_there_are_pages(web):
+    async def every_command():
+        ann = web.people[0]
+        return (await web.tap(ann, await web.say(ann, "help"), "Every command")).content
+
+    assert f"[make a board](<{URL}/editor/>)" in await every_command()
+    await web.restart(web_url="")
+    assert "make a board" not in await every_command()

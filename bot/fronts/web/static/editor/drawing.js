@@ -180,58 +180,69 @@ async function showPhoto() {
     image.setAttribute(side, `${photo?.size[axis] ?? 0}`);
 }
 
-export function draw() {
-  const { board, grid, photo } = current();
+/** Lay the hexes and their labels out, if the grid has changed or moved. */
+function layOut() {
+  const { grid, photo } = current();
   const layer = byId("hexes");
+  if (grid === drawnGrid && photo?.pins === drawnPins) return;
   if (grid !== drawnGrid) {
-    const hexes = grid.cells.map(({ hex }, index) => ({
-      role: "button",
-      tabindex: index ? -1 : 0,
-      "data-hex": hex,
-    }));
-    layer.replaceChildren(...hexes.map((attributes) => shape("polygon", attributes)));
+    const buttons = grid.cells.map(({ hex }, index) => {
+      return shape("polygon", { role: "button", tabindex: index ? -1 : 0, "data-hex": hex });
+    });
+    layer.replaceChildren(...buttons);
   }
-  const hasMoved = grid !== drawnGrid || photo?.pins !== drawnPins;
   [drawnGrid, drawnPins] = [grid, photo?.pins];
   projection = (photo && grid.projection(photo.pins)) ?? UNPHOTOGRAPHED;
   grid.cells.forEach(({ hex }, index) => {
-    const polygon = layer.children[index];
-    if (hasMoved) polygon.setAttribute("points", points(grid.outline(hex)));
-    polygon.setAttribute("class", terrainAt(board, hex));
-    polygon.setAttribute("aria-label", describe(hex));
+    layer.children[index].setAttribute("points", points(grid.outline(hex)));
+  });
+  // A label keeps clear of whatever a photograph has in the middle of a hex.
+  const [lower, size] = photo ? [-0.62, 0.26] : [0, 0.34];
+  const labels = grid.cells.map(({ hex, middle }) => text(middle, lower, size, hex));
+  byId("labels").replaceChildren(...labels);
+}
+
+/**
+ * Set an attribute only if it differs, as a large board is slow to draw again.
+ * @param {Element} element @param {string} name @param {string} value
+ */
+function update(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/** @param {string[]} hexes @param {string} kind */
+function outlines(hexes, kind) {
+  const { grid } = current();
+  return [...new Set(hexes)]
+    .filter((hex) => grid.middles.has(hex))
+    .map((hex) => shape("polygon", { points: points(grid.outline(hex)), class: kind }));
+}
+
+export function draw() {
+  const { board, grid, photo } = current();
+  layOut();
+  const [polygons, labels] = ["hexes", "labels"].map((layer) => [...byId(layer).children]);
+  grid.cells.forEach(({ hex }, index) => {
+    update(polygons[index], "class", terrainAt(board, hex));
+    update(polygons[index], "aria-label", describe(hex));
+    update(labels[index], "class", terrainAt(board, hex));
   });
 
-  const plain = grid.cells.filter(({ hex }) => !["sky", "city"].includes(terrainAt(board, hex)));
-  // What a photograph says must stay legible, above all of the city that is being described.
-  const [lower, size] = photo ? [-0.62, 0.26] : [0, 0.34];
   const { step } = document.body.dataset;
-  const [described, report] = [
-    photo && step === "cities" && marks.chosen[0],
-    step === "finish" && marks.report,
-  ];
-  byId("print").replaceChildren(
-    ...plain.map(({ hex, middle }) => text(middle, lower, size, hex, "label")),
-    ...board.routes.flatMap((route) =>
-      line(
-        wayOf(route).map((hex) => grid.middle(hex)),
-        "way",
-        0.22,
-      ),
-    ),
+  const report = step === "finish" && marks.report;
+  // The city that is being described is left out, so that the photograph of it can be read.
+  const described = photo && step === "cities" && marks.chosen[0];
+  const ways = board.routes.map((route) => wayOf(route).map((hex) => grid.middle(hex)));
+  byId("pieces").replaceChildren(
+    ...ways.flatMap((way) => line(way, "way", 0.22)),
     ...(board.walls ?? []).flatMap((wall) => line(grid.side(wall), "wall", 0.2)),
     ...(report ? trafficShapes(report) : []),
     ...board.cities.filter(({ hex }) => hex !== described).flatMap(cityShapes),
   );
-  const outlines = (/** @type {string[]} */ hexes, /** @type {string} */ kind) =>
-    [...new Set(hexes)]
-      .filter((hex) => grid.middles.has(hex))
-      .map((hex) => shape("polygon", { points: points(grid.outline(hex)), class: kind }));
+  const flawed = marks.problems.flatMap(({ places }) => places);
   byId("marks").replaceChildren(
     ...(report ? visitShapes(report) : []),
-    ...outlines(
-      marks.problems.flatMap(({ places }) => places),
-      "problem",
-    ),
+    ...outlines(flawed, "problem"),
     ...outlines(marks.chosen, "chosen"),
   );
   showPhoto();

@@ -47,7 +47,7 @@ function following(from, visit) {
         );
       }
       last = to;
-      preview({ board });
+      if (board !== current().board) preview({ board });
     },
     end: () => change(),
   };
@@ -73,7 +73,8 @@ function mark(hexes) {
  */
 function painted(board, hex, terrain) {
   const city = cityAt(board, hex);
-  if (!city) return hex && !isOnARoute(board, hex) ? withTerrain(board, [hex], terrain) : board;
+  if (!hex || terrainAt(board, hex) === terrain) return board;
+  if (!city) return isOnARoute(board, hex) ? board : withTerrain(board, [hex], terrain);
   const crosses = terrain === (isDeadly(board, city) ? "ground" : "zone");
   return crosses ? withCity(board, amended(city, { death_zone: terrain === "zone" })) : board;
 }
