@@ -285,11 +285,9 @@ def _may_be_lower(board: Board, place: Hex, city: City) -> bool:
 
 def _linkable(board: Board) -> Mapping[Hex, set[Hex]]:
     """The cities that one link could join to each: those on the edge of the same open ground."""
-    walls = frozenset(board.walls)
 
-    def around(place: Hex) -> Iterator[Hex]:
-        beside = filter(None, board.grid.neighbours[place])
-        return (other for other in beside if link_between(place, other) not in walls)
+    def around(place: Hex) -> set[Hex]:
+        return set(filter(None, board.grid.neighbours[place])).difference(board.walled_off(place))
 
     linkable: dict[Hex, set[Hex]] = defaultdict(set)
     ground = set(board.ground)

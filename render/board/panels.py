@@ -43,7 +43,7 @@ def halves(board: Board) -> list[tuple[str, Shade]]:
     """The display's halves, with their titles: the sides', if each side keeps to one shade."""
     for shades in permutations(Shade):
         shade_of = dict(zip(Side, shades, strict=True))
-        if all(c.column.startswith(shade_of[c.side]) for c in board.cities if c.column):
+        if all(city.half is shade_of[city.side] for city in board.cities if city.column):
             return list(shade_of.items())
     return [(shade, shade) for shade in Shade]
 

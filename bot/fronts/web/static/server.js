@@ -63,7 +63,7 @@ export class Refusal extends Error {
  * @param {Record<string, string | number>} query
  * @param {RequestInit} options
  */
-export async function request(path, query, options) {
+async function request(path, query, options) {
   const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]));
   const seat = new URLSearchParams(location.search).get("seat");
   if (seat) search.set("seat", seat);
@@ -76,6 +76,12 @@ export async function request(path, query, options) {
   const isOurs = response.headers.get("Content-Type")?.startsWith("text/plain");
   const words = isOurs ? await response.text() : "";
   throw words ? new Refusal(words, response.status) : new Error(response.statusText);
+}
+
+/** @param {string} path @param {object} body */
+export function post(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, {}, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
 /** @param {number} story How many steps of the log. @returns {Promise<[View, Own]>} */
@@ -101,9 +107,8 @@ export async function waitForChange(version, stop) {
  * @param {string} path @param {object} body @returns {Promise<Answer>}
  */
 export async function ask(path, body) {
-  const headers = { "Content-Type": "application/json" };
   try {
-    return await request(path, {}, { method: "POST", headers, body: JSON.stringify(body) });
+    return await post(path, body);
   } catch (error) {
     const lost = path === "press" ? "If that went through, the log will show it." : "Try again.";
     const words = error instanceof Refusal ? error.message : `I cannot reach the server. ${lost}`;

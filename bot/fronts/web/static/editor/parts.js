@@ -1,6 +1,6 @@
 // What the editor's scripts share: the page's elements, its remarks, and asking the server.
 
-import { Refusal, request } from "../server.js";
+import { Refusal, post } from "../server.js";
 
 /**
  * @typedef {object} Facts
@@ -56,9 +56,8 @@ export function refuse(...lines) {
  * @returns {Promise<{refusal?: string[]} & Record<string, any>>}
  */
 export async function ask(path, body) {
-  const headers = { "Content-Type": "application/json" };
   try {
-    return await request(path, {}, { method: "POST", headers, body: JSON.stringify(body) });
+    return await post(path, body);
   } catch (error) {
     const lost = "I cannot reach the server. Your draft is kept in this browser.";
     return { refusal: [error instanceof Refusal ? error.message : lost] };
